@@ -1,0 +1,39 @@
+// Bytes to values: unpacks a body, finds its format and reads it. Needs no device.
+#pragma once
+
+#include "api/ids.h"
+#include "api/limits.h"
+#include "api/options.h"
+#include "api/warnings.h"
+
+struct bytes {
+    const uint8_t *data;
+    size_t size;
+};
+
+// What every reader is given. It reports to arena->failure, and allocates only from the arena.
+struct decoding {
+    struct arena *arena;
+    const struct limits *limits;
+    struct options *options; // a JSON body adds to them
+    struct warnings *warnings;
+    const char *content_type, *content_encoding; // the request's headers, or NULL
+    // Readers add the OPTION_BIT of each option up to OPTION_MIN_WEIGHT that applies to this
+    // body. One that was given and is not here gets the caller a 422.
+    uint64_t options_used;
+};
+
+struct input {
+    enum input_kind kind; // INPUT_ANY for a JSON body that holds options alone
+    const char *format;
+    struct raster raster;
+    struct graph graph; // with `directed` and `min_weight` applied
+    struct vertex_ids ids;
+    bool comment_says_directed;
+};
+
+// `input` may point into `body`, which is never written to.
+bool decode_body(struct decoding *decoding, struct bytes body, struct input *input);
+
+// The names that `format=` takes, in turn; NULL past the last.
+const char *decode_format_name(size_t index);

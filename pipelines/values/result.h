@@ -1,0 +1,45 @@
+// A job's answer as named scalars and arrays, so that no encoder knows any algorithm.
+// Names are string literals, and the request's arena owns the data.
+#pragma once
+
+#include "pipelines/values/input.h"
+
+enum array_role {
+    ARRAY_PER_ELEMENT, // an entry for each pixel or vertex: labels, distances, predecessors
+    ARRAY_STATS,       // a column of `stats`, with a row for each component
+    ARRAY_LIST,        // counts, levels, path
+};
+
+// Row-major and aligned. Images' `stats` are [image,] size, bbox_start, bbox_stop, centroid
+// [, value]; boxes, centroids and an image's `path` have a second dimension, the axis.
+struct array {
+    const char *name;
+    enum array_role role;
+    enum dtype dtype;
+    unsigned rank;
+    uint64_t shape[MAX_RANK];
+    const void *data;
+    bool holds_vertices; // int32 positions in a graph, -1 for none, which stand for ids
+};
+
+struct scalar {
+    const char *name; // count; or reached, depth and, with a target, distance
+    int64_t value;
+};
+
+enum { MAX_SCALARS = 4, MAX_ARRAYS = 12 };
+
+struct result {
+    size_t scalar_count, array_count;
+    struct scalar scalars[MAX_SCALARS];
+    struct array arrays[MAX_ARRAYS];
+    uint64_t iterations;
+};
+
+static inline uint64_t array_size(const struct array *array)
+{
+    uint64_t size = 1;
+    for (unsigned axis = 0; axis < array->rank; axis++)
+        size *= array->shape[axis];
+    return size;
+}

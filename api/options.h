@@ -46,6 +46,31 @@ enum option {
 
 enum input_kind { INPUT_ANY, INPUT_IMAGE, INPUT_GRAPH };
 
+enum output {
+    OUTPUT_JSON,
+    OUTPUT_NPY,
+    OUTPUT_RAW,
+    OUTPUT_NPZ,
+    OUTPUT_CSV,
+    OUTPUT_TIFF,
+    OUTPUT_PNG,
+    OUTPUT_COUNT,
+};
+
+// Vertex ids or pixel coordinates as they were written: only the input can say which they are.
+struct places {
+    const char **texts; // an id, or "y,x"
+    size_t count;
+    bool number_list; // from a flat JSON list of numbers: several ids, or one pixel
+    bool nested;      // from a JSON list of lists: pixels
+};
+
+// Axes by their letters, or all that the input has.
+struct axes {
+    unsigned bits; // enum axis_bit
+    bool all;
+};
+
 // Parsed values. One means something only if its option was given; the rest are zero.
 struct options {
     uint64_t given; // OPTION_BIT of each
@@ -63,12 +88,37 @@ struct options {
     uint64_t num_vertices;
     bool directed;
     double min_weight;
+
+    const char *graph, *algorithm;
+    uint32_t connectivity;
+    bool by_value;
+    struct number background; // NaN for `none`
+    struct number threshold, delta;
+    bool invert;
+    struct axes periodic;
+    bool batch;
+    uint64_t min_size, largest;
+    enum label_dtype label_dtype;
+    struct places source, target;
+    uint64_t max_depth;
+
+    unsigned fields; // enum field
+    enum output output;
+    bool escape, profile;
 };
 
 static inline bool option_given(const struct options *options, enum option option)
 {
     return options->given & OPTION_BIT(option);
 }
+
+// The name under which callers give it.
+const char *option_name(enum option option);
+
+// Sets an option from a query parameter. `value` is NULL when there was no '='.
+// On false, arena->failure says why.
+bool options_set_text(struct options *options, struct arena *arena, const char *name,
+                      const char *value, size_t value_size);
 
 // Sets an option from a JSON body's top-level key and the unparsed text of its value.
 // On false, arena->failure says why.

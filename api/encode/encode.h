@@ -1,0 +1,70 @@
+// Values to bytes: the table of reply forms. Needs no device.
+#pragma once
+
+#include "api/api.h"
+#include "api/ids.h"
+#include "api/options.h"
+#include "api/warnings.h"
+
+// A reply's body as a list of parts, so that large arrays are sent from where they lie.
+// Start one as {.arena = ...}.
+struct body {
+    struct arena *arena;
+    struct api_part *parts;
+    size_t count, capacity;
+    uint64_t size; // of all the parts
+};
+
+// Appends a part without copying it: `data` must last as long as the arena.
+bool body_add(struct body *body, const void *data, size_t size);
+
+// What every encoder is given. It reports to arena->failure, and allocates only from the arena.
+struct encoding {
+    struct arena *arena;
+    const struct result *result;
+    const struct options *options;
+    struct warnings *warnings;
+    const struct raster *raster;  // the input if it was an image, else NULL
+    const struct vertex_ids *ids; // the input's ids if it was a graph, else NULL
+    // The one array that the caller asked for, if the form holds only one; else NULL.
+    const struct array *main;
+};
+
+// NULL if the result has no array of that name.
+const struct array *find_array(const struct result *result, const char *name);
+// Whether there are ids other than 0 to n - 1 and a per-vertex array, so `vertices` is owed.
+bool lists_vertices(const struct encoding *encoding);
+
+typedef bool encoder(const struct encoding *encoding, struct body *body);
+
+// The members of a JSON object, each after a comma. The summary goes around them.
+encoder encode_json_members;
+encoder encode_csv;
+
+// These write `main`: labels, distances, predecessors, path or levels. A graph's ids have no gaps.
+encoder encode_npy;
+encoder encode_raw;
+encoder encode_tiff; // `main` is ARRAY_PER_ELEMENT
+
+// Every array of the result by name, and `vertices` if lists_vertices().
+encoder encode_npz;
+
+// For images alone, of any rank. The result has `labels`; or `distances`, and `path` if there
+// was a target.
+encoder encode_png;
+
+struct output_form {
+    const char *name;       // as `output=` takes it
+    const char *media_type; // as Accept and Content-Type give it
+    encoder *encode;
+    bool one_array;  // holds `main` alone
+    bool compressed; // so Accept-Encoding would gain nothing
+};
+
+extern const struct output_form output_forms[OUTPUT_COUNT];
+
+enum coding { CODING_NONE, CODING_GZIP, CODING_ZSTD };
+
+// Replaces the parts of a finished body with their compressed form where that pays, and otherwise
+// leaves them and sets `*coding` to CODING_NONE. On false, body->arena->failure says why.
+bool compress_body(struct body *body, enum coding *coding);

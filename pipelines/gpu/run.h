@@ -92,7 +92,7 @@ uint32_t gpu_read_word(struct gpu_run *run, gpu_address from);
 // Runs at least `groups` workgroups; the surplus ones end before the shader's run().
 #define gpu_dispatch_groups(run, kernel, args, groups)                                             \
     gpu_dispatch_whole_groups(run, kernel, args, sizeof *(args), groups)
-// Takes its size from four words on the device, which a shader wrote with set_dispatch().
+// Takes its size from three words on the device, which a shader wrote with set_dispatch().
 #define gpu_dispatch_indirect(run, kernel, args, size_at)                                          \
     gpu_dispatch_sized_at(run, kernel, args, sizeof *(args), size_at)
 

@@ -1,0 +1,245 @@
+// Pools of device and staging memory. Allocating 256 MiB of staging memory takes 99 ms on an
+// H100's host, a hundred times the work that it is for, so blocks are kept and used again.
+#include <stdlib.h>
+
+#include "pipelines/gpu/internal.h"
+
+enum { SMALLEST_BLOCK = 64 << 10, MAX_IDLE_BLOCKS = 128 };
+
+// Eight sizes to each doubling, so that inputs of about the same size share blocks.
+static uint64_t block_size_for(uint64_t bytes, uint64_t largest)
+{
+    uint64_t step = SMALLEST_BLOCK;
+    while (step * 16 < bytes)
+        step *= 2;
+    uint64_t size = bytes ? divide_up(bytes, step) * step : step;
+    return size < largest ? size : largest;
+}
+
+static uint32_t find_memory_type(const struct gpu_device *device, uint32_t allowed, bool staging)
+{
+    const VkMemoryPropertyFlags mappable =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    // The host reads uncached memory very slowly.
+    const VkMemoryPropertyFlags choices[] = {staging ? mappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+                                                     : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+                                             staging ? mappable : 0};
+    for (unsigned choice = 0; choice < 2; choice++)
+        for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++)
+            if (allowed >> type & 1 && (device->memory.memoryTypes[type].propertyFlags &
+                                        choices[choice]) == choices[choice])
+                return type;
+    return 0;
+}
+
+static void destroy_blocks(struct gpu_device *device, struct gpu_block *block)
+{
+    while (block) {
+        struct gpu_block *next = block->next_in_pool;
+        vkDestroyBuffer(device->handle, block->buffer, NULL);
+        vkFreeMemory(device->handle, block->memory, NULL);
+        free(block);
+        block = next;
+    }
+}
+
+static bool allocate_block(struct gpu_device *device, struct gpu_block *block)
+{
+    const struct candidate *physical = &device->physical;
+    const uint32_t families[] = {physical->compute_family, physical->transfer_family};
+    VkBufferCreateInfo buffer = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = block->size,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+        .sharingMode =
+            physical->transfer_queue_count ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+        .queueFamilyIndexCount = physical->transfer_queue_count ? 2 : 1,
+        .pQueueFamilyIndices = families};
+    if (vkCreateBuffer(device->handle, &buffer, NULL, &block->buffer) != VK_SUCCESS)
+        return false;
+
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device->handle, block->buffer, &needs);
+    VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkMemoryAllocateInfo memory = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .pNext = &flags,
+        .allocationSize = needs.size,
+        .memoryTypeIndex = find_memory_type(device, needs.memoryTypeBits, block->pool->staging)};
+    VkDeviceMemory allocated = VK_NULL_HANDLE; // a failed call may leave anything here
+    if (vkAllocateMemory(device->handle, &memory, NULL, &allocated) != VK_SUCCESS)
+        return false;
+    block->memory = allocated;
+    if (vkBindBufferMemory(device->handle, block->buffer, block->memory, 0) != VK_SUCCESS)
+        return false;
+
+    VkBufferDeviceAddressInfo address = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                         .buffer = block->buffer};
+    block->address = vkGetBufferDeviceAddress(device->handle, &address);
+    return !block->pool->staging || vkMapMemory(device->handle, block->memory, 0, VK_WHOLE_SIZE, 0,
+                                                (void **)&block->mapped) == VK_SUCCESS;
+}
+
+static struct gpu_block *create_block(struct gpu_device *device, struct pool *pool, uint64_t size)
+{
+    struct gpu_block *block = malloc(sizeof *block);
+    if (!block)
+        return NULL;
+    *block = (struct gpu_block){.pool = pool, .size = size, .in_use = true};
+    if (!allocate_block(device, block)) {
+        destroy_blocks(device, block);
+        return NULL;
+    }
+    pthread_mutex_lock(&pool->lock);
+    block->next_in_pool = pool->blocks;
+    pool->blocks = block;
+    pool->used += size;
+    pthread_mutex_unlock(&pool->lock);
+    return block;
+}
+
+// Keeps the most recently used idle blocks that fit in `limit`. Says whether it freed any.
+static bool trim(struct gpu_device *device, struct pool *pool, uint64_t limit)
+{
+    struct gpu_block *surplus = NULL;
+    uint64_t kept_bytes = 0, kept_count = 0;
+    pthread_mutex_lock(&pool->lock);
+    for (struct gpu_block **link = &pool->blocks; *link;) {
+        struct gpu_block *block = *link;
+        if (block->in_use) {
+            link = &block->next_in_pool;
+        } else if (kept_bytes + block->size <= limit && kept_count < MAX_IDLE_BLOCKS) {
+            kept_bytes += block->size;
+            kept_count++;
+            link = &block->next_in_pool;
+        } else {
+            *link = block->next_in_pool;
+            block->next_in_pool = surplus;
+            surplus = block;
+        }
+    }
+    pool->idle = kept_bytes;
+    pthread_mutex_unlock(&pool->lock);
+    bool any = surplus != NULL;
+    destroy_blocks(device, surplus);
+    return any;
+}
+
+static struct gpu_block *reuse_block(struct pool *pool, uint64_t size)
+{
+    struct gpu_block *best = NULL;
+    pthread_mutex_lock(&pool->lock);
+    for (struct gpu_block *block = pool->blocks; block; block = block->next_in_pool)
+        if (!block->in_use && block->size >= size && block->size <= size + size / 4 &&
+            (!best || block->size < best->size))
+            best = block;
+    if (best) {
+        best->in_use = true;
+        pool->idle -= best->size;
+        pool->used += best->size;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return best;
+}
+
+struct gpu_block *pool_take(struct gpu_device *device, struct pool *pool, uint64_t bytes)
+{
+    uint64_t largest = device->physical.info.max_allocation;
+    if (bytes > largest || gpu_is_lost(device))
+        return NULL;
+    uint64_t size = block_size_for(bytes, largest);
+    struct gpu_block *block = reuse_block(pool, size);
+    if (!block)
+        block = create_block(device, pool, size);
+    if (!block && trim(device, pool, 0))
+        block = create_block(device, pool, size);
+    return block;
+}
+
+void pool_give(struct gpu_device *device, struct gpu_block *block)
+{
+    if (gpu_is_lost(device)) // a hung device may still write to it
+        return;
+    struct pool *pool = block->pool;
+    pthread_mutex_lock(&pool->lock);
+    struct gpu_block **link = &pool->blocks;
+    while (*link != block)
+        link = &(*link)->next_in_pool;
+    *link = block->next_in_pool;
+    block->next_in_pool = pool->blocks;
+    pool->blocks = block;
+    block->in_use = false;
+    pool->used -= block->size;
+    pool->idle += block->size;
+    pthread_mutex_unlock(&pool->lock);
+    trim(device, pool, pool->idle_limit);
+}
+
+void pool_give_all(struct gpu_device *device, struct gpu_block **owned)
+{
+    while (*owned) {
+        struct gpu_block *block = *owned;
+        *owned = block->next_owned;
+        pool_give(device, block);
+    }
+}
+
+void pool_destroy(struct gpu_device *device, struct pool *pool)
+{
+    destroy_blocks(device, pool->blocks);
+    pool->blocks = NULL;
+}
+
+static uint64_t start_of(const struct gpu_block *block)
+{
+    return block->pool->staging ? (uintptr_t)block->mapped : block->address;
+}
+
+// The caller must own the block, which keeps it alive once the lock is released.
+static struct gpu_block *block_holding(struct pool *pool, uint64_t address)
+{
+    pthread_mutex_lock(&pool->lock);
+    struct gpu_block *block = pool->blocks;
+    while (block && address - start_of(block) >= block->size)
+        block = block->next_in_pool;
+    pthread_mutex_unlock(&pool->lock);
+    return block;
+}
+
+struct span pool_locate(struct pool *pool, uint64_t address)
+{
+    const struct gpu_block *block = block_holding(pool, address);
+    return block ? (struct span){block->buffer, address - start_of(block)} : (struct span){0};
+}
+
+void *gpu_staging_take(struct gpu_device *device, size_t bytes)
+{
+    struct gpu_block *block = pool_take(device, &device->staging_pool, bytes);
+    return block ? block->mapped : NULL;
+}
+
+void gpu_staging_give(struct gpu_device *device, void *memory)
+{
+    struct gpu_block *block = block_holding(&device->staging_pool, (uintptr_t)memory);
+    if (block)
+        pool_give(device, block);
+}
+
+static void read_usage(struct pool *pool, uint64_t *used, uint64_t *idle)
+{
+    pthread_mutex_lock(&pool->lock);
+    *used = pool->used;
+    *idle = pool->idle;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+struct gpu_usage gpu_memory_usage(struct gpu_device *device)
+{
+    struct gpu_usage usage;
+    read_usage(&device->device_pool, &usage.device_used, &usage.device_idle);
+    read_usage(&device->staging_pool, &usage.staging_used, &usage.staging_idle);
+    return usage;
+}

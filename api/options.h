@@ -73,7 +73,8 @@ struct axes {
 
 // Parsed values. One means something only if its option was given; the rest are zero.
 struct options {
-    uint64_t given; // OPTION_BIT of each
+    uint64_t given;      // OPTION_BIT of each
+    uint64_t left_unset; // of each whose default was spelled out, as `auto` or `none`
 
     const char *format;
     enum input_kind input;
@@ -115,7 +116,8 @@ static inline bool option_given(const struct options *options, enum option optio
 // The name under which callers give it.
 const char *option_name(enum option option);
 
-// Sets an option from a query parameter. `value` is NULL when there was no '='.
+// Sets an option from a query parameter, before any from the body. `value` is NULL when there was
+// no '='.
 // On false, arena->failure says why.
 bool options_set_text(struct options *options, struct arena *arena, const char *name,
                       const char *value, size_t value_size);

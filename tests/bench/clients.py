@@ -1,0 +1,70 @@
+"""The section that sets four clients, each a process, against one."""
+
+import multiprocessing
+import time
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, Iterator, Optional
+
+import numpy as np
+
+import bare
+import checks
+import inputs
+from arrays import to_host
+from harness import Bench
+from report import Row, figure, verdict
+from wire import Connection, Request, npy_body
+from workloads import Array
+
+CLIENTS = 4
+_barriers: dict[int, Any] = {}  # in a client process, by the number of clients
+
+
+def _keep_barriers(barriers: dict[int, Any]) -> None:
+    _barriers.update(barriers)
+
+
+def _client(url: str, mask: Array, labels: Array, count: int, clients: int,
+            is_bare: bool) -> tuple[float, float]:
+    """When it began and ended. Each reply has its own buffer, so that checks can wait."""
+    request = Request("/label", {"output": "npy"}, npy_body(mask))
+    if is_bare:
+        request = bare.same_bytes(request, labels.nbytes)
+    buffers = np.ones((count, labels.nbytes + 4096), np.uint8)
+    with Connection(url) as connection:
+        for _ in range(2):  # the second time, all clients warm the pools at once
+            connection.send(request, buffers[0].data)
+            _barriers[clients].wait(60)
+        start = time.monotonic()
+        replies = [connection.send(request, buffer.data) for buffer in buffers]
+        end = time.monotonic()
+    _barriers[clients].wait(60)
+    checks.require(is_bare or all(np.array_equal(reply.array(), labels) for reply in replies),
+                   "every client's labels are the oracle's")
+    return start, end
+
+
+def clients(bench: Bench) -> Iterator[Row]:
+    """Clients at once: time for each request served; the floor is a bare socket"""
+    image = inputs.image("noise4", bench.sizes.side // 4)
+    labels, count = to_host(checks.oracle_labels(image, 4)), 10 * bench.sizes.repeats
+    spawn = multiprocessing.get_context("spawn")  # a process that holds CUDA cannot fork
+    barriers = {number: spawn.Barrier(number) for number in (1, CLIENTS)}
+    with (ProcessPoolExecutor(CLIENTS, spawn, _keep_barriers, (barriers,)) as pool,
+          bare.server() as bare_url):
+        def ms_a_request(url: str, number: int) -> float:
+            running = [pool.submit(_client, url, image.host, labels, count, number, url == bare_url)
+                       for _ in range(number)]
+            starts, ends = zip(*(client.result() for client in running))
+            return float(1000 * (max(ends) - min(starts)) / (number * count))
+
+        alone: Optional[float] = None
+        for number in barriers:
+            ms = ms_a_request(bench.url, number)
+            more = {"Requests a second": figure(1000 / ms)}
+            if alone:
+                more["Against one client"] = verdict(f"{alone / ms:.2f}×, target 2.5×",
+                                                     alone / ms >= 2.5)
+            yield Row(f"{image}, {number} at once", ms, floor=ms_a_request(bare_url, number),
+                      more=more)
+            alone = ms

@@ -1,11 +1,27 @@
-// The algorithm table. Each row is defined by the file of its name in pipelines/algorithms/.
+// The algorithm table. Each row is defined in pipelines/algorithms/.
 #include "pipelines/algorithm.h"
 
-extern const struct algorithm runs_algorithm, union_find_algorithm, adaptive_algorithm;
+extern const struct algorithm runs_algorithm, playne_algorithm, propagate_algorithm,
+    grandparent_algorithm, merge_algorithm, merge_serial_algorithm, merge_no_hop_algorithm,
+    merge_no_atomics_algorithm, union_find_algorithm, soman_algorithm, adaptive_algorithm,
+    scan_algorithm, queue_algorithm;
 
 const struct algorithm *const algorithms[] = {
+    // Components of images
     &runs_algorithm,
+    &playne_algorithm,
+    &propagate_algorithm,
+    &grandparent_algorithm,
+    &merge_algorithm,
+    &merge_serial_algorithm,
+    &merge_no_hop_algorithm,
+    &merge_no_atomics_algorithm,
+    // Components of graphs
     &union_find_algorithm,
+    &soman_algorithm,
+    // Breadth-first search
     &adaptive_algorithm,
+    &scan_algorithm,
+    &queue_algorithm,
     NULL,
 };

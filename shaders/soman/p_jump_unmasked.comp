@@ -1,0 +1,14 @@
+// Moves each leaf to its grandparent, which by now is a root.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "shaders/common/prelude.glsl"
+#include "shaders/soman/args.h"
+#define ARGS soman_args
+#include "shaders/common/kernel.glsl"
+
+void run()
+{
+    uint vertex = item_index();
+    if (vertex < item_count && args.mask.at[vertex] == MASK_LEAF)
+        args.parents.at[vertex] = args.parents.at[args.parents.at[vertex]];
+}

@@ -35,6 +35,17 @@ const struct array *find_array(const struct result *result, const char *name);
 // Whether there are ids other than 0 to n - 1 and a per-vertex array, so `vertices` is owed.
 bool lists_vertices(const struct encoding *encoding);
 
+// The id at a position, if ids are not strings. Read it as uint64 if ids->is_unsigned.
+static inline int64_t integer_id(const struct vertex_ids *ids, uint32_t position)
+{
+    return ids->kind == IDS_RANGE ? (int64_t)((uint64_t)ids->first + position)
+                                  : ids->integers[position];
+}
+
+// The ids that a list of vertices stands for, such as `path` or `first_vertex`, in its order.
+bool select_ids(const struct encoding *encoding, const struct array *vertices,
+                struct vertex_ids *selected);
+
 typedef bool encoder(const struct encoding *encoding, struct body *body);
 
 // The members of a JSON object, each after a comma. The summary goes around them.
@@ -46,7 +57,8 @@ encoder encode_npy;
 encoder encode_raw;
 encoder encode_tiff; // `main` is ARRAY_PER_ELEMENT
 
-// Every array of the result by name, and `vertices` if lists_vertices().
+// Every array of the result by name, and `vertices` if lists_vertices(). `predecessors` stays as
+// positions; any other array that holds_vertices is written as its select_ids().
 encoder encode_npz;
 
 // For images alone, of any rank. The result has `labels`; or `distances`, and `path` if there
@@ -54,9 +66,9 @@ encoder encode_npz;
 encoder encode_png;
 
 struct output_form {
-    const char *name;       // as `output=` takes it
     const char *media_type; // as Accept and Content-Type give it
     encoder *encode;
+    bool binary;     // its lists of vertices come as 64-bit ids, unless the ids are strings
     bool one_array;  // holds `main` alone
     bool compressed; // so Accept-Encoding would gain nothing
 };

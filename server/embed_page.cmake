@@ -1,0 +1,23 @@
+# Writes OUTPUT, a C file that defines page_files (see page.h) with the contents of FILES.
+set(type.html "text/html; charset=utf-8")
+set(type.css "text/css; charset=utf-8")
+set(type.js "text/javascript; charset=utf-8")
+set(type.svg "image/svg+xml")
+set(type.png "image/png")
+
+set(arrays "")
+set(rows "")
+foreach(path IN LISTS FILES)
+  get_filename_component(name ${path} NAME)
+  get_filename_component(extension ${path} LAST_EXT)
+  if(NOT DEFINED type${extension})
+    continue()
+  endif()
+  string(MAKE_C_IDENTIFIER "file_${name}" symbol)
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND arrays "static const unsigned char ${symbol}[] = {${bytes}0};\n")
+  string(APPEND rows "{\"${name}\", \"${type${extension}}\", ${symbol}, sizeof ${symbol} - 1},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"server/page.h\"\n${arrays}"
+                     "const struct page_file page_files[] = {\n${rows}{0}};\n")

@@ -1,0 +1,43 @@
+// Counters and histograms, and their Prometheus text. Thread-safe.
+#pragma once
+
+#include <pthread.h>
+
+#include "api/api.h"
+
+struct server;
+
+// How a request ended. Its strings come from tables, so a caller cannot invent a series.
+struct outcome {
+    const char *route, *method;
+    const char *algorithm; // NULL unless one ran and its answer was delivered
+    unsigned status;
+    uint64_t bytes_in, bytes_out;
+    const struct api_timing *timing; // NULL unless it was a job whose answer was delivered
+    double send_ms, total_ms;
+};
+
+enum { STAGE_COUNT = 9, BUCKET_COUNT = 19, MAX_SERIES = 256 };
+
+struct tally {
+    size_t count;
+    struct series {
+        char labels[80];
+        uint64_t value;
+    } series[MAX_SERIES];
+};
+
+// Start it as {.lock = PTHREAD_MUTEX_INITIALIZER}.
+struct metrics {
+    pthread_mutex_t lock;
+    struct tally requests, jobs;
+    uint64_t bytes_in, bytes_out;
+    struct histogram {
+        uint64_t buckets[BUCKET_COUNT + 1]; // not cumulative; the last has no bound
+        double sum;
+    } stages[STAGE_COUNT];
+};
+
+void metrics_record(struct metrics *metrics, const struct outcome *outcome);
+// The text lies in the arena. On NULL, arena->failure says why.
+const char *metrics_render(struct server *server, struct arena *arena, size_t *size);

@@ -1,0 +1,222 @@
+// Unwraps a body, and picks its reader by `format=` or by its first bytes.
+#include "api/decode/decode.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "api/decode/containers.h"
+#include "api/decode/readers.h"
+#include "api/decode/text_formats.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define MAGIC(text)                                                                                \
+    {                                                                                              \
+        (const uint8_t *)(text), sizeof(text) - 1                                                  \
+    }
+
+enum { MAX_MAGICS = 4, MAX_WRAPPINGS = 3 };
+
+struct format {
+    const char *name;
+    bool (*read)(struct decoding *decoding, struct bytes body, struct input *input);
+    enum input_kind holds;
+    struct bytes magics[MAX_MAGICS];
+};
+
+static const struct format formats[] = {
+    {"json", read_json, INPUT_ANY, {{0}}},     {"npy", read_npy, INPUT_ANY, {MAGIC("\x93NUMPY")}},
+    {"raw", read_raw, INPUT_ANY, {{0}}},       {"edges", read_edges, INPUT_ANY, {{0}}},
+    {"mtx", read_mtx, INPUT_ANY, {{0}}},       {"dimacs", read_dimacs, INPUT_GRAPH, {{0}}},
+    {"metis", read_metis, INPUT_GRAPH, {{0}}},
+};
+
+// Files that people will try, so that the refusal can say what to do.
+static const struct {
+    struct bytes magic;
+    const char *name, *advice;
+} foreign_formats[] = {
+    {MAGIC("GIF87a"), "a GIF picture", "Save it as PNG or TIFF"},
+    {MAGIC("GIF89a"), "a GIF picture", "Save it as PNG or TIFF"},
+    {MAGIC("\0\0\0\x0cjP  "), "a JPEG 2000 picture", "Save it as PNG or TIFF"},
+    {MAGIC("%PDF-"), "a PDF document", "Save its picture as PNG or TIFF"},
+    {MAGIC("\x89HDF\r\n"), "an HDF5 file", "Save its array as npy"},
+    {MAGIC("NRRD000"), "an NRRD volume", "Save it as npy or TIFF"},
+    {MAGIC("\x5c\x01\0\0\0\0\0\0"), "a NIfTI volume", "Save it as npy or TIFF"},
+    {MAGIC("PAR1\x15"), "a Parquet table", "Save it as CSV"},
+    {MAGIC("\xfd\x37zXZ\0"), "compressed with xz", "Use gzip or zstd"},
+    {MAGIC("BZh91AY&SY"), "compressed with bzip2", "Use gzip or zstd"},
+};
+
+static const struct wrapping {
+    const char *name, *alias; // as Content-Encoding gives them
+    bool (*unpack)(struct decoding *decoding, struct bytes *body);
+    struct bytes magics[MAX_MAGICS];
+} wrappings[] = {
+    {"gzip", "x-gzip", unpack_gzip, {MAGIC("\x1f\x8b\x08")}},
+    // pzstd opens with a frame that is to be skipped.
+    {"zstd", "zstd", unpack_zstd, {MAGIC("\x28\xb5\x2f\xfd"), MAGIC("\x50\x2a\x4d\x18")}},
+};
+
+const char *decode_format_name(size_t index)
+{
+    return index < COUNT(formats) ? formats[index].name : NULL;
+}
+
+static bool starts_with(struct bytes body, struct bytes magic)
+{
+    return magic.size && body.size >= magic.size && memcmp(body.data, magic.data, magic.size) == 0;
+}
+
+static bool has_magic(struct bytes body, const struct bytes magics[MAX_MAGICS])
+{
+    for (size_t i = 0; i < MAX_MAGICS; i++)
+        if (starts_with(body, magics[i]))
+            return true;
+    return false;
+}
+
+static bool may_be_raw(const struct options *options)
+{
+    if (option_given(options, OPTION_FORMAT))
+        return strcmp(options->format, "raw") == 0;
+    return option_given(options, OPTION_DTYPE) || option_given(options, OPTION_SHAPE);
+}
+
+static bool undo_content_encoding(struct decoding *decoding, struct bytes *body)
+{
+    const char *coding = decoding->content_encoding;
+    if (!coding || !*coding || strcasecmp(coding, "identity") == 0)
+        return true;
+    for (size_t i = 0; i < COUNT(wrappings); i++)
+        if (!strcasecmp(coding, wrappings[i].name) || !strcasecmp(coding, wrappings[i].alias))
+            return wrappings[i].unpack(decoding, body);
+    return fail(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+                "Content-Encoding \"%.40s\" is not supported. Use gzip or zstd.", coding);
+}
+
+static const struct wrapping *find_wrapping(struct bytes body)
+{
+    for (size_t i = 0; i < COUNT(wrappings); i++)
+        if (has_magic(body, wrappings[i].magics))
+            return &wrappings[i];
+    return NULL;
+}
+
+static bool unwrap(struct decoding *decoding, struct bytes *body)
+{
+    struct failure *failure = decoding->arena->failure;
+    if (!undo_content_encoding(decoding, body))
+        return false;
+    const char *type = decoding->content_type;
+    if (type && strncasecmp(type, "multipart/", 10) == 0 && !unpack_multipart(decoding, body))
+        return false;
+    for (int depth = 0; depth <= MAX_WRAPPINGS; depth++) {
+        const struct wrapping *wrapping = find_wrapping(*body);
+        if (!wrapping)
+            return true;
+        if (depth == MAX_WRAPPINGS)
+            break;
+        struct bytes outer = *body;
+        if (wrapping->unpack(decoding, body)) {
+            if (depth > 0)
+                arena_free(decoding->arena, (void *)outer.data);
+            continue;
+        }
+        // Raw values can open with any bytes: the id 559903 looks like gzip.
+        if (failure->kind != FAILURE_MALFORMED || !may_be_raw(decoding->options) ||
+            !raw_size_fits(decoding->options, outer.size))
+            return false;
+        *failure = (struct failure){0};
+        return true;
+    }
+    return fail(failure, FAILURE_MALFORMED,
+                "The body is compressed more than %d times over. Compress it once.", MAX_WRAPPINGS);
+}
+
+static bool opens_as_text(struct bytes body)
+{
+    size_t size = body.size < 256 ? body.size : 256;
+    for (size_t i = 0; i < size; i++)
+        if (body.data[i] < '\t' || (body.data[i] > '\r' && body.data[i] < ' '))
+            return false;
+    return size > 0;
+}
+
+static const char *name_by_magic(const struct options *options, struct bytes body)
+{
+    for (size_t i = 0; i < COUNT(formats); i++)
+        if (has_magic(body, formats[i].magics))
+            return formats[i].name;
+    (void)options;
+    return NULL;
+}
+
+// dtype= or shape= stands for format=raw, unless the body is plainly something else.
+static bool implies_raw(const struct options *options, struct bytes body, const char *by_magic)
+{
+    if (!may_be_raw(options))
+        return false;
+    bool fits = raw_size_fits(options, body.size);
+    if (fits && option_given(options, OPTION_SHAPE))
+        return true;
+    return !by_magic && !opens_as_text(body);
+}
+
+static const char *sniff_format(struct decoding *decoding, struct bytes body)
+{
+    const char *name = name_by_magic(decoding->options, body);
+    if (implies_raw(decoding->options, body, name))
+        return "raw";
+    if (name)
+        return name;
+    for (size_t i = 0; i < COUNT(foreign_formats); i++)
+        if (starts_with(body, foreign_formats[i].magic)) {
+            fail(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+                 "The body is %s, which is not supported. %s.", foreign_formats[i].name,
+                 foreign_formats[i].advice);
+            return NULL;
+        }
+    return sniff_text_format(decoding, body);
+}
+
+static const struct format *choose_format(struct decoding *decoding, struct bytes body)
+{
+    const char *name = option_given(decoding->options, OPTION_FORMAT)
+                           ? decoding->options->format
+                           : sniff_format(decoding, body);
+    if (!name)
+        return NULL;
+    for (size_t i = 0; i < COUNT(formats); i++)
+        if (strcmp(name, formats[i].name) == 0)
+            return &formats[i];
+    fail(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+         "There is no format \"%.40s\". GET /info lists them.", name);
+    return NULL;
+}
+
+static bool check_kind(struct decoding *decoding, const char *format, enum input_kind found)
+{
+    enum input_kind asked = decoding->options->input;
+    if (asked == INPUT_ANY || found == INPUT_ANY || asked == found)
+        return true;
+    return fail(decoding->arena->failure, FAILURE_INAPPLICABLE,
+                "This %s body holds %s, but input=%s is wanted.", format,
+                found == INPUT_IMAGE ? "an image" : "a graph",
+                asked == INPUT_IMAGE ? "image" : "graph");
+}
+
+bool decode_body(struct decoding *decoding, struct bytes body, struct input *input)
+{
+    *input = (struct input){0};
+    decoding->options_used |= OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_INPUT);
+    if (!body.data)
+        body.data = (const uint8_t *)"";
+    if (!unwrap(decoding, &body))
+        return false;
+    const struct format *format = choose_format(decoding, body);
+    if (!format || !check_kind(decoding, format->name, format->holds) ||
+        !format->read(decoding, body, input))
+        return false;
+    input->format = format->name;
+    return check_kind(decoding, format->name, input->kind);
+}

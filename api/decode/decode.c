@@ -24,10 +24,21 @@ struct format {
 };
 
 static const struct format formats[] = {
-    {"json", read_json, INPUT_ANY, {{0}}},     {"npy", read_npy, INPUT_ANY, {MAGIC("\x93NUMPY")}},
-    {"raw", read_raw, INPUT_ANY, {{0}}},       {"edges", read_edges, INPUT_ANY, {{0}}},
-    {"mtx", read_mtx, INPUT_ANY, {{0}}},       {"dimacs", read_dimacs, INPUT_GRAPH, {{0}}},
+    {"json", read_json, INPUT_ANY, {{0}}},
+    {"npy", read_npy, INPUT_ANY, {MAGIC("\x93NUMPY")}},
+    {"raw", read_raw, INPUT_ANY, {{0}}},
+    {"png", read_png, INPUT_IMAGE, {MAGIC("\x89PNG")}},
+    {"tiff",
+     read_tiff,
+     INPUT_IMAGE,
+     {MAGIC("II*\0"), MAGIC("MM\0*"), MAGIC("II+\0"), MAGIC("MM\0+")}},
+    {"pnm", read_pnm, INPUT_IMAGE, {{0}}},
+    {"jpeg", read_jpeg, INPUT_IMAGE, {MAGIC("\xff\xd8\xff")}},
+    {"edges", read_edges, INPUT_ANY, {{0}}},
+    {"mtx", read_mtx, INPUT_ANY, {{0}}},
+    {"dimacs", read_dimacs, INPUT_GRAPH, {{0}}},
     {"metis", read_metis, INPUT_GRAPH, {{0}}},
+    {"npz", read_npz, INPUT_ANY, {MAGIC("PK\3\4"), MAGIC("PK\5\6")}},
 };
 
 // Files that people will try, so that the refusal can say what to do.
@@ -147,8 +158,7 @@ static const char *name_by_magic(const struct options *options, struct bytes bod
     for (size_t i = 0; i < COUNT(formats); i++)
         if (has_magic(body, formats[i].magics))
             return formats[i].name;
-    (void)options;
-    return NULL;
+    return looks_like_pnm(options, body) ? "pnm" : NULL;
 }
 
 // dtype= or shape= stands for format=raw, unless the body is plainly something else.

@@ -1,1 +1,53 @@
-# Tests and linters.
+# Every test and linter. docs/testing.md says what each is for.
+set(SKERRY_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest and the oracles")
+
+find_package(Vulkan REQUIRED)
+add_library(vulkan_faults MODULE faults/vulkan_faults.c)
+target_link_libraries(vulkan_faults PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
+  add_subdirectory(fuzz)
+endif()
+
+# python_test(NAME name RUN arguments... [SANITIZER name] [ENVIRONMENT variables...])
+function(python_test)
+  cmake_parse_arguments(test "" "NAME;SANITIZER" "RUN;ENVIRONMENT" ${ARGN})
+  add_test(NAME ${test_NAME} COMMAND ${SKERRY_PYTHON} ${test_RUN}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set(environment SKERRY_BIN=${PROJECT_BINARY_DIR}/${test_SANITIZER}/skerry
+                  SKERRY_FAULTS_LIBRARY=$<TARGET_FILE:vulkan_faults> ${test_ENVIRONMENT})
+  set_tests_properties(${test_NAME} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1200
+                                               FIXTURES_REQUIRED "${test_SANITIZER}")
+endfunction()
+
+# Builds the daemon in a folder of this name, for the tests that give it as their SANITIZER.
+function(sanitized_build name sanitizers)
+  add_test(NAME build-${name}
+           COMMAND ${CMAKE_CTEST_COMMAND}
+                   --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/${name}
+                   --build-generator ${CMAKE_GENERATOR} --build-target skerry --build-noclean
+                   --build-options -DSKERRY_SANITIZE=${sanitizers} -DCMAKE_BUILD_TYPE=None
+                                   -DCMAKE_C_FLAGS=-O1)
+  set_tests_properties(build-${name} PROPERTIES FIXTURES_SETUP ${name})
+endfunction()
+
+sanitized_build(asan address,undefined)
+sanitized_build(tsan thread)
+
+python_test(NAME suite RUN -m pytest -q)
+python_test(NAME portable RUN -m pytest -q ENVIRONMENT SKERRY_PORTABLE=true)
+python_test(NAME validation RUN -m pytest -q
+            ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+                        VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+python_test(NAME asan SANITIZER asan RUN -m pytest -q
+            ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1)
+python_test(NAME tsan-soak SANITIZER tsan RUN soak/soak.py 2000)
+
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh)
+set_tests_properties(install PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
+
+foreach(linter clang-format clang-tidy flake8 mypy shellcheck)
+  add_test(NAME ${linter}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lint.sh ${linter} ${PROJECT_BINARY_DIR})
+  set_tests_properties(${linter} PROPERTIES LABELS lint)
+endforeach()

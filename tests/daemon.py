@@ -17,6 +17,10 @@ import numpy as np
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = os.environ.get("SKERRY_BIN", str(ROOT / "build" / "skerry"))
 
+# What the validation layers and the sanitizers print.
+COMPLAINT = re.compile(r"Validation (?:Error|Warning|Performance)|VUID-|SYNC-|UNASSIGNED-"
+                       r"|(?:ERROR|WARNING): \w+Sanitizer|runtime error:")
+
 
 def npy(array):
     out = io.BytesIO()
@@ -64,7 +68,7 @@ class Reply:
 
 
 class Daemon:
-    """A daemon on a free port. As a context manager, it must also stop cleanly."""
+    """A daemon on a free port. As a context manager, it must also stop with a clean log."""
 
     def __init__(self, *flags, env=None, program=PROGRAM):
         self._log = tempfile.NamedTemporaryFile(mode="ab", prefix="skerry-", suffix=".log")
@@ -78,6 +82,11 @@ class Daemon:
                 raise RuntimeError("the daemon did not start:\n" + self.log())
             time.sleep(0.01)
         self.url, self.port = found[1], int(found[2] or 0)
+        # The loader skips a layer that it cannot find, and the run would then check nothing.
+        if "validation" in os.environ.get("VK_INSTANCE_LAYERS", ""):
+            if "khronos_validation" not in Path(f"/proc/{self.process.pid}/maps").read_text():
+                self.stop()
+                raise RuntimeError("the validation layers did not load")
 
     def log(self):
         return Path(self._log.name).read_text(errors="replace")
@@ -120,4 +129,6 @@ class Daemon:
 
     def __exit__(self, kind, *_):
         status = self.stop()
+        if complaint := COMPLAINT.search(log := self.log()):
+            raise AssertionError(log[complaint.start():][:6000])
         assert kind or status == 0, f"exit status {status}:\n{self.log()[-4000:]}"

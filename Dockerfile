@@ -1,0 +1,26 @@
+ARG BASE=debian:12-slim
+
+FROM ${BASE} AS build
+WORKDIR /src
+COPY . .
+RUN ./run build && cd build && cpack
+
+FROM ${BASE}
+COPY --from=build /src/build/skerry_*.deb /tmp/
+# Mesa has the AMD, Intel and software drivers. NVIDIA's is mounted by its container toolkit, and
+# does not load without libxext6 and libegl1.
+RUN apt-get update -qq \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        /tmp/skerry_*.deb mesa-vulkan-drivers libxext6 libegl1 \
+    && rm -rf /tmp/skerry_*.deb /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
+    && useradd --uid 10001 --user-group --create-home --shell /usr/sbin/nologin skerry
+
+# The toolkit mounts the Vulkan driver only for "graphics". With SKERRY_DEVICE=gpu, a mistake in
+# the GPU set-up stops the container instead of leaving it to run on the CPU.
+ENV NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility \
+    SKERRY_DEVICE=gpu \
+    SKERRY_LISTEN=0.0.0.0:8080
+USER 10001:10001
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["skerry", "health"]
+ENTRYPOINT ["skerry"]

@@ -133,10 +133,10 @@ function open(chosen, sampleButton) {
 
 async function connect() {
   try {
-    const { device } = await get("info");
+    const { device, software } = await get("info");
     byId("token-form").hidden = true;
-    byId("device").textContent = device.name + (device.software ? " · software, not a GPU" : "");
-    byId("device").classList.toggle("software", device.software);
+    byId("device").textContent = device + (software ? " · software, not a GPU" : "");
+    byId("device").classList.toggle("software", software);
     byId("device").hidden = false;
   } catch (error) {
     showError(error);

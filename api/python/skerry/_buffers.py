@@ -92,7 +92,7 @@ def view_npy(data: Bytes) -> NDArray[Any]:
 def view_npz(data: Bytes) -> dict[str, NDArray[Any]]:
     """The arrays of an npz file, in place where they are stored whole."""
     arrays = {}
-    with zipfile.ZipFile(_Reader(data)) as archive:  # type: ignore[arg-type]
+    with zipfile.ZipFile(io.BufferedReader(_Reader(data))) as archive:
         for member in archive.infolist():
             if member.compress_type == zipfile.ZIP_STORED:
                 # A local header is 30 bytes, ending in the lengths of the two fields after it.

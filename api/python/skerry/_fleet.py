@@ -42,7 +42,7 @@ class Fleet:
         rounds_unanswered = 0
         while True:
             now = time.monotonic()
-            errors = []
+            errors: list[SkerryError] = []
             for url in sorted(self.urls[first:] + self.urls[:first],
                               key=lambda url: _shunned_until.get(url, 0) > now):
                 try:

@@ -103,7 +103,7 @@ def _starts(job: Job, place: Place, labels: Array, count: int) -> Array:
 
 
 def _face(array: Array, axis: int, side: int) -> Array:
-    return np.moveaxis(array, axis, 0)[side]  # type: ignore[no-any-return]
+    return np.asarray(np.moveaxis(array, axis, 0)[side])
 
 
 def survey(job: Job, place: Place, chunk: Array) -> Survey:
@@ -161,7 +161,7 @@ def _touching(reach: int, step: Step, here: Faces, there: Faces) -> Array:
     pairs = np.stack([codes >> 32, codes & 0xFFFFFFFF], axis=1)
     if here.values is not None and there.values is not None:
         pairs = pairs[here.values[pairs[:, 0]] == there.values[pairs[:, 1]]]
-    return (pairs - 1).astype(np.int32)
+    return np.asarray(pairs - 1, np.int32)
 
 
 def seams(job: Job, neighbours: dict[int, Step], here: Faces,

@@ -5,7 +5,6 @@ Tasks run on whichever Dask scheduler is current: a distributed cluster, or thre
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import itertools
 import math
@@ -57,12 +56,12 @@ def _persist(collection: Any, progress: bool) -> Any:
         return collection.persist()
     distributed = sys.modules.get("distributed")
     client = getattr(get_scheduler(collections=[collection]), "__self__", None)
-    on_cluster = distributed is not None and isinstance(client, distributed.Client)
-    with contextlib.nullcontext() if on_cluster else ProgressBar():
-        collection = collection.persist()
-    if distributed is not None and on_cluster:
-        distributed.progress(collection, notebook=False)
-        print()
+    if distributed is None or not isinstance(client, distributed.Client):
+        with ProgressBar():
+            return collection.persist()
+    collection = collection.persist()
+    distributed.progress(collection, notebook=False)
+    print()
     return collection
 
 

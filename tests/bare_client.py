@@ -80,6 +80,10 @@ def metrics(daemon):
     return {name: float(value) for name, value in re.findall(r"^([^#].*) (\S+)$", text, re.M)}
 
 
+def requests_series(status, route="/label"):
+    return f'skerry_requests_total{{route="{route}",method="POST",status="{status}"}}'
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():

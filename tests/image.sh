@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: image.sh [BASE]
 # Builds the Dockerfile as localhost/skerry and smoke-tests it. Needs root, but no container engine.
-# Without BASE it needs no registry either: it makes a Debian base from the host's apt sources.
+# Without BASE it needs no registry either: it makes a Debian base with mmdebstrap.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

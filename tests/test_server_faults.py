@@ -11,11 +11,10 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from bare_client import Wire, metrics, wait_for_metric, wait_until
+from bare_client import Wire, metrics, requests_series, wait_for_metric, wait_until
 from daemon import ROOT, Daemon, npy
 
 TINY = b'{"image": [[1, 0, 1]]}'
-LEFT = 'skerry_requests_total{route="/label",method="POST",status="499"}'
 
 
 class Faults:
@@ -89,7 +88,7 @@ def test_work_is_dropped_only_for_a_client_that_has_really_left(faults):
             half_closed.socket.shutdown(socket.SHUT_WR)
             closed.close()
             reset.reset()
-            wait_for_metric(daemon, LEFT, 2)
+            wait_for_metric(daemon, requests_series(499), 2)
             assert metrics(daemon)["skerry_queue_depth"] == 1
         assert all(map(is_answered, [*running, half_closed]))
 
@@ -105,7 +104,7 @@ def test_a_run_ends_when_its_client_leaves():
         with Wire(daemon.port) as wire:
             wire.post(*endless_search())
             wait_for_metric(daemon, "skerry_jobs_running", 1)
-        wait_for_metric(daemon, LEFT.replace("/label", "/bfs"), 1)
+        wait_for_metric(daemon, requests_series(499, "/bfs"), 1)
         assert daemon.label(TINY).json()["count"] == 2
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from bare_client import Wire, metrics, wait_for_metric, wait_until
+from bare_client import Wire, metrics, requests_series, wait_for_metric, wait_until
 from daemon import ROOT, Daemon, npy
 
 TINY = b'{"image": [[1, 0, 1]]}'
@@ -179,8 +179,7 @@ def test_metrics_count_what_happened(skerry):
     skerry.label(b"{")
     wait_for_metric(skerry, "skerry_jobs_in_flight", 0)
     change = {name: value - before.get(name, 0) for name, value in metrics(skerry).items()}
-    for status in (200, 400):
-        assert change[f'skerry_requests_total{{route="/label",method="POST",status="{status}"}}'] == 1
+    assert change[requests_series(200)] == change[requests_series(400)] == 1
     assert change['skerry_jobs_total{algorithm="runs"}'] == 1
     assert change["skerry_received_bytes_total"] == len(TINY) + 1
     for stage in timing:

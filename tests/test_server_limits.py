@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from bare_client import Wire, metrics, wait_for_metric, wait_until
+from bare_client import Wire, metrics, requests_series, wait_for_metric, wait_until
 from daemon import Daemon, npy
 
 TINY = b'{"image": [[1, 0, 1]]}'
@@ -35,8 +35,8 @@ def lying_npy(shape):
 
 
 def lying_png(width, height):
-    def chunk(content):
-        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+    def chunk(data):
+        return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
 
     return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + struct.pack(">IIB4x", width, height, 8))
             + chunk(b"IDAT" + zlib.compress(bytes(100))) + chunk(b"IEND"))
@@ -171,8 +171,7 @@ def test_slow_clients_are_dropped_and_hold_up_nobody(impatient):
         for result in trickles:
             result.result()
         assert silent.read_to_end() == rested.read_to_end() == b""
-        wait_for_metric(impatient, 'skerry_requests_total{route="/label",method="POST",status="408"}',
-                        2)
+        wait_for_metric(impatient, requests_series(408), 2)
         assert metrics(impatient)["skerry_memory_used_bytes"] == 0
         assert len(deaf.read_to_end()) < answer_size
 

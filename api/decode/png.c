@@ -5,6 +5,7 @@
 #include "api/decode/array.h"
 #include "api/decode/picture.h"
 #include "api/decode/readers.h"
+#include "api/png_hooks.h"
 
 enum { DEFLATE_BEST_RATIO = 1032 };
 
@@ -21,22 +22,6 @@ static void on_error(png_structp png, png_const_charp message)
     fail(reading->decoding->arena->failure, FAILURE_MALFORMED,
          "The PNG file is damaged near byte %zu: %s. " CURL_ADVICE, reading->at, message);
     png_longjmp(png, 1);
-}
-
-static void on_warning(png_structp png, png_const_charp message)
-{
-    (void)png;
-    (void)message;
-}
-
-static png_voidp allocate(png_structp png, png_alloc_size_t size)
-{
-    return arena_alloc(png_get_mem_ptr(png), size);
-}
-
-static void release(png_structp png, png_voidp memory)
-{
-    arena_free(png_get_mem_ptr(png), memory);
 }
 
 static void read_bytes(png_structp png, png_bytep to, size_t size)
@@ -148,8 +133,9 @@ static bool read_or_return(struct png_reading *reading, png_structp png, png_inf
 bool read_png(struct decoding *decoding, struct bytes body, struct input *input)
 {
     struct png_reading reading = {.decoding = decoding, .body = body};
-    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reading, on_error,
-                                               on_warning, decoding->arena, allocate, release);
+    png_structp png =
+        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reading, on_error, ignore_png_warning,
+                                 decoding->arena, allocate_for_png, free_for_png);
     png_infop info = png_create_info_struct(png);
     input->kind = INPUT_IMAGE;
     bool read = info ? read_or_return(&reading, png, info, &input->raster)

@@ -3,7 +3,9 @@
 // On false, arena->failure says why. Its memory is the arena's, so there is nothing to destroy.
 #pragma once
 
-#include "api/decode/decode.h"
+#include <math.h>
+
+#include "api/decode/id_set.h"
 
 // Edges as a binary array of any integer type: little-endian, at any alignment.
 struct id_array {
@@ -17,17 +19,15 @@ struct id_array {
 // points at the array itself and the device checks its range.
 bool graph_from_id_array(struct decoding *decoding, struct id_array array, struct input *input);
 
+// Refuses a graph of more edges than the operator allows.
+bool check_edge_count(struct decoding *decoding, uint64_t count);
+
 // How the builder holds an id until the end.
 enum id_storage {
     STORE_POSITION, // the count is declared, so its position is known at once
     STORE_SMALL,    // as itself: all so far fit 32 bits, unsigned
     STORE_INTEGER,  // as its handle in `set`
     STORE_STRING,   // likewise
-};
-
-struct id_list {
-    uint32_t *items;
-    size_t count, capacity;
 };
 
 struct graph_builder {
@@ -44,6 +44,7 @@ struct graph_builder {
     struct id_set *set;
     bool has_negative, has_huge; // an id below 0; an id of 2^63 or more
     bool needs_strings;
+    uint64_t unweighted; // edges left out because their weight is missing or NaN
 };
 
 bool graph_builder_start(struct graph_builder *builder, struct decoding *decoding,
@@ -57,13 +58,23 @@ bool graph_builder_reserve(struct graph_builder *builder, uint64_t edge_count);
 // and then leaves out the edges for which graph_builder_keeps is false.
 bool graph_builder_wants_weights(struct graph_builder *builder);
 
-static inline bool graph_builder_keeps(const struct graph_builder *builder, double weight)
+static inline bool graph_builder_keeps(struct graph_builder *builder, double weight)
 {
+    builder->unweighted += isnan(weight) != 0;
     return weight >= builder->decoding->options->min_weight;
 }
 
 // Adds an edge between two integer ids.
 bool graph_builder_add(struct graph_builder *builder, int64_t source, int64_t target);
+
+// For ids as text, which are integers only if all are. It calls `add_all`, and again from the start
+// if an id turns out to be a string. `add_all` must return false as soon as an add does.
+bool graph_builder_read(struct graph_builder *builder,
+                        bool (*add_all)(struct graph_builder *, void *context), void *context);
+// Only within graph_builder_read. An empty id is no vertex. Unless both ends are vertices and
+// `keep` is set, it adds just the vertices.
+bool graph_builder_add_text(struct graph_builder *builder, struct span source, struct span target,
+                            bool keep);
 
 // Fills in all of `input` but its `format`. `directed` is the format's default.
 bool graph_builder_finish(struct graph_builder *builder, bool directed, struct input *input);

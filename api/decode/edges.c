@@ -1,0 +1,299 @@
+// An edge table: SNAP, CSV or TSV, one edge a row. With input=image, a grid of numbers.
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "api/decode/graph_builder.h"
+#include "api/decode/table_columns.h"
+#include "api/decode/table_grid.h"
+#include "api/decode/text_formats.h"
+
+struct edge_table {
+    struct decoding *decoding;
+    const struct table_sample *sample;
+    struct table_header header;
+    struct edge_columns columns;
+    struct table start, table;
+    struct table_row row;
+    bool wants_weights;
+    struct scratch source_text, target_text;
+
+    // The first line with each oddity, or 0.
+    uint64_t ragged, repeated_header, grouped_weight;
+};
+
+static bool unquote(struct edge_table *edges, size_t column, struct scratch *scratch,
+                    struct span *id)
+{
+    *id = row_text(&edges->row, column);
+    if (id->size == 0 || !edges->row.fields[column].has_doubled_quotes)
+        return true;
+    if (!scratch_reserve(edges->decoding->arena, scratch, id->size))
+        return false;
+    size_t size = 0;
+    for (size_t i = 0; i < id->size; i += 1U + (id->text[i] == '"'))
+        scratch->data[size++] = id->text[i];
+    *id = (struct span){scratch->data, size};
+    return true;
+}
+
+// The weight in "{'weight': 0.5}", as networkx.write_edgelist writes it. Empty if it has none.
+static struct span weight_attribute(struct span attributes)
+{
+    static const char key[] = "'weight': ";
+    const char *start = memmem(attributes.text, attributes.size, key, sizeof key - 1);
+    const char *end = attributes.text + attributes.size;
+    if (!start)
+        return (struct span){"", 0};
+    start += sizeof key - 1;
+    const char *stop = start;
+    for (; stop < end && !strchr(",})", *stop); stop++)
+        if (*stop == '(') // np.float64(0.5)
+            start = stop + 1;
+    return (struct span){start, (size_t)(stop - start)};
+}
+
+// "1,234" is 1.234 in a table with semicolons, and could be either elsewhere.
+static bool could_be_thousands(struct span text)
+{
+    return text.size > 4 && text.size < 8 && text.text[text.size - 4] == ',' &&
+           text.text[0] != '0' && text.text[0] != '-';
+}
+
+static bool read_weight(struct edge_table *edges, double *weight)
+{
+    static const char *const missing[] = {"", "NA", "N/A", "#N/A", "null", "None", NULL};
+    struct span text = row_text(&edges->row, edges->columns.weight);
+    char buffer[DECIMAL_SIZE];
+    struct number number;
+    if (text.size > 0 && text.text[0] == '{')
+        text = weight_attribute(text);
+    if (parse_decimal(without_decimal_comma(text, buffer), &number))
+        *weight = number.real;
+    else if (span_is_any(text, missing))
+        *weight = NAN;
+    else
+        return fail(edges->decoding->arena->failure, FAILURE_MALFORMED,
+                    "The weight \"%.*s\" on line %" PRIu64 " is not a number. If another column "
+                    "has the weights, give columns=SOURCE,TARGET,WEIGHT.",
+                    SPAN_QUOTE(text), edges->row.line);
+    if (!edges->grouped_weight && edges->table.delimiter != ';' && could_be_thousands(text))
+        edges->grouped_weight = edges->row.line;
+    return true;
+}
+
+static bool check_width(struct edge_table *edges)
+{
+    const struct table_row *row = &edges->row;
+    const struct table_header *header = &edges->header;
+    struct failure *failure = edges->decoding->arena->failure;
+    if (row->count < 2)
+        return fail(failure, FAILURE_MALFORMED,
+                    "The row on line %" PRIu64 " (\"%.*s\") has one field, and an edge needs two "
+                    "ids, separated as in the other rows. For another kind of file, give format=.",
+                    row->line, SPAN_QUOTE(row->fields[0].text));
+    // An id with the delimiter in it would otherwise be cut in two unnoticed.
+    if (header->is_row && row->used > header->names.count &&
+        !span_starts_with(row_text(row, header->names.count), "{") &&
+        (row->count != edges->sample->width || edges->table.delimiter == ' ') &&
+        !column_is_numeric(edges->sample, header->first_row, edges->columns.target))
+        return fail(failure, FAILURE_MALFORMED,
+                    "The row on line %" PRIu64 " has %zu fields, but the header has %zu. Put "
+                    "quotes around a value that has the delimiter in it.",
+                    row->line, row->used, header->names.count);
+    size_t width = header->is_row ? header->names.count : edges->sample->width;
+    if (!edges->ragged && (row->used > width || row->count < width))
+        edges->ragged = row->line;
+    return true;
+}
+
+// Files joined end to end have their header again.
+static bool repeats_header(const struct edge_table *edges, struct span source, struct span target)
+{
+    const struct table_row *names = &edges->header.names;
+    if (span_starts_with(source, "\xEF\xBB\xBF"))
+        source = (struct span){source.text + 3, source.size - 3};
+    return span_equals(source, row_text(names, edges->columns.source)) &&
+           span_equals(target, row_text(names, edges->columns.target));
+}
+
+static bool add_row(struct edge_table *edges, struct graph_builder *builder, size_t width)
+{
+    struct span source, target;
+    double weight = 0;
+    if ((edges->row.count != width && !check_width(edges)) ||
+        !unquote(edges, edges->columns.source, &edges->source_text, &source) ||
+        !unquote(edges, edges->columns.target, &edges->target_text, &target))
+        return false;
+    bool keep = source.size > 0 && target.size > 0;
+    if (edges->header.is_row && keep && !is_digit(source.text[0]) &&
+        repeats_header(edges, source, target)) {
+        edges->repeated_header = edges->repeated_header ? edges->repeated_header : edges->row.line;
+        return true;
+    }
+    if (keep && edges->wants_weights) {
+        if (!read_weight(edges, &weight))
+            return false;
+        keep = graph_builder_keeps(builder, weight);
+    }
+    builder->place = edges->row.line;
+    return graph_builder_add_text(builder, source, target, keep);
+}
+
+static bool add_rows(struct graph_builder *builder, void *context)
+{
+    struct edge_table *edges = context;
+    size_t width = edges->header.is_row ? edges->header.names.count : edges->sample->width;
+    edges->table = edges->start;
+    while (table_read_row(&edges->table, &edges->row))
+        if (!add_row(edges, builder, width > 2 ? width : 2))
+            return false;
+    return table_check_end(&edges->table, edges->decoding->arena->failure);
+}
+
+static bool says_directed(struct span comments)
+{
+    for (size_t i = 0; i < comments.size; i++) {
+        struct span rest = {comments.text + i, comments.size - i};
+        if ((i == 0 || !isalpha((unsigned char)rest.text[-1])) &&
+            (span_starts_with(rest, "directed") || span_starts_with(rest, "asym ")))
+            return true;
+    }
+    return false;
+}
+
+// Rows of numbers that are all 0 or 1, or 0 or 255.
+static bool looks_like_mask(const struct table_sample *sample, size_t first_row)
+{
+    if (sample->count < first_row + 2)
+        return false;
+    for (size_t i = first_row; i < sample->count; i++) {
+        const struct table_row *row = &sample->rows[i];
+        for (size_t column = 0; column < sample->width && column < MAX_COLUMNS; column++) {
+            struct span text = row_text(row, column);
+            struct number number;
+            if (!span_is(text, "true") && !span_is(text, "false") &&
+                (!parse_decimal(text, &number) ||
+                 (number.real != 0 && number.real != 1 && number.real != UINT8_MAX)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool check_is_edge_table(const struct edge_table *edges, struct span text)
+{
+    struct decoding *decoding = edges->decoding;
+    const struct table_sample *sample = edges->sample;
+    const struct options *options = decoding->options;
+    if (options->input == INPUT_GRAPH || options->column_count > 0)
+        return true;
+    // A header's own row may be the column numbers that pandas writes.
+    if ((!edges->header.named || sample->width > 4) &&
+        looks_like_mask(sample, sample->width > 4 ? 1 : edges->header.first_row)) {
+        if (sample->width > 2)
+            return fail(decoding->arena->failure, FAILURE_AMBIGUOUS,
+                        "The table holds only values such as 0 and 1, so it may be a grid of "
+                        "pixels or a list of edges. Give input=image or input=graph.");
+        add_warning(decoding->warnings, "The table of 0s and 1s was read as edges. Give "
+                                        "input=image if it is pixels, or else input=graph.");
+    }
+    if (line_end(text.text, text.text + text.size) < text.text + text.size)
+        return true;
+    static const char advice[] = "With curl, use --data-binary: -d removes the line ends";
+    bool no_edges = sample->count == edges->header.first_row;
+    if (!no_edges && sample->width > 3)
+        return fail(decoding->arena->failure, FAILURE_AMBIGUOUS,
+                    "The body is one line of %zu fields. %s. If it is one edge, give columns=0,1.",
+                    sample->width, advice);
+    if (text.size > 0 && (no_edges || sample->width == 3))
+        add_warning(decoding->warnings, "The body is one line, read as %s. %s.",
+                    no_edges ? "no edges" : "one edge and its weight", advice);
+    return true;
+}
+
+// Many hand-made lists start with the numbers of vertices and edges.
+static void warn_of_counts(const struct edge_table *edges, const struct input *input)
+{
+    const struct table_row *first = &edges->sample->rows[edges->header.first_row];
+    const struct vertex_ids *ids = &input->ids;
+    uint64_t vertices = 0, count = 0;
+    if (input->graph.edge_count < 3 || edges->header.is_row || ids->kind == IDS_STRING ||
+        option_given(edges->decoding->options, OPTION_HEADER) ||
+        edges->header.first_row == edges->sample->count ||
+        !parse_count(row_text(first, 0), &vertices) || !parse_count(row_text(first, 1), &count))
+        return;
+    if (count + 1 == input->graph.edge_count && ids->count <= vertices + 2)
+        add_warning(edges->decoding->warnings,
+                    "Line %" PRIu64 " was read as an edge, though it could be the numbers of "
+                    "vertices and edges. Give header=true to skip it, or header=false.",
+                    first->line);
+}
+
+static void warn_of_oddities(const struct edge_table *edges, const struct input *input)
+{
+    struct warnings *warnings = edges->decoding->warnings;
+    if (edges->ragged)
+        add_warning(warnings,
+                    "Rows differ in their number of fields, first on line %" PRIu64
+                    ". Each was read as one edge, and the rest of it was not used.",
+                    edges->ragged);
+    if (edges->repeated_header)
+        add_warning(warnings,
+                    "Rows that repeat the header were skipped, first on line %" PRIu64 ".",
+                    edges->repeated_header);
+    if (edges->grouped_weight)
+        add_warning(warnings,
+                    "The comma in the weight on line %" PRIu64
+                    " was read as a decimal comma, not as marking thousands.",
+                    edges->grouped_weight);
+    if (edges->table.doubtful && (input->ids.kind == IDS_STRING || input->ids.count == 0))
+        add_warning(warnings,
+                    "Line %" PRIu64 " starts with a comment mark, and such lines were read as %s. "
+                    "Put a space after the mark of a comment, and quotes around an id.",
+                    edges->table.doubtful, edges->table.doubtful_is_row ? "edges" : "comments");
+    warn_of_counts(edges, input);
+}
+
+static bool read_edge_table(struct edge_table *edges, struct span text, struct input *input)
+{
+    struct decoding *decoding = edges->decoding;
+    const struct table_sample *sample = edges->sample;
+    struct graph_builder builder;
+    decoding->options_used |= OPTION_BIT(OPTION_HEADER) | OPTION_BIT(OPTION_COLUMNS);
+    find_header(decoding, sample, &edges->header);
+    if (!check_is_edge_table(edges, text) || !graph_builder_start(&builder, decoding, "line"))
+        return false;
+    edges->wants_weights = graph_builder_wants_weights(&builder);
+    if (!pick_columns(decoding, sample, &edges->header, edges->wants_weights, &edges->columns))
+        return false;
+    edges->start = table_from_row(sample, edges->header.first_row);
+    edges->start.doubtful_is_row = edges->header.is_row && sample->table.delimiter != ' ' &&
+                                   !column_is_numeric(sample, edges->header.first_row, 0);
+
+    size_t lines = estimate_lines(text), most = text.size / 4 + 1;
+    if (!graph_builder_reserve(&builder, lines < most ? lines : most) ||
+        !graph_builder_read(&builder, add_rows, edges) ||
+        !graph_builder_finish(&builder, false, input))
+        return false;
+    warn_of_oddities(edges, input);
+    size_t preamble = sample->count > 0 ? (size_t)(sample->rows[0].start - text.text) : text.size;
+    input->comment_says_directed = says_directed((struct span){text.text, preamble});
+    return true;
+}
+
+static bool read_table(struct decoding *decoding, struct span text, struct input *input)
+{
+    struct table_sample *sample = sample_table(decoding, text);
+    if (!sample)
+        return false;
+    struct edge_table edges = {.decoding = decoding, .sample = sample};
+    bool read = decoding->options->input == INPUT_IMAGE ? read_grid(decoding, sample, input)
+                                                        : read_edge_table(&edges, text, input);
+    arena_free(decoding->arena, sample);
+    return read;
+}
+
+bool read_edges(struct decoding *decoding, struct bytes body, struct input *input)
+{
+    return read_text(decoding, body, input, read_table);
+}

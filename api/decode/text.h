@@ -1,0 +1,101 @@
+// What the readers of text share: encodings, lines, words and numbers.
+#pragma once
+
+#include <string.h>
+
+#include "api/decode/decode.h"
+
+// A piece of text. It is not terminated.
+struct span {
+    const char *text;
+    size_t size;
+};
+
+// The two arguments of a "%.*s" that quotes a span in a message, cut to a readable length.
+#define SPAN_QUOTE(span) (int)((span).size < 48 ? (span).size : 48), (span).text
+
+struct text {
+    struct span span;
+    void *copy; // the arena block that holds it, if it had to be converted; else NULL
+};
+
+// Gives the body as UTF-8 with no byte order mark and no NUL. It may come as UTF-8, UTF-16,
+// UTF-32 or, with a warning, Windows-1252. `if_binary` is the failure for a body that is no text.
+bool text_decode(struct decoding *decoding, struct bytes body, enum failure_kind if_binary,
+                 struct text *text);
+
+// Decodes the body, calls `read` on it, and frees the copy if one was made.
+bool read_text(struct decoding *decoding, struct bytes body, struct input *input,
+               bool (*read)(struct decoding *, struct span, struct input *));
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static inline bool span_equals(struct span a, struct span b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.text, b.text, a.size) == 0);
+}
+
+// These compare ASCII letters in either case.
+bool span_is(struct span span, const char *word);
+bool span_starts_with(struct span span, const char *prefix);
+// `words` ends with NULL.
+bool span_is_any(struct span span, const char *const *words);
+
+// The end of the line that `at` is in.
+const char *line_end(const char *at, const char *end);
+
+// Steps over one line end: LF, CRLF, CR, or the CR CR LF of a file translated twice.
+static inline const char *skip_line_end(const char *at, const char *end)
+{
+    if (at == end)
+        return at;
+    if (at[0] == '\r' && end - at > 1 && at[1] == '\n')
+        return at + 2;
+    if (at[0] == '\r' && end - at > 2 && at[1] == '\r' && at[2] == '\n')
+        return at + 3;
+    return at + 1;
+}
+
+// About how many lines there are, to size an array.
+size_t estimate_lines(struct span text);
+
+// Start one as {.rest = text}.
+struct lines {
+    struct span rest;
+    uint64_t number; // of the line last taken, from 1
+};
+
+bool next_line(struct lines *lines, struct span *line);
+// The next line that is not blank and does not start with one of `comment_marks`.
+bool next_content_line(struct lines *lines, const char *comment_marks, struct span *line);
+// Takes the first word, between spaces or tabs, off a line. False if it has none.
+bool next_word(struct span *line, struct span *word);
+
+// Decimal digits alone, at most 18.
+bool parse_count(struct span text, uint64_t *count);
+// Takes the first word off a line, and is false unless it is a count.
+bool next_count(struct span *line, uint64_t *count);
+// A decimal number with a point or an exponent or neither, or "nan" or "inf".
+bool parse_decimal(struct span text, struct number *number);
+
+// Room that is used again for each value that has to be rewritten. Start it as zeros.
+struct scratch {
+    char *data;
+    size_t capacity;
+};
+
+// Keeps the contents. On false, arena->failure says why.
+bool scratch_reserve(struct arena *arena, struct scratch *scratch, size_t size);

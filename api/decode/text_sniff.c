@@ -1,0 +1,105 @@
+// Tells the text formats apart.
+#include "api/decode/text_sniff.h"
+
+#include "api/decode/text_formats.h"
+
+// Files that people do post, and that would otherwise be misread as edge tables.
+static const struct {
+    const char *start, *name;
+} foreign_formats[] = {
+    {"<?xml", "XML, such as GraphML or GEXF"},
+    {"<graphml", "GraphML"},
+    {"<gexf", "GEXF"},
+    {"<svg", "SVG"},
+    {"<!doctype", "HTML"},
+    {"<html", "HTML"},
+    {"graph [", "GML"},
+    {"graph\n[", "GML"},
+    {"creator \"", "GML"},
+    {"digraph ", "Graphviz DOT"},
+    {"graph {", "Graphviz DOT"},
+    {"graph g {", "Graphviz DOT"},
+    {"strict graph ", "Graphviz DOT"},
+    {"strict digraph ", "Graphviz DOT"},
+    {"*vertices", "Pajek"},
+    {"*network", "Pajek"},
+    {"nodedef>", "GDF"},
+    {"%PDF-", "PDF"},
+    {"{\\rtf", "RTF"},
+    {"version https://git-lfs", "a Git LFS pointer"},
+};
+
+static bool refuse_foreign(struct failure *failure, struct span text)
+{
+    for (size_t i = 0; i < sizeof foreign_formats / sizeof *foreign_formats; i++)
+        if (span_starts_with(text, foreign_formats[i].start))
+            return fail(failure, FAILURE_UNKNOWN_FORMAT,
+                        "The body looks like %s, which is not read. Export an edge list or "
+                        "node-link JSON instead, or give format=edges if it is a table.",
+                        foreign_formats[i].name);
+    for (size_t i = 0; i < text.size && i < 1024; i++) {
+        char c = text.text[i];
+        if ((uint8_t)c < ' ' && !is_blank(c) && !is_line_end(c))
+            return fail(failure, FAILURE_UNKNOWN_FORMAT,
+                        "The body is in no known format: it has no known signature, and its "
+                        "control characters show that it is not text. For bare values, give "
+                        "format=raw with dtype= and shape=; /info lists the formats.");
+    }
+    return true;
+}
+
+// Ids such as "[bot]" and "{GUID}" start with brackets too, but not with what follows in JSON.
+static bool looks_like_json(struct span text)
+{
+    if (text.size == 0 || (text.text[0] != '{' && text.text[0] != '['))
+        return false;
+    if (text.size == 1 || (uint8_t)text.text[1] <= ' ' || strchr("\"'{}[]", text.text[1]))
+        return true;
+    for (size_t at = 1; at < text.size && !strchr("}]", text.text[at]); at++)
+        if (strchr(":,", text.text[at]))
+            return true;
+    return false;
+}
+
+static const char *sniff(struct decoding *decoding, struct span text)
+{
+    struct failure *failure = decoding->arena->failure;
+    const struct options *options = decoding->options;
+    struct span start = text;
+    while (start.size > 0 && (is_blank(start.text[0]) || is_line_end(start.text[0])))
+        start = (struct span){start.text + 1, start.size - 1};
+    if (start.size == 0) {
+        fail(failure, FAILURE_MALFORMED,
+             "The body is empty. Send an image or a graph, as in curl --data-binary @FILE.");
+        return NULL;
+    }
+    if (looks_like_json(start))
+        return "json";
+    if (!refuse_foreign(failure, start))
+        return NULL;
+    if (span_starts_with(start, "%%MatrixMarket") || span_starts_with(start, "%MatrixMarket"))
+        return "mtx";
+    if (options->input == INPUT_IMAGE || option_given(options, OPTION_HEADER) ||
+        option_given(options, OPTION_COLUMNS))
+        return "edges";
+    if (looks_like_dimacs(text))
+        return "dimacs";
+    enum metis_likeness likeness = metis_likeness(text);
+    if (likeness == METIS_OR_EDGES) {
+        fail(failure, FAILURE_AMBIGUOUS,
+             "The body is both a valid METIS file and a valid edge list. "
+             "Give format=metis or format=edges.");
+        return NULL;
+    }
+    return likeness == ONLY_METIS ? "metis" : "edges";
+}
+
+const char *sniff_text_format(struct decoding *decoding, struct bytes body)
+{
+    struct text text;
+    if (!text_decode(decoding, body, FAILURE_UNKNOWN_FORMAT, &text))
+        return NULL;
+    const char *format = sniff(decoding, text.span);
+    arena_free(decoding->arena, text.copy);
+    return format;
+}

@@ -52,11 +52,7 @@ static bool check_option_suits_input(const struct api_call *call, enum option op
                             "`%s` says how a body is read, and a resident graph has been read "
                             "already. Give it to PUT /graphs/%s instead.",
                             name, call->held->name);
-    if (option == OPTION_INPUT && call->options.input != input->kind)
-        return inapplicable(call, "`input` says %s, but this `%s` body holds %s.",
-                            input_name(call->options.input), input->format,
-                            input_name(input->kind));
-    return used || option == OPTION_INPUT ||
+    return used ||
            inapplicable(call,
                         "`%s` has no meaning for this body, %s in the format `%s`. Leave it out.",
                         name, input_name(input->kind), input->format);

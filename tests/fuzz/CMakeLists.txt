@@ -1,0 +1,33 @@
+# libFuzzer needs clang, so the targets are a project of their own, which fuzz.sh configures.
+# As part of the main project, this file only adds the short run to CTest.
+cmake_minimum_required(VERSION 3.20)
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  add_test(NAME fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh short)
+  set_tests_properties(fuzz PROPERTIES ENVIRONMENT SKERRY_FUZZ_DIR=${PROJECT_BINARY_DIR}/fuzz
+                                       TIMEOUT 1200)
+  return()
+endif()
+
+project(skerry_fuzz LANGUAGES C)
+set(root ${PROJECT_SOURCE_DIR}/../..)
+set(CMAKE_C_STANDARD 11)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-O1 -g -Wall -Wextra -Werror -fno-omit-frame-pointer
+                    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+include_directories(${root})
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
+                  libcjson libpng libtiff-4 libjpeg zlib libdeflate libzstd libzip)
+file(GLOB sources CONFIGURE_DEPENDS ${root}/api/decode/*.c ${root}/api/option*.c
+     ${root}/pipelines/values/*.c)
+add_library(readers STATIC ${sources} ${root}/api/ids.c ${root}/api/warnings.c ${root}/api/words.c)
+target_link_libraries(readers PUBLIC PkgConfig::CODECS m)
+
+# Each gets its format by name. `multipart` and `any` leave it to be detected.
+foreach(reader json edges mtx dimacs metis npy raw pnm npz tiff multipart any)
+  add_executable(fuzz_${reader} fuzz_reader.c)
+  target_compile_definitions(fuzz_${reader} PRIVATE READER="${reader}")
+  target_link_libraries(fuzz_${reader} PRIVATE readers)
+endforeach()

@@ -1,0 +1,127 @@
+// The libFuzzer target for one reader. An input is a query string, a line feed, and the body.
+// Besides what the sanitizers see, it checks all that the pipelines take on trust from a reader.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/decode/decode.h"
+
+#ifndef READER
+#define READER "any"
+#endif
+
+#define CHECK(condition) check(condition, #condition)
+
+static const struct limits limits = {
+    .max_body = 1 << 20, .max_pixels = 1 << 16, .max_vertices = 1000, .max_edges = 4000};
+
+static void check(bool holds, const char *condition)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "the reader broke its contract: %s\n", condition);
+    abort();
+}
+
+// So that AddressSanitizer sees an array that is shorter than its shape.
+static void touch(const void *data, size_t size)
+{
+    const volatile uint8_t *bytes = data;
+    if (size > 0)
+        (void)(bytes[0] + bytes[size - 1]);
+}
+
+static void check_raster(const struct raster *raster)
+{
+    CHECK(raster->rank >= 2 && raster->rank <= MAX_RANK && raster->dtype < DTYPE_COUNT);
+    uint64_t size = raster_size(raster), width = raster->shape[raster->rank - 1];
+    uint64_t packed_size = size > 0 ? size / width * ((width + 7) / 8) : 0;
+    CHECK(size <= limits.max_pixels);
+    touch(raster->pixels, raster->packed ? packed_size : size * dtypes[raster->dtype].size);
+    touch(raster->opaque, raster->opaque ? packed_size : 0);
+}
+
+// A binary search finds every id at its own position only if they ascend.
+static void check_ids(const struct vertex_ids *ids)
+{
+    for (uint32_t i = 0; i < ids->count; i += ids->kind == IDS_RANGE ? ids->count / 2 + 1 : 1) {
+        char number[24];
+        const char *text = number;
+        size_t size = 0;
+        if (ids->kind == IDS_STRING) {
+            text = ids->text + ids->offsets[i];
+            size = ids->offsets[i + 1] - ids->offsets[i];
+            CHECK(size > 0 && !memchr(text, 0, size));
+        } else {
+            long long id = ids->kind == IDS_RANGE ? ids->first + i : ids->integers[i];
+            size = (size_t)snprintf(number, sizeof number, ids->is_unsigned ? "%llu" : "%lld", id);
+        }
+        uint32_t position = 0;
+        CHECK(ids_find(ids, text, size, &position) && position == i);
+    }
+}
+
+static void check_graph(const struct input *input, const struct options *options)
+{
+    const struct graph *graph = &input->graph;
+    size_t end_count = 2 * (size_t)graph->edge_count;
+    CHECK(graph->vertex_count == input->ids.count);
+    CHECK(graph->vertex_count <= limits.max_vertices && graph->edge_count <= limits.max_edges);
+    CHECK(dtypes[graph->dtype].kind != 'f' && dtypes[graph->dtype].size >= 4);
+    touch(graph->ends, end_count * dtypes[graph->dtype].size);
+    check_ids(&input->ids);
+    if (option_given(options, OPTION_NUM_VERTICES)) // then the range may be left to the device
+        return;
+    for (size_t i = 0; i < end_count; i++) {
+        double end = dtype_load(graph->dtype, graph->ends, i);
+        CHECK(end >= 0 && end < graph->vertex_count);
+    }
+}
+
+// An option that is refused is left out, so that the body still gets read.
+static void set_options(struct options *options, struct arena *arena, char *query)
+{
+    for (char *pair; (pair = strsep(&query, "&"));) {
+        const char *name = strsep(&pair, "=");
+        struct options changed = *options;
+        if (pair && options_set_text(&changed, arena, name, pair, strlen(pair)))
+            *options = changed;
+        arena->failure->kind = FAILURE_NONE;
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char query[128];
+    const uint8_t *line_end = memchr(data, '\n', size < sizeof query ? size : sizeof query);
+    if (!line_end)
+        return 0;
+    size_t query_size = (size_t)(line_end - data);
+    memcpy(query, data, query_size);
+    query[query_size] = '\0';
+
+    struct failure failure = {0};
+    struct budget budget = {.limit = 16 << 20};
+    struct arena arena = {.budget = &budget, .failure = &failure};
+    struct options options = {0};
+    struct warnings warnings = {0};
+    struct decoding decoding = {
+        .arena = &arena, .limits = &limits, .options = &options, .warnings = &warnings};
+    if (strcmp(READER, "multipart") == 0)
+        decoding.content_type = "multipart/form-data; boundary=edge";
+    else if (strcmp(READER, "any") != 0)
+        CHECK(options_set_text(&options, &arena, "format", READER, strlen(READER)));
+    set_options(&options, &arena, query);
+
+    struct input input;
+    bool read = decode_body(&decoding, (struct bytes){line_end + 1, size - query_size - 1}, &input);
+    CHECK(read == (failure.kind == FAILURE_NONE));
+    CHECK(failure.kind != FAILURE_INTERNAL);
+    if (read && input.kind == INPUT_IMAGE)
+        check_raster(&input.raster);
+    if (read && input.kind == INPUT_GRAPH)
+        check_graph(&input, &options);
+    arena_release(&arena);
+    CHECK(budget.used == 0);
+    return 0;
+}

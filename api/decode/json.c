@@ -144,11 +144,12 @@ static bool read_pixel(struct image_reader *reader)
 static bool read_axis(struct image_reader *reader, unsigned axis)
 {
     struct json *json = &reader->json;
+    bool innermost = axis + 1 == reader->rank || axis + 1 == MAX_RANK;
     uint32_t length = 0;
     json_peek(json);
     size_t start = json_offset(json);
     for (bool more = json_open(json, '[', "a list"); more; more = json_next(json, ']'), length++)
-        if (!(axis + 1 < reader->rank ? read_axis(reader, axis + 1) : read_pixel(reader)))
+        if (!(innermost ? read_pixel(reader) : read_axis(reader, axis + 1)))
             return false;
     if (length == 0)
         return fail(json->arena->failure, FAILURE_MALFORMED,

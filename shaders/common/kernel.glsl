@@ -64,7 +64,7 @@ void main()
         uint left = min(group_count, 1) + 2;
         while (left > 1)
             left = left * 2 / 3;
-        if (left != 1 && left > 1)
+        if (left == 2)
             cut_short.at[0] = 1;
     }
 }

@@ -1,0 +1,18 @@
+// Copies the value of each component's first pixel into its record.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "shaders/common/prelude.glsl"
+#include "shaders/components/args.h"
+#define ARGS value_args
+#include "shaders/common/kernel.glsl"
+#include "shaders/common/pixels.glsl"
+
+void run()
+{
+    if (item_index() >= item_count)
+        return;
+    uint record = item_index() * FULL_RECORD, first = ~args.records.at[record + RECORD_NOT_FIRST];
+    uvec2 value = stored_value(args.width, first / args.width, first % args.width);
+    args.records.at[record + RECORD_VALUE] = value.x;
+    args.records.at[record + RECORD_VALUE + 1] = value.y;
+}

@@ -1,0 +1,31 @@
+// Gives each element the rank of its root.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "shaders/common/prelude.glsl"
+#include "shaders/numbering/args.h"
+#define ARGS forest_args
+#include "shaders/common/kernel.glsl"
+#define PARENT(node) args.parents.at[node]
+#include "shaders/common/union_find.glsl"
+#include "shaders/numbering/rank.glsl"
+
+void run()
+{
+    // Four elements at a time, so that their loads overlap; most trees are one level deep.
+    uvec4 own = item_index() * 4 + uvec4(0, 1, 2, 3), labels = uvec4(0), above;
+    if (own.x >= args.count)
+        return;
+    Words cached = Words(args.parents);
+    uvec4 parents = Quads(cached).at[item_index()];
+    [[unroll]] for (uint i = 0; i < 4; i++) {
+        parents[i] = own[i] < args.count && parents[i] < args.count ? parents[i] : NONE;
+        above[i] = parents[i] == NONE ? NONE : cached.at[parents[i]];
+    }
+    [[unroll]] for (uint i = 0; i < 4; i++)
+        if (above[i] != parents[i])
+            parents[i] = find_root(own[i]);
+    [[unroll]] for (uint i = 0; i < 4; i++)
+        if (parents[i] != NONE)
+            labels[i] = args.first_label + rank_of_root(parents[i] / 32, parents[i] % 32);
+    Quads(args.labels).at[item_index()] = labels;
+}

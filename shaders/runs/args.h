@@ -1,0 +1,29 @@
+#ifndef SHADERS_RUNS_ARGS_H
+#define SHADERS_RUNS_ARGS_H
+#include "shaders/common/image_args.h"
+#include "shaders/numbering/args.h"
+
+#define BORDER_SHARERS 4U // invocations that share a word on the top edge of a flat tile
+
+// A node is a run of pixels within one 32-pixel word: word * MAX_RUNS + its ordinal there.
+// So nodes ascend in raster order, and a component's smallest holds its first pixel.
+struct run_forest {
+    Words foreground, joins; // bit planes
+    Words parents;           // a plane of word_count entries for each ordinal
+    Words roots;             // for each word, a bit for each of its runs that is a root
+    uint32_t width, height, depth, row_words, word_count;
+    uint32_t periodic; // a bit for each axis that wraps: x, y, z
+};
+
+struct link_args {
+    STRUCT(run_forest) forest;
+    STRUCT(pixel_source) source;
+};
+
+struct write_args {
+    STRUCT(run_forest) forest;
+    STRUCT(root_ranks) ranks;
+    Words labels;
+};
+
+#endif

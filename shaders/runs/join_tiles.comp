@@ -1,0 +1,88 @@
+// Unites runs across the borders of tiles.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "shaders/common/prelude.glsl"
+#include "shaders/runs/args.h"
+#define ARGS link_args
+#include "shaders/common/kernel.glsl"
+#include "shaders/runs/tiles.glsl"
+#include "shaders/runs/links.glsl"
+#include "shaders/runs/forest.glsl"
+
+uvec3 own_position;
+uvec2 last_united = uvec2(NONE);
+
+uint foreground_at(ivec3 offset)
+{
+    return is_in_image(own_position + offset)
+               ? args.forest.foreground.at[own_word + words_across(offset)]
+               : 0;
+}
+
+uint starts_at(ivec3 offset)
+{
+    return run_starts(own_word + words_across(offset), foreground_at(offset));
+}
+
+bool is_wanted(ivec3 offset)
+{
+    return !is_in_own_tile(offset);
+}
+
+void unite_runs(uint own_ordinal, ivec3 offset, uint ordinal)
+{
+    uvec2 pair = uvec2(forest_node(own_word, own_position, own_ordinal),
+                       forest_node(own_word + words_across(offset), own_position + offset, ordinal));
+    if (pair != last_united && pair.x != pair.y)
+        unite(pair.x, pair.y);
+    last_united = pair;
+}
+
+// Picks this invocation's word, and returns the pixels in it that are its to link.
+// In a flat tile only the top row and the sides are visited; runs.c counts them the same way.
+uint choose_word()
+{
+    uint index = item_index(), row, column, pixels = NONE;
+    if (VOLUME) {
+        row = index / args.forest.row_words;
+        column = index % args.forest.row_words;
+    } else {
+        uint height = args.forest.height, bands = divide_up(height, TILE_ROWS);
+        uint rows = args.forest.word_count / args.forest.row_words;
+        uint on_top = rows / height * bands * args.forest.row_words * BORDER_SHARERS;
+        if (index < on_top) {
+            uint word = index / BORDER_SHARERS, band = word / args.forest.row_words;
+            row = band / bands * height + band % bands * TILE_ROWS;
+            column = word % args.forest.row_words;
+            pixels = NONE >> (32 - 32 / BORDER_SHARERS) << index % BORDER_SHARERS * (32 / BORDER_SHARERS);
+        } else {
+            uint sides = REACH > 1 ? 2 : 1, side = (index - on_top) % sides;
+            uint seam = (index - on_top) / sides, seams = (args.forest.row_words - 1) / TILE_WORDS;
+            row = seam / seams;
+            column = (seam % seams + 1) * TILE_WORDS - side;
+            pixels = row % height % TILE_ROWS == 0 ? 0 : NONE;
+        }
+    }
+    own_word = row * args.forest.row_words + column;
+    own_position = uvec3(column, row % args.forest.height,
+                         VOLUME ? row / args.forest.height % args.forest.depth : 0);
+    own_place = own_position % tile_size();
+    return pixels;
+}
+
+void run()
+{
+    if (item_index() >= item_count)
+        return;
+    uint pixels = choose_word();
+    own_foreground = foreground_at(ivec3(0));
+    if ((own_foreground & pixels) == 0)
+        return;
+    own_starts = run_starts(own_word, own_foreground);
+    if ((pixels & 1) != 0 && must_link_left())
+        unite_with_left();
+    [[unroll]] for (uint row = 0; row < ROW_COUNT; row++) {
+        links all = links_to_row(row);
+        unite_with_row(row, links(all.straight & pixels, all.left & pixels, all.right & pixels));
+    }
+}

@@ -1,0 +1,23 @@
+#ifndef SHADERS_UNION_FIND_ARGS_H
+#define SHADERS_UNION_FIND_ARGS_H
+#include "shaders/common/types.h"
+
+#define SAMPLED_NEIGHBOURS 2U
+#define MAX_ROW_LENGTH 256U // that one invocation links
+
+// Words of `plan`.
+#define PLAN_DISPATCH 0U // of link_edges, which is empty unless a row was too long
+#define PLAN_GIANT 3U
+#define PLAN_WORDS 4U
+
+struct union_args {
+    Words parents;
+    Pairs edges;
+    Words first_bad_edge;
+    Words offsets, neighbours;
+    Words plan;
+    uint32_t vertex_count, edge_count;
+    uint32_t block_stride; // link_edges takes one in this many blocks of edges
+};
+
+#endif

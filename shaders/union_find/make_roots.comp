@@ -1,0 +1,13 @@
+// Makes every vertex its own parent, four at a time.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "shaders/common/prelude.glsl"
+#include "shaders/union_find/args.h"
+#define ARGS union_args
+#include "shaders/common/kernel.glsl"
+
+void run()
+{
+    if (item_index() < item_count)
+        Quads(args.parents).at[item_index()] = item_index() * 4 + uvec4(0, 1, 2, 3);
+}

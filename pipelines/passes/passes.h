@@ -3,6 +3,8 @@
 
 #include "pipelines/gpu/run.h"
 #include "shaders/common/image_args.h"
+#include "shaders/numbering/args.h"
+#include "shaders/search/args.h"
 
 // An uploaded image or volume, or a batch of them, with at least one pixel.
 struct device_image {
@@ -21,7 +23,7 @@ struct device_image {
 // Compressed rows: vertex v's neighbours are neighbours[offsets[v]] up to offsets[v + 1].
 struct csr {
     gpu_address offsets, neighbours;
-    uint32_t entry_count;
+    uint32_t entry_count; // at most: self-loops are left out
 };
 
 // An uploaded graph with at least one vertex.
@@ -31,12 +33,14 @@ struct device_graph {
     // Pairs of uint32, not yet checked: read them with load_edge() of shaders/common/edges.glsl,
     // which reports an end out of range to `first_bad_edge`.
     gpu_address edges, first_bad_edge;
-    // Checked. Built for every search and every resident graph; otherwise zero.
+    // Checked. A resident graph has both. Otherwise only a search has `out`, and `in` is zero:
+    // one search does not win back what it costs.
     // If the graph is undirected they are the same, and hold each edge both ways.
     struct csr out, in;
 };
 
 struct labelling {
+    bool count_only;    // given: nobody will read `labels`, so they may be left out
     gpu_address labels; // int32 for each pixel or vertex, in the final numbering
     gpu_address count;  // one word
     uint64_t iterations;
@@ -70,3 +74,16 @@ struct image_planes pack_image(struct gpu_run *run, const struct device_image *i
 // background, and gets 0.
 void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, uint32_t first_label,
                    struct labelling *out);
+
+// For an algorithm that marks its own roots, a bit each: counts them into `total`, and returns
+// what shaders/numbering/rank.glsl reads.
+struct root_ranks rank_roots(struct gpu_run *run, gpu_address roots, uint32_t word_count,
+                             gpu_address total);
+
+// Exclusive sums in place. There must be room for the total, which follows the last.
+void prefix_sum(struct gpu_run *run, gpu_address values, uint32_t count);
+
+static inline struct grid grid_of(const struct device_image *image)
+{
+    return (struct grid){image->width, image->height, image->depth, image->reach};
+}

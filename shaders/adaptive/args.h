@@ -14,10 +14,10 @@
 
 #define STEP_GROUP_SIZE 256U
 #define MAX_SMALL_DEGREE 32U // a vertex with more edges is queued as chunks of them
-#define VERTEX_SHARERS 4U // invocations that share a small vertex
+#define VERTEX_SHARERS 4U    // invocations that share a small vertex
 #define PUSH_SHARE (STEP_GROUP_SIZE / VERTEX_SHARERS)
-#define TEAM_SIZE 32U // invocations that share a chunk
-#define SWEEP_BLOCK 1024U    // vertices for a workgroup, in the steps that visit them all
+#define TEAM_SIZE 32U     // invocations that share a chunk
+#define SWEEP_BLOCK 1024U // vertices for a workgroup, in the steps that visit them all
 
 struct frontier_size {
     uint32_t vertices, chunks; // in the two queues
@@ -61,10 +61,10 @@ struct plan_args {
     State state;
     Words distances;
     uint32_t vertex_count, source_count, max_depth, target;
-    uint32_t pull_above;        // edges in the frontier
-    uint32_t push_below;        // vertices in the frontier
-    uint32_t sprint_share;      // vertices that each workgroup starts a sprint with
-    uint32_t sprint_below;      // vertices in the frontier
+    uint32_t pull_above;                    // edges in the frontier
+    uint32_t push_below;                    // vertices in the frontier
+    uint32_t sprint_share;                  // vertices that each workgroup starts a sprint with
+    uint32_t sprint_below;                  // vertices in the frontier
     uint32_t max_sprint, max_shared_sprint; // levels, for one workgroup and for several
 };
 

@@ -2,7 +2,7 @@
 #define SHADERS_SEARCH_ARGS_H
 #include "shaders/common/image_args.h"
 
-#define SEARCH_BLOCK 4096U // distances that a workgroup sums up
+#define SEARCH_BLOCK 4096U  // distances that a workgroup sums up
 #define PATH_STRETCH 16384U // steps of a path in one dispatch
 
 struct search_summary {

@@ -1,0 +1,62 @@
+// Prefix sums, and the consecutive labels that they give to a forest's roots.
+#include "pipelines/passes/passes.h"
+#include "shaders.h"
+
+static const struct gpu_kernel sum_blocks = {.name = "sum_blocks",
+                                             .shader = &shader_prefix_sum_within_blocks};
+static const struct gpu_kernel count_roots = {
+    .name = "count_roots", .shader = &shader_prefix_sum_within_blocks, .constants = {true}};
+static const struct gpu_kernel sum_totals = {.name = "sum_totals",
+                                             .shader = &shader_prefix_sum_across_blocks};
+static const struct gpu_kernel add_totals = {.name = "add_totals",
+                                             .shader = &shader_prefix_sum_add_blocks};
+static const struct gpu_kernel mark_roots = {.name = "mark_roots",
+                                             .shader = &shader_numbering_mark_roots};
+static const struct gpu_kernel assign_labels = {
+    .name = "assign_labels", .shader = &shader_numbering_assign_labels, .resumable = true};
+
+void prefix_sum(struct gpu_run *run, gpu_address values, uint32_t count)
+{
+    uint64_t blocks = divide_up(count, SUM_BLOCK);
+    struct sum_args args = {.values = values,
+                            .sums = values,
+                            .block_totals = gpu_alloc_words(run, blocks),
+                            .total = gpu_alloc_words(run, 1),
+                            .count = count};
+    gpu_dispatch_groups(run, &sum_blocks, &args, blocks);
+    gpu_dispatch_groups(run, &sum_totals, &args, 1);
+    gpu_dispatch_groups(run, &add_totals, &args, blocks);
+    // Last, because the passes above write whole quads.
+    gpu_copy(run, values + count * sizeof(uint32_t), args.total, sizeof(uint32_t));
+}
+
+struct root_ranks rank_roots(struct gpu_run *run, gpu_address roots, uint32_t word_count,
+                             gpu_address total)
+{
+    uint64_t blocks = divide_up(word_count, SUM_BLOCK);
+    struct sum_args args = {.values = roots,
+                            .sums = gpu_alloc_words(run, word_count),
+                            .block_totals = gpu_alloc_words(run, blocks),
+                            .total = total,
+                            .count = word_count};
+    gpu_dispatch_groups(run, &count_roots, &args, blocks);
+    gpu_dispatch_groups(run, &sum_totals, &args, 1);
+    return (struct root_ranks){roots, args.sums, args.block_totals};
+}
+
+void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, uint32_t first_label,
+                   struct labelling *out)
+{
+    uint32_t word_count = (uint32_t)divide_up(count, 32);
+    struct forest_args args = {.ranks.roots = gpu_alloc_words(run, word_count),
+                               .parents = parents,
+                               .count = count,
+                               .first_label = first_label};
+    out->count = gpu_alloc_words(run, 1);
+    gpu_dispatch(run, &mark_roots, &args, word_count);
+    args.ranks = rank_roots(run, args.ranks.roots, word_count, out->count);
+    if (out->count_only)
+        return;
+    out->labels = args.labels = gpu_alloc_words(run, count);
+    gpu_dispatch(run, &assign_labels, &args, divide_up(count, 4));
+}

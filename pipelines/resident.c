@@ -1,0 +1,64 @@
+// Graphs that stay on the device between requests.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "pipelines/task.h"
+
+// Over the process's one device.
+static _Atomic uint64_t bytes_in_all_graphs;
+
+// Resident graphs must leave room for the requests that query them.
+static bool claim_room(struct resident_graph *resident, const struct gpu_info *info,
+                       struct arena *request)
+{
+    uint64_t bytes = resident->memory.bytes, room = info->memory_bytes / 4 * 3;
+    if (info->shares_host_memory && room > request->budget->limit / 2)
+        room = request->budget->limit / 2;
+    resident->counted = bytes;
+    if (atomic_fetch_add(&bytes_in_all_graphs, bytes) + bytes > room)
+        return fail(request->failure, FAILURE_DEVICE_FULL,
+                    "This graph needs %" PRIu64 " bytes, and resident graphs may take %" PRIu64
+                    " in all%s. Delete one, or send this graph with each request.",
+                    bytes, room, info->shares_host_memory ? ", at most half of --max-memory" : "");
+    resident->charge = (struct arena){.budget = request->budget, .failure = request->failure};
+    bool charged = !info->shares_host_memory || arena_charge(&resident->charge, bytes);
+    resident->charge.failure = NULL; // which ends with the request
+    return charged;
+}
+
+struct resident_graph *resident_graph_create(struct gpu_device *device, const struct graph *graph,
+                                             const struct job_control *control, struct arena *arena,
+                                             struct gpu_timing *timing)
+{
+    struct resident_graph *resident = calloc(1, sizeof *resident);
+    if (!resident) {
+        fail(arena->failure, FAILURE_MEMORY_BUSY, "The host has no memory free. Try again.");
+        return NULL;
+    }
+    struct job job = {.graph = graph, .control = *control};
+    struct task task = {.device = device, .job = &job, .arena = arena, .timing = timing};
+    task_begin(&task);
+    task_load_input(&task, &resident->memory);
+    build_rows(task.run, &task.graph, &resident->memory);
+    resident->graph = task.graph;
+    resident->graph.first_bad_edge = 0; // the run's memory; a graph that is kept has no bad edge
+    if (task_end(&task) && claim_room(resident, gpu_describe(device), arena))
+        return resident;
+    resident_graph_destroy(device, resident);
+    return NULL;
+}
+
+uint64_t resident_graph_bytes(const struct resident_graph *graph)
+{
+    return graph->memory.bytes;
+}
+
+void resident_graph_destroy(struct gpu_device *device, struct resident_graph *graph)
+{
+    if (!graph)
+        return;
+    atomic_fetch_sub(&bytes_in_all_graphs, graph->counted);
+    arena_release(&graph->charge);
+    gpu_keep_release(device, &graph->memory);
+    free(graph);
+}

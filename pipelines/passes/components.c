@@ -89,7 +89,7 @@ static void find_cuts(struct gpu_run *run, const struct components *components,
         gpu_dispatch(run, &raise_cut, args, items);
     }
     gpu_dispatch(run, &flag_ties, args, components->count);
-    prefix_sum(run, args->ties, components->count);
+    prefix_sum_in_place(run, args->ties, components->count);
 }
 
 void filter_components(struct gpu_run *run, struct components *components, uint32_t min_size,
@@ -105,7 +105,7 @@ void filter_components(struct gpu_run *run, struct components *components, uint3
     if (largest)
         find_cuts(run, components, &args);
     gpu_dispatch(run, &flag_kept, &args, components->count);
-    prefix_sum(run, args.kept, components->count);
+    prefix_sum_in_place(run, args.kept, components->count);
 
     struct relabel_args relabel = {.labels = components->labels,
                                    .kept = args.kept,

@@ -65,7 +65,7 @@ static struct csr build_csr(struct gpu_run *run, const struct device_graph *grap
                             .forward = forward,
                             .backward = backward};
     gpu_dispatch(run, &count_degrees, &args, graph->edge_count);
-    prefix_sum(run, args.cursors, graph->vertex_count);
+    prefix_sum_in_place(run, args.cursors, graph->vertex_count);
     gpu_copy(run, rows.offsets, args.cursors, offset_count * sizeof(uint32_t));
     gpu_dispatch(run, &place_neighbours, &args, graph->edge_count);
     return rows;

@@ -15,7 +15,7 @@ static const struct gpu_kernel mark_roots = {.name = "mark_roots",
 static const struct gpu_kernel assign_labels = {
     .name = "assign_labels", .shader = &shader_numbering_assign_labels, .resumable = true};
 
-void prefix_sum(struct gpu_run *run, gpu_address values, uint32_t count)
+void prefix_sum_in_place(struct gpu_run *run, gpu_address values, uint32_t count)
 {
     uint64_t blocks = divide_up(count, SUM_BLOCK);
     struct sum_args args = {.values = values,

@@ -81,7 +81,7 @@ struct root_ranks rank_roots(struct gpu_run *run, gpu_address roots, uint32_t wo
                              gpu_address total);
 
 // Exclusive sums in place. There must be room for the total, which follows the last.
-void prefix_sum(struct gpu_run *run, gpu_address values, uint32_t count);
+void prefix_sum_in_place(struct gpu_run *run, gpu_address values, uint32_t count);
 
 static inline struct grid grid_of(const struct device_image *image)
 {

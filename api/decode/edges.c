@@ -139,15 +139,61 @@ static bool add_row(struct edge_table *edges, struct graph_builder *builder, siz
     return graph_builder_add_text(builder, source, target, keep);
 }
 
+// The start of the next line, if this one is two plain integers and `extra` more numbers with one
+// `separator` between each. Otherwise NULL.
+static inline const char *take_plain_row(const char *at, const char *end, char separator,
+                                         size_t extra, int64_t ends[2])
+{
+    if (end - at < 2 * INTEGER_LOOKAHEAD)
+        return NULL;
+    at = take_plain_integer(at, &ends[0]);
+    if (!at || *at != separator)
+        return NULL;
+    at = take_plain_integer(at + 1, &ends[1]);
+    for (; at && extra > 0; extra--) {
+        if (end - at < 2 || *at != separator)
+            return NULL;
+        const char *start = ++at;
+        while (at < end - 1 && (is_digit(*at) || *at == '.' || *at == '-' || *at == 'e'))
+            at++;
+        at = at > start ? at : NULL;
+    }
+    return at && is_line_end(*at) ? skip_line_end(at, end) : NULL;
+}
+
+// Most rows of most large tables are plain, and need none of the care that add_row takes.
+static bool add_plain_rows(struct table *table, struct graph_builder *builder, size_t width)
+{
+    const char *at = table->at, *end = table->end;
+    char separator = table->delimiter;
+    int64_t ends[2];
+    builder->place = table->line;
+    for (const char *next; (next = take_plain_row(at, end, separator, width - 2, ends)); at = next) {
+        if (!graph_builder_add(builder, ends[0], ends[1]))
+            return false;
+        builder->place++;
+    }
+    table->at = at;
+    table->line = builder->place;
+    return true;
+}
+
 static bool add_rows(struct graph_builder *builder, void *context)
 {
     struct edge_table *edges = context;
     size_t width = edges->header.is_row ? edges->header.names.count : edges->sample->width;
+    width = width > 2 ? width : 2;
+    bool may_be_plain = edges->columns.source == 0 && edges->columns.target == 1 &&
+                        !edges->wants_weights && graph_builder_takes_integers(builder);
     edges->table = edges->start;
-    while (table_read_row(&edges->table, &edges->row))
-        if (!add_row(edges, builder, width > 2 ? width : 2))
+    for (;;) {
+        if (may_be_plain && !add_plain_rows(&edges->table, builder, width))
             return false;
-    return table_check_end(&edges->table, edges->decoding->arena->failure);
+        if (!table_read_row(&edges->table, &edges->row))
+            return table_check_end(&edges->table, edges->decoding->arena->failure);
+        if (!add_row(edges, builder, width))
+            return false;
+    }
 }
 
 static bool says_directed(struct span comments)

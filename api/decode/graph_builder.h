@@ -64,6 +64,12 @@ static inline bool graph_builder_keeps(struct graph_builder *builder, double wei
     return weight >= builder->decoding->options->min_weight;
 }
 
+// Whether ids are still read as integers, so that graph_builder_add may be called.
+static inline bool graph_builder_takes_integers(const struct graph_builder *builder)
+{
+    return builder->storage != STORE_STRING;
+}
+
 // Adds an edge between two integer ids.
 bool graph_builder_add(struct graph_builder *builder, int64_t source, int64_t target);
 

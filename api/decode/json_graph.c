@@ -112,12 +112,30 @@ static bool read_edge_list(struct reader *reader, struct json *json, struct edge
     return true;
 }
 
+// Takes "[1,2]" or "[1, 2]", which is what nearly every edge of a large body looks like.
+static inline bool take_plain_pair(struct json *json, int64_t ends[2])
+{
+    if (json->end - json->at < 2 * INTEGER_LOOKAHEAD || *json->at != '[')
+        return false;
+    const char *at = take_plain_integer(json->at + 1, &ends[0]);
+    if (!at || *at != ',')
+        return false;
+    at = take_plain_integer(at + 1 + (at[1] == ' '), &ends[1]);
+    if (!at || *at != ']')
+        return false;
+    json->at = at + 1;
+    return true;
+}
+
 static bool add_edge(struct reader *reader, struct json *json)
 {
     struct graph_builder *builder = &reader->builder;
-    struct edge edge = {0};
     bool is_object = json_peek(json) == '{';
+    int64_t ends[2];
     builder->place = json_offset(json);
+    if (!reader->wants_weights && graph_builder_takes_integers(builder) && take_plain_pair(json, ends))
+        return graph_builder_add(builder, ends[0], ends[1]);
+    struct edge edge = {0};
     if (!(is_object ? read_edge_object(reader, json, &edge) : read_edge_list(reader, json, &edge)))
         return false;
     if (!edge.source.text || !edge.target.text)

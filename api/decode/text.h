@@ -84,6 +84,32 @@ bool next_content_line(struct lines *lines, const char *comment_marks, struct sp
 // Takes the first word, between spaces or tabs, off a line. False if it has none.
 bool next_word(struct span *line, struct span *word);
 
+// How many bytes take_plain_integer may look at.
+enum { INTEGER_LOOKAHEAD = 24 };
+
+// The quick way through bulk ids, eight digits at a time. Returns the end of the integer at `at`,
+// or NULL unless there is one from 0 to 2^63 - 1 with no leading zero.
+static inline const char *take_plain_integer(const char *at, int64_t *value)
+{
+    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t total = 0;
+    size_t size = 0;
+    for (unsigned count = 8; count == 8 && size < INTEGER_LOOKAHEAD; size += count) {
+        uint64_t word = 0;
+        memcpy(&word, at + size, sizeof word);
+        word ^= '0' * ones;
+        uint64_t others = (word | (word + 6 * ones)) & 0xF0 * ones; // bytes that are not digits
+        count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+        word = count > 0 ? word << (64 - 8 * count) : 0;
+        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+        total = total * tens[count] + (uint32_t)(word * 10000 + (word >> 32));
+    }
+    *value = (int64_t)total;
+    return size > 0 && size < 20 && *value >= 0 && (size == 1 || at[0] != '0') ? at + size : NULL;
+}
+
 // Decimal digits alone, at most 18.
 bool parse_count(struct span text, uint64_t *count);
 // Takes the first word off a line, and is false unless it is a count.

@@ -19,7 +19,8 @@ from ._result import Result
 from ._transport import Body, Reply, Transport
 
 DEFAULT_URL = "http://127.0.0.1:8080"
-STATS_PREFIX = "stats_"
+# An npz reply's other arrays are the columns of `stats`.
+FIELD_ARRAYS = ("vertices", "labels", "counts", "distances", "predecessors", "path", "levels")
 
 
 @dataclass
@@ -83,13 +84,10 @@ def _read_fields(reply: Reply, main: str | None, graph: Graph | None) -> dict[st
     arrays = {main: view_npy(reply.body)} if main else view_npz(reply.body)
     if graph is not None and graph.ids is not None:
         arrays["vertices"] = graph.ids
-        for name in arrays.keys() & {"path", STATS_PREFIX + "first_vertex"}:
+        for name in arrays.keys() & {"path", "first_vertex"}:
             arrays[name] = graph.ids[arrays[name]]
     for name, array in arrays.items():
-        if name.startswith(STATS_PREFIX):
-            fields.setdefault("stats", {})[name.removeprefix(STATS_PREFIX)] = array
-        else:
-            fields[name] = array
+        (fields if name in FIELD_ARRAYS else fields.setdefault("stats", {}))[name] = array
     return fields
 
 

@@ -76,9 +76,9 @@ class _Call:
         return self._call(*inputs)
 
 
-def _as_chunks(array: Any) -> da.Array:
-    if not isinstance(array, da.Array):
-        array = da.from_array(array, chunks="auto", name=False)  # a multiple of Zarr's own chunks
+def _as_chunks(given: Any) -> da.Array:
+    # Dask's choice of chunks is a multiple of Zarr's own.
+    array: da.Array = given if isinstance(given, da.Array) else da.from_array(given, name=False)
     if array.ndim not in CONNECTIVITIES:
         raise ValueError(f"the array must have 2 or 3 dimensions, not {array.ndim}")
     if any(map(math.isnan, array.shape)):

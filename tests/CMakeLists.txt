@@ -5,9 +5,7 @@ find_package(Vulkan REQUIRED)
 add_library(vulkan_faults MODULE faults/vulkan_faults.c)
 target_link_libraries(vulkan_faults PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)
 
 # python_test(NAME name RUN arguments... [SANITIZER name] [ENVIRONMENT variables...])
 function(python_test)

@@ -37,9 +37,9 @@ uvec2 stored_value(uint width, uint row, uint x)
 
 bool is_nan(uvec2 value)
 {
-    uvec2 infinity = PIXEL_SIZE == 2   ? uvec2(0x7c00, 0)
-                     : PIXEL_SIZE == 4 ? uvec2(0x7f800000, 0)
-                                       : uvec2(0, DOUBLE_INFINITY);
+    // Word by word, because Mesa 22.3 miscompiles a choice between constant vectors.
+    uvec2 infinity = uvec2(PIXEL_SIZE == 2 ? 0x7c00 : PIXEL_SIZE == 4 ? 0x7f800000 : 0,
+                           PIXEL_SIZE == 8 ? DOUBLE_INFINITY : 0);
     return format_is(FORMAT_FLOAT) && wide_less(infinity, value & ~sign_bit());
 }
 

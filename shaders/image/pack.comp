@@ -56,14 +56,14 @@ void pack_strip(uint row, uint x)
         return;
     put_byte(1 + LEFT_PLANE, joins_between(own, own, -1));
     uint y = row % args.height, z = VOLUME ? row / args.height % args.depth : 0;
-    [[unroll]] for (uint r = 0; r < ROW_COUNT; r++) {
+    [[dont_unroll]] for (uint r = 0; r < ROW_COUNT; r++) {
         ivec3 offset = row_offset(r);
         if (y + offset.y >= args.height || z + offset.z >= args.depth)
             continue;
-        bool diagonals = r < DIAGONAL_ROW_COUNT;
+        bool diagonals = DIAGONAL_ROW_COUNT > 0;
         strip other = read_strip(row + offset.y + offset.z * args.height, x, diagonals, diagonals);
         put_byte(1 + join_plane(r, 0), joins_between(own, other, 0));
-        if (diagonals) {
+        if (r < DIAGONAL_ROW_COUNT) {
             put_byte(1 + join_plane(r, -1), joins_between(own, other, -1));
             put_byte(1 + join_plane(r, 1), joins_between(own, other, 1));
         }

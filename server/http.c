@@ -226,7 +226,8 @@ struct MHD_Daemon *http_start(struct server *server, int listening_socket)
         {MHD_OPTION_CONNECTION_LIMIT, (intptr_t)settings->max_connections + SPARE_CONNECTIONS,
          NULL},
         // Catches a client that stops reading a long reply; clients.c cannot see that progress.
-        {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)ceil(settings->client_timeout), NULL},
+        // It counts whole seconds, and so can fire up to one early.
+        {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)ceil(settings->client_timeout) + 1, NULL},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, server},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completed, server},
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)keep_escapes, NULL},

@@ -71,10 +71,9 @@ def test_pipelined_requests(skerry):
 
 
 @pytest.mark.parametrize("chunked", [False, True])
-@pytest.mark.parametrize("seed", range(3))
-def test_a_body_may_arrive_in_any_pieces(skerry, chunked, seed):
-    random = np.random.default_rng(seed)
-    image = random.random((random.integers(1, 700), 600)) < 0.5
+@pytest.mark.parametrize("rows", [1, 300, 2000])
+def test_a_body_may_arrive_in_any_pieces(skerry, chunked, rows):
+    image = np.random.default_rng(rows).integers(0, 2, (rows, 601), np.int64)
     body = npy(image)
     cuts = [0, *sorted({*np.geomspace(1, len(body) - 1, 40).astype(int)}), len(body)]
     pieces = [body[start:stop] for start, stop in zip(cuts, cuts[1:])]

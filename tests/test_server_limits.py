@@ -1,6 +1,7 @@
 """Limits on size and memory, and clients that idle, trickle or never read."""
 
 import gzip
+import http.client
 import io
 import re
 import struct
@@ -184,6 +185,16 @@ def test_a_steady_upload_may_outlast_the_timeout(impatient):
             wire.send(body[start:start + MIB // 16])
             time.sleep(0.1)
         assert wire.reply().json()["count"] == 2
+
+
+def test_a_steady_download_may_outlast_the_timeout(impatient):
+    with Wire(impatient.port, receive_buffer=256 << 10) as wire:
+        wire.post("/label?output=raw", npy(np.ones((2048, 4096), bool)))
+        response = http.client.HTTPResponse(wire.socket)
+        response.begin()
+        for _ in range(32):
+            assert response.read(MIB) == b"\1\0\0\0" * (MIB // 4)
+            time.sleep(0.12)
 
 
 def test_the_connection_cap():

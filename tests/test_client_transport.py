@@ -1,0 +1,155 @@
+"""What the Python client puts on the wire, and how it meets trouble, against a scripted server."""
+
+import http.server
+import io
+import json
+import os
+import socket
+import threading
+import time
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+from client_package import package
+from daemon import npy
+
+MASK = np.random.default_rng(0).random((90, 101)) < 0.5
+
+
+def answer(labels=np.ones((1, 1), np.int32)):
+    return 200, {"Skerry-Summary": '{"count": 1}'}, npy(labels)
+
+
+def refusal(status, headers):
+    return status, headers, json.dumps({"code": "busy", "detail": "come back later"}).encode()
+
+
+class Scripted(http.server.BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        self.body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.seen.append((self.client_address, self.path, self.headers, self.body))
+        status, headers, body = self.server.replies.pop(0)
+        self.close_connection = status is None or "Content-Length" in headers
+        if status is not None:
+            self.send_response(status)
+            for name, value in {"Content-Length": len(body), **headers}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server():
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
+        server.seen, server.replies = [], []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    return waits
+
+
+def test_masks_travel_as_bits_on_one_connection(server):
+    server.replies = [answer(), answer()]
+    client = package.Client(server.url + "/behind/proxy/")
+    client.label(MASK)
+    client.label(np.stack([MASK, ~MASK, MASK]))
+    (first, path, headers, flat), (second, _, _, stack) = server.seen
+    assert first == second
+    assert path.startswith("/behind/proxy/label?")
+    assert headers["Accept-Encoding"] == "identity"
+    assert len(flat) < MASK.size / 7 and len(stack) < 3 * MASK.size / 7
+    assert_array_equal(Image.open(io.BytesIO(flat)), MASK)
+    assert_array_equal(Image.open(io.BytesIO(stack[len(flat):])), ~MASK)
+
+
+def test_it_waits_as_told_and_sends_the_whole_body_again(server, waits, tmp_path):
+    server.replies = [refusal(429, {"Retry-After": "7"}), refusal(503, {"Retry-After": "2"}),
+                      (200, {}, b'{"count": 1}')]
+    (tmp_path / "mask.npy").write_bytes(npy(MASK))
+    assert package.Client(server.url).label(tmp_path / "mask.npy", fields="none").count == 1
+    assert waits == [7, 2]
+    assert [body for *_, body in server.seen] == [npy(MASK)] * 3
+
+
+def test_retries_run_out(server, waits):
+    server.replies = [refusal(429, {"Retry-After": "3"})] * 5
+    with pytest.raises(package.SkerryError, match="come back later") as caught:
+        package.Client(server.url, retries=2).label(MASK)
+    assert (caught.value.status, caught.value.retry_after, len(server.seen)) == (429, 3, 3)
+
+
+def test_other_errors_are_not_retried(server):
+    server.replies = [(502, {}, b"<h1>Bad gateway</h1>")]
+    with pytest.raises(package.SkerryError, match="Bad gateway"):
+        package.Client(server.url).label(MASK)
+    assert len(server.seen) == 1
+
+
+def test_a_dropped_connection_is_made_again(server):
+    server.replies = [answer(), (None, {}, b""), answer()]
+    client = package.Client(server.url)
+    assert client.label(MASK).count == client.label(MASK).count == 1
+
+
+def test_half_a_reply_is_an_error_and_the_next_request_works(server):
+    status, headers, body = answer(np.ones((9, 9), np.int32))
+    server.replies = [(status, {**headers, "Content-Length": len(body)}, body[:-4]), answer()]
+    client = package.Client(server.url)
+    with pytest.raises(package.Unreachable):
+        client.label(MASK)
+    assert client.label(MASK).count == 1
+
+
+def test_no_daemon_and_a_silent_one(waits):
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        url = f"127.0.0.1:{port.getsockname()[1]}"
+        with pytest.raises(package.Unreachable, match=url + ".*refused"):
+            package.Client(url).label(MASK)
+        port.listen()
+        with pytest.raises(package.Unreachable, match="timed out"):
+            package.Client(url, timeout=0.05).label(MASK)
+
+
+def test_memory_is_reused_only_once_no_view_of_it_is_left(server):
+    server.replies = [answer(np.full((2100, 2100), fill, np.int32)) for fill in (1, 2, 3)]
+    client = package.Client(server.url)
+    row = client.label(MASK).labels[0]
+    second = client.label(MASK).labels
+    assert (row == 1).all() and (second == 2).all()
+    address = row.ctypes.data
+    del row
+    third = client.label(MASK).labels
+    assert third.ctypes.data == address
+    assert (second == 2).all() and (third == 3).all()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_makes_its_own_connection(server):
+    server.replies = [answer()] * 3
+    client = package.Client(server.url)
+    client.label(MASK)
+    if not (child := os.fork()):
+        try:
+            client.label(MASK)
+        finally:
+            os._exit(0)
+    os.waitpid(child, 0)
+    client.label(MASK)
+    before, forked, after = (address for address, *_ in server.seen)
+    assert before == after != forked

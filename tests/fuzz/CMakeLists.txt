@@ -26,7 +26,7 @@ add_library(readers STATIC ${sources} ${root}/api/ids.c ${root}/api/warnings.c $
 target_link_libraries(readers PUBLIC PkgConfig::CODECS m)
 
 # Each gets its format by name. `multipart` and `any` leave it to be detected.
-foreach(reader json edges mtx dimacs metis npy raw pnm npz tiff multipart any)
+foreach(reader json edges mtx dimacs metis npy raw pnm npz png tiff jpeg multipart any)
   add_executable(fuzz_${reader} fuzz_reader.c)
   target_compile_definitions(fuzz_${reader} PRIVATE READER="${reader}")
   target_link_libraries(fuzz_${reader} PRIVATE readers)

@@ -108,7 +108,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct decoding decoding = {
         .arena = &arena, .limits = &limits, .options = &options, .warnings = &warnings};
     if (strcmp(READER, "multipart") == 0)
-        decoding.content_type = "multipart/form-data; boundary=edge";
+        decoding.content_type = "multipart/form-data; boundary=cut";
     else if (strcmp(READER, "any") != 0)
         CHECK(options_set_text(&options, &arena, "format", READER, strlen(READER)));
     set_options(&options, &arena, query);

@@ -1,0 +1,210 @@
+"""Edge tables and grids of numbers, as people's tools write them."""
+
+import csv
+import gzip
+import random
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.ndimage
+
+from binary_files import written
+from graph_files import NAMES, at_least, check_components, check_read, random_graph, vertices_of
+
+NUMBERED = random_graph([3, 10, 11, 12, 40, 41, 500, 501, 502, 9000, 9001, 70000], 14)
+NAMED = random_graph(NAMES, 24)
+
+
+def frame(graph):
+    return nx.to_pandas_edgelist(graph)[["source", "target", "weight"]]
+
+
+def table(graph, **options):
+    return frame(graph).to_csv(**{"index": False, **options})
+
+
+def gephi(graph):
+    edges = frame(graph).rename(columns=str.title)
+    edges.insert(2, "Type", "Directed")
+    edges.insert(3, "Id", range(len(edges)))
+    edges.insert(4, "Label", "")
+    return edges.to_csv(index=False)
+
+
+VARIANTS = {
+    "plain": table,
+    "index": lambda g: table(g, index=True),
+    "unnamed columns": lambda g: frame(g).set_axis([0, 1, "weight"], axis=1).to_csv(),
+    "no header": lambda g: table(g, header=False),
+    "other names": lambda g: table(g, header=["gene", "partner", "combined_score"]),
+    "columns reordered": lambda g: frame(g).iloc[:, ::-1].to_csv(index=False),
+    "tabs": lambda g: table(g, sep="\t"),
+    "bars": lambda g: table(g, sep="|"),
+    "spaces": lambda g: table(g, sep=" "),
+    "spaces and index": lambda g: table(g, sep=" ", index=True),
+    "decimal commas": lambda g: table(g, sep=";", decimal=","),
+    "decimal commas, no header": lambda g: table(g, sep=";", decimal=",", header=False),
+    "quoted decimal commas": lambda g: table(g, decimal=","),
+    "all quoted": lambda g: table(g, quoting=csv.QUOTE_ALL),
+    "gephi": gephi,
+    "declared delimiter": lambda g: "sep=;\r\n" + table(g, sep=";"),
+    "comments": lambda g: "# made today\n" + table(g).replace("\n", "\n% so, \"far\n", 2),
+    "empty rows": lambda g: "\n,,\n" + table(g).replace("\n", "\n\n,,\n  \n"),
+    "trailing commas": lambda g: table(g).replace("\n", ",\n"),
+    "no last line end": lambda g: table(g).rstrip(),
+    "crlf": lambda g: table(g).replace("\n", "\r\n"),
+    "cr": lambda g: table(g).replace("\n", "\r"),
+    "cr cr lf": lambda g: table(g).replace("\n", "\r\r\n"),
+    "bom": lambda g: table(g).encode("utf-8-sig"),
+    "utf-16": lambda g: table(g, sep="\t").encode("utf-16"),
+    "utf-16 with no bom": lambda g: table(g).encode("utf-16-be"),
+    "utf-32": lambda g: table(g).encode("utf-32"),
+    "gzip": lambda g: gzip.compress(table(g).encode()),
+}
+
+
+@pytest.mark.parametrize("graph", [NUMBERED, NAMED], ids=["numbers", "names"])
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_variant_gives_the_same_graph_with_no_warning(skerry, variant, graph):
+    body = VARIANTS[variant](graph)
+    assert check_read(skerry, body, graph, directed=True) == []
+    check_components(skerry.label(body, min_weight=0.75).json(), at_least(graph, 0.75))
+
+
+@pytest.mark.parametrize("graph", [NUMBERED, NAMED], ids=["numbers", "names"])
+@pytest.mark.parametrize("title", ["Links of 2024\n", "Links,,\n,,\n", "Made by: me, here\nv2\n"])
+@pytest.mark.parametrize("header", [True, False])
+def test_titles_are_skipped(skerry, graph, title, header):
+    if graph is NAMED and not header and title != "Links of 2024\n":
+        title = "All the links,,\n"  # one word there could be a vertex with no edge
+    warnings = check_read(skerry, title + table(graph, header=header), graph, directed=True)
+    assert len(warnings) == 1 and "title" in warnings[0]
+
+
+PAIRS = frame(NUMBERED).to_numpy()
+WRITERS = {
+    "networkx": lambda: written(lambda out: nx.write_edgelist(NUMBERED, out)),
+    "networkx, weighted": lambda: written(lambda out: nx.write_weighted_edgelist(NUMBERED, out)),
+    "savetxt": lambda: written(np.savetxt, PAIRS),
+    "savetxt, aligned": lambda: written(np.savetxt, PAIRS, fmt="%8d %8d %7.3f"),
+    "savetxt, header": lambda: written(np.savetxt, PAIRS[:, ::-1], fmt="%g", delimiter=",",
+                                       header="weight,target,source"),
+    "float ids": lambda: frame(NUMBERED).astype(float).to_csv(index=False),
+    "remarks": lambda: table(NUMBERED, header=False, sep=" ").replace("\n", " # seen, twice\n"),
+    "tabs and spaces": lambda: "".join(f"{u:g} {v:g}\t{w}\n" for u, v, w in PAIRS),
+    "spaces and decimal commas": lambda: table(NUMBERED, header=False, sep=" ", decimal=","),
+    "spaces after commas": lambda: table(NUMBERED).replace(",", ", "),
+}
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_tables_of_numbers(skerry, writer):
+    body = WRITERS[writer]()
+    assert check_read(skerry, body, at_least(NUMBERED, 0.5), directed=True, min_weight=0.5) == []
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_text_survives_as_an_id(skerry, seed):
+    pick = random.Random(seed)
+    ids = ["".join(pick.choices(',;|\t"\' \n#%ab1é', k=pick.randint(1, 12))) for _ in range(60)]
+    graph = random_graph(ids, 70, seed)
+    body = table(graph, sep=",;\t"[seed % 3], quoting=csv.QUOTE_NONNUMERIC)
+    check_components(skerry.label(body).json(), graph)
+
+
+@pytest.mark.parametrize("body, options, vertices, warning", [
+    ("alice,bob\ncarol,dave\n", {}, ["alice", "bob", "carol", "dave"], "header=true"),
+    ("alice,bob\ncarol,dave\n", {"header": False}, ["alice", "bob", "carol", "dave"], None),
+    ("alice,bob\ncarol,dave\n", {"header": True}, ["carol", "dave"], None),
+    ("source,target\na,b\n", {"header": False}, ["a", "b", "source", "target"], None),
+    ("cat,dog\n1,2\n", {}, [1, 2], "header=false"),
+    ("id1,id2\n1,2\n", {}, [1, 2], None),
+    ("node1,node2\nnode2,node3\n", {}, ["node1", "node2", "node3"], "header=true"),
+    ("a b c d\n1 2 3 4\n", {"columns": "D,b"}, [2, 4], None),
+    ("1,2,3\n4,5,6\n", {"columns": "2,0"}, [1, 3, 4, 6], None),
+    ("a,b,c\n1,2,3\n", {}, [1, 2], "columns="),
+    ("score,record_id_l,record_id_r\n0.5,7,8\n", {}, [7, 8], None),
+    ("0,a,b\n1,b,c\n2,a,c\n", {}, ["0", "1", "2", "a", "b"], "columns=1,2"),
+    ('"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n', {}, ["a", "b", "c"], None),
+    (",1,2\n,2,5\n", {}, [1, 2, 5], "columns="),
+    ("source,target\n#c,#go\n# note, here\n", {}, ["#c", "#go"], "as edges"),
+    ("source,target\n1,2\n#2,3\n", {}, [1, 2], None),
+    ("source,target\n1,2\nsource,target\n2,3\n", {}, [1, 2, 3], "line 3"),
+    ("1 2\n2 3\n3 4 5 6\n", {"columns": "0,1"}, [1, 2, 3, 4], "line 3"),
+    ("1,2\n2,3\nTotal,2\n", {}, ["1", "2", "3", "Total"], '"Total"'),
+    ("4 3\n1 2\n2 3\n3 4\n", {}, [1, 2, 3, 4], "numbers of vertices and edges"),
+    ("4 1\n1 2\n", {}, [1, 2, 4], None),
+    ("source,target\nNA,a\n", {}, ["NA", "a"], "NA was read as an ordinary id"),
+    ("source,target\nZoë,€\n".encode("cp1252"), {}, ["Zoë", "€"], "Windows-1252"),
+    ("[bot],x\n", {"header": False}, ["[bot]", "x"], None),
+    ("source,target\n", {}, [], None),
+    ("# Nodes: 9 Edges: 0\n", {}, [], None),
+    ("1 22 3", {}, [1, 22], "--data-binary"),
+    ("0 1\n1 0\n", {}, [0, 1], "input=image"),
+    ("0 1 1\n1 0 1\n", {"input": "graph"}, [0, 1], None),
+])
+def test_what_is_assumed_is_said(skerry, body, options, vertices, warning):
+    reply = skerry.label(body, **options).json()
+    assert vertices_of(reply) == vertices
+    warnings = reply.get("warnings", [])
+    assert any(warning in text for text in warnings) if warning else warnings == []
+
+
+@pytest.mark.parametrize("body, options, status, words", [
+    ("1 2\n\n3 4\n5\n", {}, 400, "line 4"),
+    ("10 20\r\n" * 500 + "5\r\n" + "10 20\r\n" * 50, {}, 400, "line 501"),
+    ("1 2\n" * 500 + "1 3\n" + "1 2\n" * 50, {"num_vertices": 3}, 422, "3 at line 501"),
+    ('source,target\n"a\nb",c\n"d,e\nf,g\n', {}, 400, "line 4"),
+    ("source,target\na,b\nSmith, J,c\n", {}, 400, "line 3"),
+    ("1,2,0.5\n2,3,high\n", {"min_weight": 1}, 400, '"high" on line 2'),
+    ("1,2\n2,3\n", {"min_weight": 1}, 422, "min_weight"),
+    ("source,target,cost,score\n1,2,3,4\n", {"min_weight": 1}, 400, "columns="),
+    ("a,b\n1,2\n", {"columns": "a,c"}, 422, '"a", "b"'),
+    ("1,2\n", {"columns": "0,2"}, 422, "columns="),
+    ("0 1 0\n1 1 0\n0 0 1\n", {}, 400, "input=image"),
+    ("1 22 33 44 5", {}, 400, "--data-binary"),
+    ("1,2\n3,4\n".encode("utf-16")[:-1], {"format": "edges"}, 400, "byte 16"),
+    (b"1,2\n3,\x004\n", {"format": "edges"}, 400, "byte 6"),
+    (bytes(range(1, 200)), {}, 415, "format=raw"),
+    (written(lambda out: nx.write_graphml(NUMBERED, out)), {}, 415, "GraphML"),
+    (written(lambda out: nx.write_gml(NUMBERED, out)), {}, 415, "GML"),
+    ("1,0\n1\n", {"input": "image"}, 400, "line 2"),
+    ("1,0\n1,x\n", {"input": "image"}, 400, '"x" at line 2'),
+    ("0,1,2\n1,1,0\n", {"input": "image"}, 400, "header="),
+], ids=lambda value: str(value)[:20])
+def test_refusals_say_where_and_why(skerry, body, options, status, words):
+    assert words in skerry.label(body, **options).problem(status)
+
+
+def test_missing_weights_are_left_out_with_a_warning(skerry):
+    body = "source;target;weight\n1;2;1.234,5\n2;3;\n3;4;NaN\n4;5;999,9\n"
+    reply = skerry.label(body, min_weight=1000).json()
+    assert reply["labels"] == [0, 0, 1, 2, 3]
+    assert "2 in all" in reply["warnings"][0]
+
+
+@pytest.mark.parametrize("comment, warns", [("# Directed graph", True), ("# Undirected", False)])
+def test_a_comment_does_not_set_the_direction(skerry, comment, warns):
+    reply = skerry.bfs(comment + "\n1\t2\n", source=2).json()
+    assert reply["distances"] == [1, 0]
+    assert any("directed" in text for text in reply.get("warnings", [])) == warns
+
+
+PIXELS = np.random.default_rng(5).integers(0, 3, (9, 11)) / 2
+GRIDS = {
+    "savetxt": (written(np.savetxt, PIXELS), {}),
+    "pandas": (pd.DataFrame(PIXELS).to_csv(), {}),
+    "pandas, no index": (pd.DataFrame(PIXELS).to_csv(index=False), {"header": True}),
+    "booleans": (pd.DataFrame(PIXELS > 0.5).to_csv(index=False, header=False), {}),
+    "excel": ("Plate 1;;\r\n;;\r\n" + pd.DataFrame(PIXELS).replace(0, np.nan).to_csv(
+        sep=";", decimal=",", index=False, header=False) + ";;\r\n", {}),
+}
+
+
+@pytest.mark.parametrize("writer", GRIDS)
+def test_grids_of_numbers(skerry, writer):
+    body, options = GRIDS[writer]
+    reply = skerry.label(body, input="image", threshold=0.5, **options).json()
+    assert reply["labels"] == scipy.ndimage.label(PIXELS > 0.5)[0].tolist()

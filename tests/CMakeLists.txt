@@ -19,13 +19,14 @@ function(python_test)
 endfunction()
 
 # Builds the daemon in a folder of this name, for the tests that give it as their SANITIZER.
+# Sanitizers make GCC warn falsely, so warnings are left to the main build.
 function(sanitized_build name sanitizers)
   add_test(NAME build-${name}
            COMMAND ${CMAKE_CTEST_COMMAND}
                    --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/${name}
                    --build-generator ${CMAKE_GENERATOR} --build-target skerry --build-noclean
                    --build-options -DSKERRY_SANITIZE=${sanitizers} -DCMAKE_BUILD_TYPE=None
-                                   -DCMAKE_C_FLAGS=-O1)
+                                   "-DCMAKE_C_FLAGS=-O1 -w")
   set_tests_properties(build-${name} PROPERTIES FIXTURES_SETUP ${name})
 endfunction()
 

@@ -3,7 +3,7 @@
 import re
 import threading
 from pathlib import Path
-from typing import Iterator, Optional
+from typing import Iterator, NamedTuple, Optional
 
 import checks
 import inputs
@@ -12,6 +12,11 @@ from checks import Check
 from harness import Bench, Timing, start_daemon
 from report import Row, figure, verdict
 from wire import Connection, Reply, Request
+
+
+class Memory(NamedTuple):
+    host: int
+    device: int
 
 
 def _resident_bytes(pid: int, fields: str) -> int:
@@ -39,21 +44,30 @@ def _added_memory(pid: int, connection: Connection, request: Request) -> int:
     return max(*seen, peak if peak > old_peak else 0) - before
 
 
+def _pooled_device_memory(connection: Connection) -> int:
+    """The pool keeps what a request gave back, so afterwards it holds that request's peak."""
+    metrics = bytes(connection.send(Request("/metrics", method="GET")).body).decode()
+    return sum(map(int, re.findall(r"(?m)^skerry_device_(?:used|idle)_bytes (\d+)$", metrics)))
+
+
 def _measure(bench: Bench, warm_up: Request, request: Request,
-             check: Check) -> tuple[Timing, Optional[int]]:
+             check: Check) -> tuple[Timing, Optional[Memory]]:
     """`warm_up` is a small request of the same kind, which makes the driver compile kernels."""
     if not bench.own_daemon:
         return bench.measure(request, check), None
     with start_daemon() as daemon:
         with Connection(daemon.url) as connection:
             connection.send(warm_up)
-            memory = _added_memory(daemon.process.pid, connection, request)
+            memory = Memory(_added_memory(daemon.process.pid, connection, request),
+                            _pooled_device_memory(connection))
         return bench.measure(request, check, daemon.url), memory
 
 
-def _memory_columns(request: Request, memory: Optional[int]) -> dict[str, str]:
-    return {"Body, MB": figure(request.size / 1e6),
-            "Peak host memory added, MB": figure(None if memory is None else memory / 1e6)}
+def _memory_columns(request: Request, memory: Optional[Memory]) -> dict[str, str]:
+    sizes = {"Body, MB": request.size}
+    if memory:
+        sizes |= {"Peak host memory added, MB": memory.host, "Device memory, MB": memory.device}
+    return {name: figure(size / 1e6) for name, size in sizes.items()}
 
 
 def _growth_row(bench: Bench, work: str, warm_up: Request, request: Request, check: Check) -> Row:
@@ -96,8 +110,8 @@ def decoding(bench: Bench) -> Iterator[Row]:
             timing, memory = _measure(bench, _as_text(inputs.first_edges(100), form), request,
                                       check)
             more = _memory_columns(request, memory)
-            if memory is not None:
-                ratio = memory / request.size
+            if memory:
+                ratio = memory.host / request.size
                 more["Memory ÷ body"] = verdict(f"{ratio:.2f}, target 3", ratio <= 3)
             yield Row(f"{graph.size} as {form}", timing.stages["decode"], target=count / 10_000,
                       more=more)

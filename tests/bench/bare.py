@@ -4,6 +4,7 @@ import contextlib
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 from typing import Iterator
 
@@ -15,15 +16,16 @@ def same_bytes(request: Request, reply_size: int) -> Request:
 
 
 @contextlib.contextmanager
-def server(socket_path: str = "") -> Iterator[str]:
+def server(unix: bool = False) -> Iterator[str]:
     """Yields the URL of a bare server, on loopback or on a Unix socket."""
-    with socket.socket(socket.AF_UNIX if socket_path else socket.AF_INET) as listener:
-        listener.bind(socket_path or ("127.0.0.1", 0))
+    with (tempfile.TemporaryDirectory() as folder,
+          socket.socket(socket.AF_UNIX if unix else socket.AF_INET) as listener):
+        listener.bind(f"{folder}/socket" if unix else ("127.0.0.1", 0))
         listener.listen()
         with subprocess.Popen([sys.executable, __file__, str(listener.fileno())],
                               pass_fds=[listener.fileno()]) as process:
             try:
-                yield (f"unix:{socket_path}" if socket_path
+                yield (f"unix:{folder}/socket" if unix
                        else f"http://127.0.0.1:{listener.getsockname()[1]}")
             finally:
                 process.kill()

@@ -56,7 +56,10 @@ def oracle_labels(image: Image, connectivity: int) -> Array:
 
 def mask_labels(image: Image, connectivity: int) -> Check:
     expected = oracle_labels(image, connectivity)
-    return lambda reply: require(_same(library().asarray(reply.array()), expected),
+    xp = library()
+    if expected.size < 1 << 20:  # switching the GPU between two programs would slow a quick request
+        xp, expected = np, to_host(expected)
+    return lambda reply: require(_same(xp.asarray(reply.array()), expected),
                                  f"the labels of {image} are the oracle's")
 
 

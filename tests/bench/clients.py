@@ -51,7 +51,7 @@ def clients(bench: Bench) -> Iterator[Row]:
     spawn = multiprocessing.get_context("spawn")  # a process that holds CUDA cannot fork
     barriers = {number: spawn.Barrier(number) for number in (1, CLIENTS)}
     with (ProcessPoolExecutor(CLIENTS, spawn, _keep_barriers, (barriers,)) as pool,
-          bare.server() as bare_url):
+          bare.server(bench.url.startswith("unix:")) as bare_url):
         def ms_a_request(url: str, number: int) -> float:
             running = [pool.submit(_client, url, image.host, labels, count, number, url == bare_url)
                        for _ in range(number)]

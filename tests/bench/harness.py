@@ -85,7 +85,7 @@ class Bench:
     def measure(self, request: Request, check: Check, url: str = "") -> Timing:
         with Connection(url or self.url) as connection:
             replies = self._repeat(connection, request, check)
-            kernels = self._kernels(connection, request) if self.profile else ""
+            kernels = self._kernels(connection, request, check) if self.profile else ""
         stages = [reply.stages() for reply in replies]
         return Timing(statistics.median(reply.ms for reply in replies),
                       {name: statistics.median(one[name] for one in stages) for name in stages[0]},
@@ -93,15 +93,16 @@ class Bench:
                       statistics.median_low(reply.summary()["iterations"] for reply in replies),
                       kernels)
 
-    def _kernels(self, connection: Connection, request: Request) -> str:
+    def _kernels(self, connection: Connection, request: Request, check: Check) -> str:
         """From a request of its own, since timing each kernel slows the whole."""
-        summary = connection.send(request.using(profile="true"), self.buffer).summary()
+        reply = connection.send(request.using(profile="true"), self.buffer)
+        check(reply)
         return ", ".join(f"{kernel['name']} {figure(kernel['ms'])}"
                          + (f" (×{kernel['dispatches']})" if kernel["dispatches"] > 1 else "")
-                         for kernel in summary["kernels"])
+                         for kernel in reply.summary()["kernels"])
 
-    def bare_socket_ms(self, request: Request, reply_size: int, socket_path: str = "") -> float:
-        with bare.server(socket_path) as url, Connection(url) as connection:
+    def bare_socket_ms(self, request: Request, reply_size: int, unix: bool) -> float:
+        with bare.server(unix) as url, Connection(url) as connection:
             replies = self._repeat(connection, bare.same_bytes(request, reply_size), None)
         return statistics.median(reply.ms for reply in replies)
 

@@ -21,10 +21,9 @@ from wire import Request
 def _row(bench: Bench, work: str, request: Request, check: Check, found: list[Peer],
          target: Optional[float] = None, url: str = "") -> Row:
     timing = bench.measure(request, check, url)
-    socket_path = url.removeprefix("unix:") + ".bare" if url else ""
     stages = ", ".join(f"{name} {figure(ms)}" for name, ms in timing.stages.items())
     return Row(work, timing.whole, found, target,
-               bench.bare_socket_ms(request, timing.reply_size, socket_path),
+               bench.bare_socket_ms(request, timing.reply_size, (url or bench.url).startswith("unix:")),
                {"The daemon's stages, ms": stages} if bench.profile else {})
 
 
@@ -54,6 +53,8 @@ def requests(bench: Bench) -> Iterator[Row]:
     for name in bench.chosen(["kron"]):
         graph = inputs.graph(name, bench.sizes.scale)
         found = peers.recorded("label", graph.size, name, data_on="host", named="scipy")
+        if bench.cpu_peers:
+            found += peers.components_on_cpu(graph.symmetric_matrix)
         yield _row(bench, f"{graph}: npy in, labels out", graph.request(), checks.components(graph),
                    found, 250)
     for _ in bench.chosen(["maze"]):

@@ -83,7 +83,7 @@ def parse_flags() -> argparse.Namespace:
     return flags
 
 
-def run_section(bench: Bench, name: str, with_targets: bool) -> tuple[list[Row], bool]:
+def run_section(bench: Bench, name: str) -> tuple[list[Row], bool]:
     """Prints a section, and returns its rows and whether it ran to its end."""
     rows, failure, start = [], "", time.monotonic()
     try:
@@ -92,8 +92,8 @@ def run_section(bench: Bench, name: str, with_targets: bool) -> tuple[list[Row],
     except (WrongAnswer, Refused, ConnectionError) as error:
         failure = f"\n\n**FAILED** in the next case: {type(error).__name__}: {error}"
     if rows or failure:
-        print(f"\n### {SECTIONS[name].__doc__}\n\n{markdown(rows, with_targets)}{failure}",
-              flush=True)
+        table = markdown(rows, bench.sizes.has_targets)
+        print(f"\n### {SECTIONS[name].__doc__}\n\n{table}{failure}", flush=True)
         print(f"({name} took {time.monotonic() - start:.1f} s)", file=sys.stderr)
     return rows, not failure
 
@@ -112,12 +112,12 @@ def run(flags: argparse.Namespace, url: str) -> bool:
                   cpu_peers=not flags.no_cpu_peers, profile=flags.profile)
     print(f"Skerry {info['version']} on {info['device']} ({info['driver']}), {size} size. "
           "Medians of warm requests.")
-    if size == "full":
+    if sizes.has_targets:
         print("Targets are for an H100, and † marks a time recorded on one "
               "(tests/bench/peers.tsv). The floor of `compute` is a device copy.")
     results, passed = {}, True
     for name in dict.fromkeys(one for name in flags.sections for one in GROUPS.get(name, [name])):
-        results[name], finished = run_section(bench, name, with_targets=size == "full")
+        results[name], finished = run_section(bench, name)
         passed &= finished
         if flags.json:  # after each section, so that an interrupted run leaves what it has
             flags.json.write_text(json.dumps({"info": info, "size": size, "sections": results},

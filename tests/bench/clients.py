@@ -12,7 +12,7 @@ import checks
 import inputs
 from arrays import to_host
 from harness import Bench
-from report import Row, figure, verdict
+from report import Row, figure
 from wire import Connection, Request, npy_body
 from workloads import Array
 
@@ -63,8 +63,8 @@ def clients(bench: Bench) -> Iterator[Row]:
             ms = ms_a_request(bench.url, number)
             more = {"Requests a second": figure(1000 / ms)}
             if alone:
-                more["Against one client"] = verdict(f"{alone / ms:.2f}×, target 2.5×",
-                                                     alone / ms >= 2.5)
+                more["Against one client"] = bench.judged(f"{alone / ms:.2f}×", "≥ 2.5×",
+                                                          alone / ms >= 2.5)
             yield Row(f"{image}, {number} at once", ms, floor=ms_a_request(bare_url, number),
                       more=more)
             alone = ms

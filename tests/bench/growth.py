@@ -10,7 +10,7 @@ import inputs
 from arrays import library
 from checks import Check
 from harness import Bench, Timing, start_daemon
-from report import Row, figure, verdict
+from report import Row, figure
 from wire import Connection, Reply, Request
 
 
@@ -112,6 +112,6 @@ def decoding(bench: Bench) -> Iterator[Row]:
             more = _memory_columns(request, memory)
             if memory:
                 ratio = memory.host / request.size
-                more["Memory ÷ body"] = verdict(f"{ratio:.2f}, target 3", ratio <= 3)
+                more["Memory ÷ body"] = bench.judged(f"{ratio:.2f}", "≤ 3", ratio <= 3)
             yield Row(f"{graph.size} as {form}", timing.stages["decode"], target=count / 10_000,
                       more=more)

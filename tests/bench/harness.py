@@ -10,7 +10,7 @@ import bare
 from arrays import receive_buffer
 from checks import Check
 from inputs import Graph
-from report import figure
+from report import figure, verdict
 from wire import Connection, Reply, Request
 
 
@@ -23,10 +23,11 @@ class Sizes:
     text_edges: int
     repeats: int  # the fewest timed requests in a case
     patience_ms: float  # quick cases repeat for this long
+    has_targets: bool = False
 
 
 SIZES = {
-    "full": Sizes(8192, 512, 22, 254, 10_000_000, repeats=3, patience_ms=100),
+    "full": Sizes(8192, 512, 22, 254, 10_000_000, repeats=3, patience_ms=100, has_targets=True),
     "small": Sizes(1024, 64, 14, 254, 500_000, repeats=3, patience_ms=100),
     "tiny": Sizes(128, 12, 8, 22, 2000, repeats=1, patience_ms=0),
 }
@@ -63,6 +64,9 @@ class Bench:
 
     def chosen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self.workloads or name in self.workloads]
+
+    def judged(self, value: str, target: str, met: bool) -> str:
+        return f"{value}, target {verdict(target, met)}" if self.sizes.has_targets else value
 
     def send(self, request: Request) -> Reply:
         with Connection(self.url) as connection:

@@ -49,18 +49,15 @@ bool option_number_read(const char *text, struct number *number)
     return true;
 }
 
-bool option_number_whole(const struct number *number, uint64_t *whole)
-{
-    if (number->negative || (!number->is_integer && number->real > 0x1p53))
-        return false;
-    *whole = number->is_integer ? number->magnitude : (uint64_t)number->real;
-    return number->is_integer || (double)*whole == number->real;
-}
-
+// JSON writers may give a whole number as 5.0 or 1e3.
 static bool parse_whole(const char *text, uint64_t *whole)
 {
     struct number number;
-    return option_number_read(text, &number) && option_number_whole(&number, whole);
+    if (!option_number_read(text, &number) || number.negative ||
+        (!number.is_integer && number.real > 0x1p53))
+        return false;
+    *whole = number.is_integer ? number.magnitude : (uint64_t)number.real;
+    return number.is_integer || (double)*whole == number.real;
 }
 
 static void store_whole(const struct reading *reading, uint64_t whole)

@@ -22,5 +22,3 @@ bool option_value_read(struct arena *arena, enum option option, struct written_v
 
 // Reads all of `text` as a decimal or hexadecimal number, or infinity.
 bool option_number_read(const char *text, struct number *number);
-// False unless the number is whole and not negative.
-bool option_number_whole(const struct number *number, uint64_t *whole);

@@ -8,7 +8,7 @@
 #include "api/option_value.h"
 #include "api/words.h"
 
-static bool find_option(struct failure *failure, const char *name, const char *where,
+static bool find_option(struct failure *failure, const char *name, bool in_body,
                         enum option *option)
 {
     for (*option = 0; *option < OPTION_COUNT; ++*option)
@@ -17,10 +17,14 @@ static bool find_option(struct failure *failure, const char *name, const char *w
     struct word_list names = {.wrote = name};
     for (enum option other = 0; other < OPTION_COUNT; other++)
         word_list_add(&names, option_name(other));
+    static const char *const input_keys[] = {"image",     "edges",  "vertices",
+                                             "adjacency", "indptr", "indices"};
+    for (size_t i = 0; in_body && i < sizeof input_keys / sizeof *input_keys; i++)
+        word_list_add(&names, input_keys[i]);
     return fail(failure, FAILURE_UNKNOWN_OPTION,
                 "The %s has \"%.80s\", which is not an option. Did you mean `%s`? "
                 "GET /openapi.json lists them all.",
-                where, name, names.nearest);
+                in_body ? "JSON body" : "query", name, names.nearest);
 }
 
 static bool same_number(const struct number *a, const struct number *b)
@@ -137,7 +141,7 @@ bool options_set_text(struct options *options, struct arena *arena, const char *
     enum option option = 0;
     if (!*name && !value) // what "?&a=b" leaves
         return true;
-    if (!find_option(arena->failure, name, "query", &option))
+    if (!find_option(arena->failure, name, false, &option))
         return false;
     if (!value) {
         enum value_type type = option_table[option].type;
@@ -163,7 +167,7 @@ bool options_set_json(struct options *options, struct arena *arena, const char *
 {
     enum option option = 0;
     struct written_value written;
-    if (!find_option(arena->failure, name, "JSON body", &option) ||
+    if (!find_option(arena->failure, name, true, &option) ||
         !written_from_json(arena, name, json, json_size, &written))
         return false;
     if (written.list || written.count)

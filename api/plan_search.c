@@ -1,5 +1,6 @@
 // Finds a search's sources and target among the input's vertices or pixels.
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -24,23 +25,28 @@ static bool find_vertex(const struct api_call *call, const char *option, const c
                 "The `%s` \"%.120s\" is not a vertex of this graph. %s", option, text, hint);
 }
 
+static bool read_coordinate(const char *text, size_t size, double *coordinate)
+{
+    char digits[32];
+    struct number number;
+    snprintf(digits, sizeof digits, "%.*s", (int)size, text);
+    if (size >= sizeof digits || !option_number_read(digits, &number))
+        return false;
+    *coordinate = number.real;
+    return number.real == floor(number.real);
+}
+
 static bool find_pixel(const struct api_call *call, const char *option, const char *text,
                        uint32_t *index)
 {
     const struct raster *raster = &call->input.raster;
     struct failure *failure = call->arena->failure;
     const char *form = raster->rank == 3 ? "z,y,x" : "y,x";
-    struct number coordinates[MAX_RANK];
+    double coordinates[MAX_RANK];
     unsigned count = 0;
     for (const char *at = text; at; count++) {
-        char digits[32];
         size_t size = strcspn(at, ",");
-        snprintf(digits, sizeof digits, "%.*s", (int)size, at);
-        struct number *number = &coordinates[count % MAX_RANK];
-        if (size >= sizeof digits || !option_number_read(digits, number) ||
-            (!number->is_integer &&
-             !option_number_whole(&(struct number){.real = __builtin_fabs(number->real)},
-                                  &number->magnitude)))
+        if (!read_coordinate(at, size, &coordinates[count % MAX_RANK]))
             return fail(failure, FAILURE_BAD_OPTION,
                         "In this image, `%s` takes whole numbers as %s, not \"%.80s\".", option,
                         form, text);
@@ -52,12 +58,12 @@ static bool find_pixel(const struct api_call *call, const char *option, const ch
                     option, form, text);
     *index = 0;
     for (unsigned axis = 0; axis < count; axis++) {
-        if (coordinates[axis].negative || coordinates[axis].magnitude >= raster->shape[axis])
+        if (coordinates[axis] < 0 || coordinates[axis] >= raster->shape[axis])
             return fail(failure, FAILURE_IMPOSSIBLE,
                         "The `%s` %.80s is outside the image, whose size along %c is %" PRIu32
                         ". Coordinates are %s, and count from 0.",
                         option, text, form[(size_t)2 * axis], raster->shape[axis], form);
-        *index = *index * raster->shape[axis] + (uint32_t)coordinates[axis].magnitude;
+        *index = *index * raster->shape[axis] + (uint32_t)coordinates[axis];
     }
     return true;
 }

@@ -50,6 +50,14 @@ def is_foreground(value, dtype, options):
     return inside != options.get("invert", False)
 
 
+def are_close(a, b, delta, dtype):
+    """Integers are subtracted exactly, and floats in their own type."""
+    if dtype.kind == "f":
+        a, b, delta = map(dtype.type, (a, b, delta))
+    with np.errstate(all="ignore"):
+        return a == b or abs(a - b) <= delta
+
+
 def classify(image, options):
     """An image as indices into its distinct values, and which of those are foreground."""
     values, classes = np.unique(image, return_inverse=True)
@@ -100,14 +108,14 @@ def label_one(image, options):
     foreground = inside[classes]
     labels = np.zeros(image.shape, np.int32)
     if wraps or delta:
-        joins = np.array([[not by_value or a == b or abs(a - b) <= delta for b in values]
+        joins = np.array([[not by_value or are_close(a, b, delta, image.dtype) for b in values]
                           for a in values]) & inside & inside[:, None]
         firsts, seconds = neighbour_pairs(image.shape, reach, wraps)
         joined = joins[classes.flat[firsts], classes.flat[seconds]]
         graph = adjacency(image.size, firsts[joined], seconds[joined])
         groups = csgraph.connected_components(graph, directed=False)[1].reshape(image.shape)
     elif by_value:
-        # scikit-image mistakes the neighbours when an axis has length 1, so it gets a margin.
+        # scikit-image mistakes the neighbours when the last axis has length 1: hence the margin.
         padded = np.pad(np.where(foreground, classes + 1, 0), 1)
         groups = skimage.measure.label(padded, connectivity=reach)[(slice(1, -1),) * image.ndim]
     else:

@@ -21,6 +21,7 @@ REFUSALS = {
         ("/label?THRESHOLD=2", IMAGE, "`threshold`"),
         ("/bfs?source=0&depth=2", GRAPH, "`max_depth`"),
         ("/label", {**IMAGE, "treshold": 2}, "`threshold`"),
+        ("/label", {"edge": [[0, 1]]}, "`edges`"),
         ("/label?" + "x" * 5000 + "=1", IMAGE, "not an option"),
     ],
     (400, "bad_option"): [

@@ -27,9 +27,10 @@ static bool choose_channel(struct picture *picture)
     unsigned channels = form->palette.count ? 3 : form->samples;
     picture->has_channel =
         channels > 1 && !form->channel_taken && option_given(decoding->options, OPTION_CHANNEL);
+    picture->channel = picture->has_channel ? decoding->options->channel : 0;
+    picture->sample = form->palette.count ? 0 : picture->channel;
     if (picture->has_channel) {
         decoding->options_used |= OPTION_BIT(OPTION_CHANNEL);
-        picture->channel = decoding->options->channel;
         return picture->channel < channels ||
                fail(decoding->arena->failure, FAILURE_IMPOSSIBLE,
                     "There is no channel=%u: the picture has channels 0 to %u.", picture->channel,
@@ -126,7 +127,7 @@ static bool has_bit_values(const struct picture *picture, bool swapped)
 bool picture_turn_page(struct picture *picture, const struct sample_form *form)
 {
     picture->form = *form;
-    if (!make_levels(picture))
+    if (!choose_channel(picture) || !make_levels(picture))
         return false;
     if (value_dtype(picture) == picture->raster->dtype &&
         (!picture->raster->packed || has_bit_values(picture, false) ||
@@ -138,14 +139,13 @@ bool picture_turn_page(struct picture *picture, const struct sample_form *form)
 
 static bool uses_alpha(const struct picture *picture)
 {
-    return picture->form.has_alpha &&
-           !(picture->has_channel && picture->channel == picture->form.alpha);
+    return picture->form.has_alpha && picture->sample != picture->form.alpha;
 }
 
 bool picture_needs_sample(const struct picture *picture, unsigned sample)
 {
-    return (picture->raster->colour ? sample < 3 : sample == picture->channel) ||
-           picture->form.samples == 1 || (uses_alpha(picture) && sample == picture->form.alpha);
+    return (picture->raster->colour ? sample < 3 : sample == picture->sample) ||
+           (uses_alpha(picture) && sample == picture->form.alpha);
 }
 
 uint8_t *picture_band(struct picture *picture, size_t first, size_t count)
@@ -246,8 +246,7 @@ static void convert_span(const struct picture *picture, struct span span)
     if (picture->raster->colour) {
         load_colours(picture, span, values);
     } else {
-        load_samples(&picture->form, span, picture->form.samples > 1 ? picture->channel : 0,
-                     values);
+        load_samples(&picture->form, span, picture->sample, values);
         apply_levels(picture, values, span.count);
     }
     size_t size = dtypes[picture->raster->dtype].size;

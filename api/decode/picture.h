@@ -42,6 +42,7 @@ struct picture {
     size_t width, row_count, row_size;
     bool has_channel;
     unsigned channel;
+    unsigned sample;  // that gives the value: the channel, or a palette's index
     bool in_place;    // rows are decoded where their pixels will lie
     uint16_t *levels; // the value of each sample, or NULL if that is the sample itself
     uint8_t *pixels, *opaque;

@@ -37,6 +37,22 @@ static bool is_thumbnail(TIFF *tiff)
     return type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
 }
 
+// Enough to tell whether one array could span two pages, even pages that cannot be decoded.
+struct page_size {
+    uint32_t width, height;
+    uint16_t samples, planar;
+};
+
+static struct page_size measure_page(TIFF *tiff)
+{
+    struct page_size size = {0};
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &size.width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &size.height);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &size.samples);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &size.planar);
+    return size;
+}
+
 static bool same_layout(const struct tiff_page *a, const struct tiff_page *b)
 {
     return a->width == b->width && a->height == b->height && a->form.bits == b->form.bits &&
@@ -60,6 +76,8 @@ static bool list_pages(struct tiff_reading *reading)
 {
     struct tiff_file *file = &reading->file;
     uint64_t count = 0, capacity = 0;
+    struct page_size first = {0};
+    reading->contents.pages_alike = true;
     for (;; file->page++) {
         if (count == capacity) {
             capacity = 2 * capacity + 16;
@@ -68,11 +86,18 @@ static bool list_pages(struct tiff_reading *reading)
             if (!reading->pages)
                 return false;
         }
+        if (file->tag_fault)
+            return tiff_refuse(file, file->tag_fault);
         // With nothing but thumbnails, the first stands for the picture.
         bool wanted = !is_thumbnail(file->tiff);
         if (wanted || file->page == 0)
             reading->pages[count] =
                 (struct page_place){TIFFCurrentDirOffset(file->tiff), file->page};
+        struct page_size size = measure_page(file->tiff);
+        if (count == 0)
+            first = size;
+        else if (wanted && memcmp(&size, &first, sizeof size) != 0)
+            reading->contents.pages_alike = false;
         count += wanted;
         if (TIFFLastDirectory(file->tiff))
             break;
@@ -102,12 +127,10 @@ static void find_room_for_pages(struct tiff_reading *reading, const struct tiff_
 static bool plan_layout(struct tiff_reading *reading)
 {
     struct tiff_contents *contents = &reading->contents;
-    struct tiff_page first = {0}, last = {0};
-    if (!list_pages(reading) || !go_to_page(reading, contents->page_count - 1, &last) ||
-        !go_to_page(reading, 0, &first))
+    struct tiff_page first = {0};
+    if (!list_pages(reading) || !go_to_page(reading, 0, &first))
         return false;
     const struct sample_form *form = &first.form;
-    contents->pages_alike = same_layout(&first, &last);
     contents->width = first.width;
     contents->height = first.height;
     contents->samples = first.needs_rendering ? 1 : form->samples;
@@ -365,6 +388,10 @@ static bool read_planes(struct tiff_reading *reading, struct raster *raster)
     for (size_t i = 0; i < reading->layout.plane_count; i++)
         if (!read_plane(reading, i, raster))
             return false;
+    if (within.length && raster->opaque)
+        return fail(reading->file.decoding->arena->failure, FAILURE_IMPOSSIBLE,
+                    "The TIFF has transparency, and its channels or times lie within its pages. "
+                    "Save it with those axes first.");
     uint8_t *pixels = reading->picture.pixels;
     size_t run = within.stride * dtypes[raster->dtype].size;
     for (size_t i = 0; within.length && i < count / within.stride; i++)

@@ -17,11 +17,14 @@ enum {
 static tmsize_t read_bytes(thandle_t handle, void *to, tmsize_t wanted)
 {
     struct tiff_file *file = handle;
-    if (wanted < 0 || file->at >= file->body.size)
-        return 0;
-    size_t left = file->body.size - file->at, size = (size_t)wanted < left ? (size_t)wanted : left;
+    size_t size = (size_t)wanted;
     file->bytes_read += size;
-    if (file->bytes_read / REREADS_ALLOWED > file->body.size + MAX_TAG_MEMORY / REREADS_ALLOWED)
+    if (file->at > file->body.size || size > file->body.size - file->at)
+        file->tag_fault = "a tag lies past its end";
+    else if (file->bytes_read / REREADS_ALLOWED >
+             file->body.size + MAX_TAG_MEMORY / REREADS_ALLOWED)
+        file->tag_fault = "its pages share too much data in their tags";
+    if (file->tag_fault)
         return 0;
     memcpy(to, file->body.data + file->at, size);
     file->at += size;
@@ -93,9 +96,10 @@ static void silence_libtiff(void)
 
 bool tiff_refuse(struct tiff_file *file, const char *otherwise)
 {
+    const char *cause = file->complaint[0] ? file->complaint : otherwise;
     return fail(file->decoding->arena->failure, FAILURE_MALFORMED,
                 "Page %" PRIu64 " of the TIFF file (%zu bytes) cannot be read: %s. " CURL_ADVICE,
-                file->page, file->body.size, file->complaint[0] ? file->complaint : otherwise);
+                file->page, file->body.size, file->tag_fault ? file->tag_fault : cause);
 }
 
 void tiff_close(struct tiff_file *file)
@@ -246,6 +250,7 @@ bool tiff_read_palette(struct tiff_file *file, struct sample_form *form)
 {
     uint16_t *stored[3];
     if (short_tag(file->tiff, TIFFTAG_PHOTOMETRIC, 0) != PHOTOMETRIC_PALETTE || form->bits > 16 ||
+        form->samples - form->has_alpha != 1 ||
         !TIFFGetField(file->tiff, TIFFTAG_COLORMAP, &stored[0], &stored[1], &stored[2]))
         return true;
     size_t count = (size_t)1 << form->bits;

@@ -14,6 +14,8 @@ struct tiff_file {
     uint64_t page;       // for errors; the reader keeps it current
     bool reading_pixels; // libtiff's complaints now mean wrong pixels, not odd tags
     char complaint[160]; // the first since it was last emptied
+    // libtiff carries on without a tag that it cannot read, though that may be the palette.
+    const char *tag_fault;
     uint64_t at, bytes_read, charged;
 };
 

@@ -41,13 +41,19 @@ static uint64_t count_planes(const struct axis_list *axes)
     return shape_size(axes->count, axes->lengths) / axes->plane_size;
 }
 
-// Whether the file has the pages that its description promises.
+// Whether the file has the pages that its description promises. A stale description only draws
+// a warning, but a stack that breaks off is a failure.
 static bool has_pages(struct decoding *decoding, const struct tiff_contents *contents,
                       uint64_t promised, const char *source, struct tiff_layout *layout)
 {
     if (promised > 0 && promised <= contents->page_count)
         return true;
     layout->past_only_page = promised > 0 && promised <= contents->room_for_pages;
+    if (promised > contents->room_for_pages && contents->room_for_pages > 1)
+        return fail(decoding->arena->failure, FAILURE_MALFORMED,
+                    "The TIFF ends within page %" PRIu64 " of the %" PRIu64
+                    " that its %s description lists. Send the whole file.",
+                    contents->room_for_pages, promised, source);
     if (!layout->past_only_page)
         add_warning(decoding->warnings,
                     "The TIFF's %s description needs %" PRIu64 " pages, but the file has %" PRIu64
@@ -402,5 +408,6 @@ bool plan_tiff_layout(struct decoding *decoding, const struct tiff_contents *con
                    apply_ome_pages(decoding, contents, pixels, &axes, layout);
     }
     axes = (struct axis_list){1, "I", {contents->page_count}, 1};
-    return apply_options(decoding, contents, axes, layout);
+    return decoding->arena->failure->kind == FAILURE_NONE &&
+           apply_options(decoding, contents, axes, layout);
 }

@@ -5,11 +5,15 @@
 #include <string.h>
 
 #include "api/encode/npy.h"
+#include "api/encode/record.h"
 
 enum {
     MAX_NAME = 32,
     MAX_RECORD = 128,
-    LOCAL_HEADER_SIZE = 30 + 20, // without the name
+    LOCAL_HEADER_SIZE = 30, // without the name and the extra fields
+    LOCAL_EXTRA_SIZE = 4 + 16 + 4 + 2,
+    ALIGNMENT = 64, // of each array in the body, so that a client can use it in place
+    ALIGNMENT_FIELD = 0xd935,
     ZIP64_VERSION = 45,
     ZIP64_FIELD = 1,
     FIRST_DATE = 1 << 5 | 1, // 1 January 1980, so that replies repeat exactly
@@ -27,14 +31,8 @@ struct archive {
     struct entry entries[MAX_ARRAYS + 1];
 };
 
-static void put(uint8_t **at, uint64_t value, size_t size)
-{
-    memcpy(*at, &value, size);
-    *at += size;
-}
-
 // The fields that an entry's own header and its line in the directory share.
-static void put_entry(uint8_t **at, const struct entry *entry, unsigned zip64_size)
+static void put_entry(uint8_t **at, const struct entry *entry, size_t extra_size)
 {
     put(at, ZIP64_VERSION, 2);
     put(at, 0, 6); // no flags, no compression, midnight
@@ -42,7 +40,7 @@ static void put_entry(uint8_t **at, const struct entry *entry, unsigned zip64_si
     put(at, entry->crc, 4);
     put(at, UINT64_MAX, 8); // both sizes are in the ZIP64 field
     put(at, strlen(entry->name), 2);
-    put(at, 4 + zip64_size, 2);
+    put(at, extra_size, 2);
 }
 
 static void put_name_and_sizes(uint8_t **at, const struct entry *entry, unsigned zip64_size)
@@ -62,8 +60,10 @@ static bool add_entry(struct archive *archive, const char *name, const struct ar
     struct entry *entry = &archive->entries[archive->count++];
     snprintf(entry->name, MAX_NAME, "%s.npy", name);
     entry->offset = body->size;
-    size_t header_size = LOCAL_HEADER_SIZE + strlen(entry->name), first_part = body->count + 1;
-    uint8_t *header = arena_alloc(body->arena, header_size);
+    size_t unpadded = LOCAL_HEADER_SIZE + strlen(entry->name) + LOCAL_EXTRA_SIZE;
+    size_t padding = -(body->size + unpadded) % ALIGNMENT;
+    size_t header_size = unpadded + padding, first_part = body->count + 1;
+    uint8_t *header = arena_zeroed(body->arena, header_size, 1);
     if (!header || !body_add(body, header, header_size) ||
         !(ids ? add_npy_ids(body, ids) : add_npy_array(body, array)))
         return false;
@@ -71,8 +71,11 @@ static bool add_entry(struct archive *archive, const char *name, const struct ar
     for (size_t i = first_part; i < body->count; i++)
         entry->crc = libdeflate_crc32(entry->crc, body->parts[i].data, body->parts[i].size);
     put(&header, 0x04034b50, 4);
-    put_entry(&header, entry, 16);
+    put_entry(&header, entry, LOCAL_EXTRA_SIZE + padding);
     put_name_and_sizes(&header, entry, 16);
+    put(&header, ALIGNMENT_FIELD, 2);
+    put(&header, 2 + padding, 2);
+    put(&header, ALIGNMENT, 2);
     return true;
 }
 
@@ -117,7 +120,7 @@ static bool add_directory(const struct archive *archive)
         const struct entry *entry = &archive->entries[i];
         put(&at, 0x02014b50, 4);
         put(&at, ZIP64_VERSION, 2);
-        put_entry(&at, entry, 24);
+        put_entry(&at, entry, 4 + 24);
         put(&at, 0, 6); // no comment, the first disk, not text
         put(&at, 0, 4); // no attributes
         put(&at, UINT32_MAX, 4);

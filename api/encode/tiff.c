@@ -1,132 +1,113 @@
 // TIFF replies: an uncompressed page for each slice, with the shape as tifffile describes it.
+// tifffile and ImageJ expect the first page's tags, all the pixels in one piece, and then the other
+// pages' tags. libtiff cannot write that order, which also lets the array be sent where it lies.
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
-#include <tiffio.h>
+#include <tiff.h>
 
 #include "api/encode/encode.h"
+#include "api/encode/record.h"
 
-enum { HEADER_ROOM = 256, ROOM_PER_PAGE = 320 }; // more than the tags below take, in BigTIFF too
-
-struct memory_file {
-    struct failure *failure;
-    uint8_t *data;
-    uint64_t at, size, capacity;
+enum {
+    TAG_COUNT = 10,           // and the first page has the description too
+    HEAD_SIZE = 512,          // the header and the first page's tags, padded
+    DESCRIPTION_OFFSET = 256, // within the head
+    MAX_PAGE_TAGS_SIZE = 256,
 };
 
-static tmsize_t read_back(thandle_t handle, void *to, tmsize_t size)
+struct stack {
+    const struct dtype_traits *type;
+    uint64_t width, height, pages, page_size;
+    size_t word; // the size of an offset: 4, or 8 in BigTIFF
+};
+
+static void put_tag(uint8_t **at, const struct stack *stack, unsigned tag, TIFFDataType type,
+                    uint64_t count, uint64_t value)
 {
-    struct memory_file *file = handle;
-    if (file->at + (uint64_t)size > file->size)
-        return 0;
-    memcpy(to, file->data + file->at, (size_t)size);
-    file->at += (uint64_t)size;
-    return size;
+    put(at, tag, 2);
+    put(at, type, 2);
+    put(at, count, stack->word);
+    put(at, value, stack->word);
 }
 
-static tmsize_t write_bytes(thandle_t handle, void *from, tmsize_t size)
+// Writes all of a page's directory but the offset of the next.
+static void put_page(uint8_t **at, const struct stack *stack, uint64_t page,
+                     size_t description_size)
 {
-    struct memory_file *file = handle;
-    if (file->at + (uint64_t)size > file->capacity)
-        return 0;
-    if (file->at > file->size) // libtiff seeks over its padding
-        memset(file->data + file->size, 0, file->at - file->size);
-    memcpy(file->data + file->at, from, (size_t)size);
-    file->at += (uint64_t)size;
-    file->size = file->at > file->size ? file->at : file->size;
-    return size;
+    TIFFDataType offset_type = stack->word == 8 ? TIFF_LONG8 : TIFF_LONG;
+    put(at, TAG_COUNT + (description_size > 0), stack->word == 8 ? 8 : 2);
+    put_tag(at, stack, TIFFTAG_IMAGEWIDTH, TIFF_LONG, 1, stack->width);
+    put_tag(at, stack, TIFFTAG_IMAGELENGTH, TIFF_LONG, 1, stack->height);
+    put_tag(at, stack, TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, 1, 8 * stack->type->size);
+    put_tag(at, stack, TIFFTAG_COMPRESSION, TIFF_SHORT, 1, COMPRESSION_NONE);
+    put_tag(at, stack, TIFFTAG_PHOTOMETRIC, TIFF_SHORT, 1, PHOTOMETRIC_MINISBLACK);
+    if (description_size > 0)
+        put_tag(at, stack, TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, description_size,
+                DESCRIPTION_OFFSET);
+    put_tag(at, stack, TIFFTAG_STRIPOFFSETS, offset_type, 1, HEAD_SIZE + page * stack->page_size);
+    put_tag(at, stack, TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, 1, 1);
+    put_tag(at, stack, TIFFTAG_ROWSPERSTRIP, TIFF_LONG, 1, stack->height);
+    put_tag(at, stack, TIFFTAG_STRIPBYTECOUNTS, offset_type, 1, stack->page_size);
+    put_tag(at, stack, TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, 1,
+            stack->type->kind == 'i' ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT);
 }
 
-static toff_t move_to(thandle_t handle, toff_t offset, int whence)
+// Returns its size with the NUL.
+static size_t describe_array(const struct array *array, char *text, size_t capacity)
 {
-    struct memory_file *file = handle;
-    if (whence != SEEK_SET)
-        offset += whence == SEEK_END ? file->size : file->at;
-    return file->at = offset;
-}
-
-static int keep_open(thandle_t handle)
-{
-    return handle == NULL;
-}
-
-static toff_t written_size(thandle_t handle)
-{
-    return ((struct memory_file *)handle)->size;
-}
-
-static int on_error(TIFF *tiff, void *context, const char *module, const char *format,
-                    va_list arguments)
-{
-    (void)tiff, (void)arguments;
-    fail(context, FAILURE_INTERNAL, "libtiff could not write the reply: %s: %s.",
-         module ? module : "", format);
-    return 1;
-}
-
-static TIFF *open_for_writing(struct memory_file *file)
-{
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    if (!options)
-        return NULL;
-    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, file->failure);
-    TIFF *tiff =
-        TIFFClientOpenExt("reply", file->capacity > UINT32_MAX ? "w8" : "w", file, read_back,
-                          write_bytes, move_to, keep_open, written_size, NULL, NULL, options);
-    TIFFOpenOptionsFree(options);
-    return tiff;
-}
-
-static void describe_array(TIFF *tiff, const struct array *array)
-{
-    char text[32 + 24 * MAX_RANK] = "{\"shape\": [";
-    size_t at = strlen(text);
+    size_t at = (size_t)snprintf(text, capacity, "{\"shape\": [");
     for (unsigned axis = 0; axis < array->rank; axis++)
-        at += (size_t)snprintf(text + at, sizeof text - at, "%" PRIu64 "%s", array->shape[axis],
+        at += (size_t)snprintf(text + at, capacity - at, "%" PRIu64 "%s", array->shape[axis],
                                axis + 1 < array->rank ? ", " : "]}");
-    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, text);
+    return at + 1;
 }
 
-static bool write_page(TIFF *tiff, const struct dtype_traits *type, uint32_t width, uint32_t height,
-                       const void *pixels)
+static bool add_head(struct body *body, const struct stack *stack, const struct array *array)
 {
-    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, width);
-    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, height);
-    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, height);
-    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * type->size);
-    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
-    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
-                 type->kind == 'i' ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT);
-    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    tmsize_t size = (tmsize_t)width * height * type->size;
-    return TIFFWriteRawStrip(tiff, 0, (void *)pixels, size) == size && TIFFWriteDirectory(tiff);
+    uint8_t *head = arena_zeroed(body->arena, HEAD_SIZE, 1), *at = head;
+    if (!head)
+        return false;
+    put(&at, TIFF_LITTLEENDIAN, 2);
+    put(&at, stack->word == 8 ? TIFF_VERSION_BIG : TIFF_VERSION_CLASSIC, 2);
+    if (stack->word == 8)
+        put(&at, stack->word, 4);
+    put(&at, 2 * stack->word, stack->word);
+    put_page(
+        &at, stack, 0,
+        describe_array(array, (char *)head + DESCRIPTION_OFFSET, HEAD_SIZE - DESCRIPTION_OFFSET));
+    uint64_t end = HEAD_SIZE + stack->pages * stack->page_size;
+    put(&at, stack->pages > 1 ? end + end % 2 : 0, stack->word);
+    return body_add(body, head, HEAD_SIZE);
+}
+
+static bool add_other_pages(struct body *body, const struct stack *stack)
+{
+    uint8_t *tail = arena_alloc(body->arena, stack->pages * MAX_PAGE_TAGS_SIZE), *at = tail;
+    if (!tail)
+        return false;
+    put(&at, 0, body->size % 2); // a directory starts at an even offset
+    for (uint64_t page = 1; page < stack->pages; page++) {
+        put_page(&at, stack, page, 0);
+        uint64_t next = body->size + (uint64_t)(at - tail) + stack->word;
+        put(&at, page + 1 < stack->pages ? next : 0, stack->word);
+    }
+    return body_add(body, tail, (size_t)(at - tail));
 }
 
 bool encode_tiff(const struct encoding *encoding, struct body *body)
 {
     const struct array *array = encoding->main;
-    const struct dtype_traits *type = &dtypes[array->dtype];
-    struct memory_file file = {.failure = encoding->arena->failure};
     if (array_size(array) == 0)
-        return fail(file.failure, FAILURE_INAPPLICABLE,
+        return fail(encoding->arena->failure, FAILURE_INAPPLICABLE,
                     "output=tiff cannot hold an empty array. Use output=npy or json.");
-    uint64_t width = array->shape[array->rank - 1];
-    uint64_t height = array->rank > 1 ? array->shape[array->rank - 2] : 1;
-    uint64_t pages = array_size(array) / (width * height), page_size = width * height * type->size;
-    file.capacity = HEADER_ROOM + pages * (page_size + ROOM_PER_PAGE);
-    file.data = arena_alloc(encoding->arena, file.capacity);
-    if (!file.data)
-        return false;
-    TIFF *tiff = open_for_writing(&file);
-    bool written = tiff != NULL;
-    if (tiff) {
-        describe_array(tiff, array);
-        for (uint64_t page = 0; written && page < pages; page++)
-            written = write_page(tiff, type, (uint32_t)width, (uint32_t)height,
-                                 (const uint8_t *)array->data + page * page_size);
-        TIFFClose(tiff);
-    }
-    return written ? body_add(body, file.data, file.size)
-                   : fail(file.failure, FAILURE_INTERNAL, "libtiff could not write the reply.");
+    struct stack stack = {.type = &dtypes[array->dtype],
+                          .width = array->shape[array->rank - 1],
+                          .height = array->rank > 1 ? array->shape[array->rank - 2] : 1};
+    stack.pages = array_size(array) / (stack.width * stack.height);
+    stack.page_size = stack.width * stack.height * stack.type->size;
+    stack.word =
+        HEAD_SIZE + stack.pages * (stack.page_size + MAX_PAGE_TAGS_SIZE) > UINT32_MAX ? 8 : 4;
+    return add_head(body, &stack, array) &&
+           body_add(body, array->data, stack.pages * stack.page_size) &&
+           add_other_pages(body, &stack);
 }

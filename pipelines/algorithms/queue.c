@@ -75,16 +75,17 @@ static void search_queue(struct gpu_run *run, const struct device_graph *graph,
         .neighbours = graph->out.neighbours,
         .distances = search->distances,
         .visited = gpu_alloc_filled(run, vertices, 0),
-        .queues = {gpu_alloc_words(run, vertices), gpu_alloc_words(run, vertices)},
+        .queues = gpu_alloc_words(run, 2ULL * vertices),
         // No hub has more pieces than it has whole multiples of HUB_DEGREE edges.
         .pieces = gpu_alloc_words(run, 2 * divide_up(graph->out.entry_count, HUB_DEGREE)),
         .state = gpu_alloc_filled(run, QUEUE_STATE_WORDS, 0),
+        .vertex_count = vertices,
         .max_depth = search->max_depth,
         .target = search->target,
         .most_levels = gpu_run_info(run)->software ? MOST_SOFTWARE_LEVELS : MOST_LEVELS,
         .patience = PATIENCE};
     bool use_barrier = read_test_settings(&args) || !gpu_run_is_portable(run);
-    gpu_copy(run, args.queues[0], search->sources, sizeof(uint32_t) * search->source_count);
+    gpu_copy(run, args.queues, search->sources, sizeof(uint32_t) * search->source_count);
     gpu_dispatch(run, &bfs_start, &args, search->source_count);
 
     uint32_t state[QUEUE_STATE_WORDS] = {[QUEUE_FRONTIER_SIZE] = search->source_count};

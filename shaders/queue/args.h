@@ -29,10 +29,10 @@
 struct queue_args {
     Words offsets, neighbours, distances;
     LiveWords visited;
-    LiveWords queues[2]; // a level's frontier is in queues[level % 2]
-    LiveWords pieces;    // the hub queue: pairs of a first edge and an end
+    LiveWords queues; // the frontiers of even and odd levels, with room for every vertex in each
+    LiveWords pieces; // the hub queue: pairs of a first edge and an end
     LiveWords state;
-    uint32_t max_depth, target;
+    uint32_t vertex_count, max_depth, target;
     // A dispatch of many levels goes on while the frontier's size is within these.
     uint32_t least_frontier, most_frontier;
     uint32_t most_levels;

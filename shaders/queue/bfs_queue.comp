@@ -27,12 +27,7 @@ void read_state()
     barrier();
 }
 
-LiveWords queue_of(uint of_level)
-{
-    if (of_level % 2 == 0)
-        return args.queues[0];
-    return args.queues[1];
-}
+#define queued(of_level, slot) args.queues.at[(of_level) % 2 * args.vertex_count + (slot)]
 
 void claim(uint vertex)
 {
@@ -43,7 +38,7 @@ void claim(uint vertex)
         local_queue[slot] = vertex;
     } else {
         uint spilled_to = atomicAdd(args.state.at[QUEUE_NEXT_SIZE], 1);
-        queue_of(level + 1).at[spilled_to] = vertex;
+        queued(level + 1, spilled_to) = vertex;
     }
 }
 
@@ -55,7 +50,7 @@ void flush_local_queue()
         local_start = atomicAdd(args.state.at[QUEUE_NEXT_SIZE], size);
     barrier();
     for (uint i = local_index; i < size; i += GROUP_SIZE)
-        queue_of(level + 1).at[local_start + i] = local_queue[i];
+        queued(level + 1, local_start + i) = local_queue[i];
 }
 
 void enqueue_hub(uint first, uint end)
@@ -86,7 +81,7 @@ void visit(uint vertex)
 void expand_frontier(uint group, uint groups)
 {
     for (uint i = group * GROUP_SIZE + local_index; i < frontier_size; i += groups * GROUP_SIZE)
-        visit(queue_of(level).at[i]);
+        visit(queued(level, i));
     flush_local_queue();
 }
 

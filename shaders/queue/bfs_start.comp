@@ -11,5 +11,5 @@ void run()
     if (item_index() == 0)
         args.state.at[QUEUE_FRONTIER_SIZE] = item_count;
     if (item_index() < item_count)
-        args.visited.at[args.queues[0].at[item_index()]] = 1;
+        args.visited.at[args.queues.at[item_index()]] = 1;
 }

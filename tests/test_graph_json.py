@@ -98,6 +98,8 @@ def test_images(skerry, shape):
     ('{"edges": [["\\ud800", 1]]}', 400, "byte 13"),
     ('{"edges": [["\\u0000", 1]]}', 400, "byte 13"),
     ('{"edges": []} {}', 400, "byte 14"),
+    ('// saved today\n{"image": [[1, 0]]}', 400, "byte 0"),
+    ('{"adjacency": {"%s": [1]}}' % ("x" * 1025), 422, "1024 bytes"),
     ("{'edges': []}", 400, "double quotes"),
     ("[[0, 1], [1, 2]]", 400, '{"edges"'),
     ('{"edges": [], "edges": []}', 400, "second"),

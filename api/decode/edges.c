@@ -7,6 +7,8 @@
 #include "api/decode/table_grid.h"
 #include "api/decode/text_formats.h"
 
+enum { LONGEST_LONE_COMMENT = 100 };
+
 struct edge_table {
     struct decoding *decoding;
     const struct table_sample *sample;
@@ -15,10 +17,12 @@ struct edge_table {
     struct table start, table;
     struct table_row row;
     bool wants_weights;
+    bool numeric_ids; // as far as the sample shows
     struct scratch source_text, target_text;
 
     // The first line with each oddity, or 0.
-    uint64_t ragged, repeated_header, grouped_weight;
+    uint64_t ragged, repeated_header, total, doubtful_comma, doubtful_point;
+    bool has_decimal_commas;
 };
 
 static bool unquote(struct edge_table *edges, size_t column, struct scratch *scratch,
@@ -52,32 +56,41 @@ static struct span weight_attribute(struct span attributes)
     return (struct span){start, (size_t)(stop - start)};
 }
 
-// "1,234" is 1.234 in a table with semicolons, and could be either elsewhere.
-static bool could_be_thousands(struct span text)
+// Such as "1,234" or "1.234", for a `mark` of ',' or '.'.
+static bool could_be_thousands(struct span text, char mark)
 {
-    return text.size > 4 && text.size < 8 && text.text[text.size - 4] == ',' &&
-           text.text[0] != '0' && text.text[0] != '-';
+    uint64_t unused = 0;
+    return text.size > 4 && text.size < 8 && text.text[text.size - 4] == mark &&
+           text.text[0] != '0' && parse_count((struct span){text.text, text.size - 4}, &unused);
+}
+
+static void note_line(const struct edge_table *edges, uint64_t *first)
+{
+    *first = *first ? *first : edges->row.line;
 }
 
 static bool read_weight(struct edge_table *edges, double *weight)
 {
-    static const char *const missing[] = {"", "NA", "N/A", "#N/A", "null", "None", NULL};
     struct span text = row_text(&edges->row, edges->columns.weight);
     char buffer[DECIMAL_SIZE];
     struct number number;
     if (text.size > 0 && text.text[0] == '{')
         text = weight_attribute(text);
-    if (parse_decimal(without_decimal_comma(text, buffer), &number))
+    struct span plain = without_decimal_comma(text, buffer);
+    if (parse_decimal(plain, &number))
         *weight = number.real;
-    else if (span_is_any(text, missing))
+    else if (is_missing_value(text))
         *weight = NAN;
     else
         return fail(edges->decoding->arena->failure, FAILURE_MALFORMED,
                     "The weight \"%.*s\" on line %" PRIu64 " is not a number. If another column "
                     "has the weights, give columns=SOURCE,TARGET,WEIGHT.",
                     SPAN_QUOTE(text), edges->row.line);
-    if (!edges->grouped_weight && edges->table.delimiter != ';' && could_be_thousands(text))
-        edges->grouped_weight = edges->row.line;
+    edges->has_decimal_commas |= plain.text == buffer && plain.size == text.size;
+    if (edges->table.delimiter != ';' && could_be_thousands(text, ','))
+        note_line(edges, &edges->doubtful_comma);
+    if (could_be_thousands(text, '.'))
+        note_line(edges, &edges->doubtful_point);
     return true;
 }
 
@@ -92,17 +105,16 @@ static bool check_width(struct edge_table *edges)
                     "ids, separated as in the other rows. For another kind of file, give format=.",
                     row->line, SPAN_QUOTE(row->fields[0].text));
     // An id with the delimiter in it would otherwise be cut in two unnoticed.
-    if (header->is_row && row->used > header->names.count &&
+    if (header->is_row && !edges->numeric_ids && row->used > header->names.count &&
         !span_starts_with(row_text(row, header->names.count), "{") &&
-        (row->count != edges->sample->width || edges->table.delimiter == ' ') &&
-        !column_is_numeric(edges->sample, header->first_row, edges->columns.target))
+        (row->count != edges->sample->width || edges->table.delimiter == ' '))
         return fail(failure, FAILURE_MALFORMED,
                     "The row on line %" PRIu64 " has %zu fields, but the header has %zu. Put "
                     "quotes around a value that has the delimiter in it.",
                     row->line, row->used, header->names.count);
     size_t width = header->is_row ? header->names.count : edges->sample->width;
-    if (!edges->ragged && (row->used > width || row->count < width))
-        edges->ragged = row->line;
+    if (row->used > width || row->count < width)
+        note_line(edges, &edges->ragged);
     return true;
 }
 
@@ -110,10 +122,22 @@ static bool check_width(struct edge_table *edges)
 static bool repeats_header(const struct edge_table *edges, struct span source, struct span target)
 {
     const struct table_row *names = &edges->header.names;
-    if (span_starts_with(source, "\xEF\xBB\xBF"))
+    if (source.size > 3 && memcmp(source.text, "\xEF\xBB\xBF", 3) == 0)
         source = (struct span){source.text + 3, source.size - 3};
     return span_equals(source, row_text(names, edges->columns.source)) &&
            span_equals(target, row_text(names, edges->columns.target));
+}
+
+// A spreadsheet's closing row, such as "Total,,12.5".
+static bool is_last_total(const struct edge_table *edges, struct span id)
+{
+    static const char *const words[] = {"total", "totals", "total:", "grand total", "sum", NULL};
+    if (!span_is_any(id, words))
+        return false;
+    const char *at = edges->table.at;
+    while (at < edges->table.end && ((uint8_t)*at <= ' ' || *at == edges->table.delimiter))
+        at++;
+    return at == edges->table.end;
 }
 
 static bool add_row(struct edge_table *edges, struct graph_builder *builder, size_t width)
@@ -127,7 +151,11 @@ static bool add_row(struct edge_table *edges, struct graph_builder *builder, siz
     bool keep = source.size > 0 && target.size > 0;
     if (edges->header.is_row && keep && !is_digit(source.text[0]) &&
         repeats_header(edges, source, target)) {
-        edges->repeated_header = edges->repeated_header ? edges->repeated_header : edges->row.line;
+        note_line(edges, &edges->repeated_header);
+        return true;
+    }
+    if (!keep && is_last_total(edges, source.size > 0 ? source : target)) {
+        note_line(edges, &edges->total);
         return true;
     }
     if (keep && edges->wants_weights) {
@@ -168,7 +196,8 @@ static bool add_plain_rows(struct table *table, struct graph_builder *builder, s
     char separator = table->delimiter;
     int64_t ends[2];
     builder->place = table->line;
-    for (const char *next; (next = take_plain_row(at, end, separator, width - 2, ends)); at = next) {
+    for (const char *next; (next = take_plain_row(at, end, separator, width - 2, ends));
+         at = next) {
         if (!graph_builder_add(builder, ends[0], ends[1]))
             return false;
         builder->place++;
@@ -234,7 +263,7 @@ static bool check_is_edge_table(const struct edge_table *edges, struct span text
     if (options->input == INPUT_GRAPH || options->column_count > 0)
         return true;
     // A header's own row may be the column numbers that pandas writes.
-    if ((!edges->header.named || sample->width > 4) &&
+    if (!option_given(options, OPTION_FORMAT) && (!edges->header.named || sample->width > 4) &&
         looks_like_mask(sample, sample->width > 4 ? 1 : edges->header.first_row)) {
         if (sample->width > 2)
             return fail(decoding->arena->failure, FAILURE_AMBIGUOUS,
@@ -247,10 +276,9 @@ static bool check_is_edge_table(const struct edge_table *edges, struct span text
         return true;
     static const char advice[] = "With curl, use --data-binary: -d removes the line ends";
     bool no_edges = sample->count == edges->header.first_row;
-    if (!no_edges && sample->width > 3)
+    if (sample->width > 3 || (no_edges && text.size > LONGEST_LONE_COMMENT))
         return fail(decoding->arena->failure, FAILURE_AMBIGUOUS,
-                    "The body is one line of %zu fields. %s. If it is one edge, give columns=0,1.",
-                    sample->width, advice);
+                    "The body is one long line. %s. If it is meant so, give columns=0,1.", advice);
     if (text.size > 0 && (no_edges || sample->width == 3))
         add_warning(decoding->warnings, "The body is one line, read as %s. %s.",
                     no_edges ? "no edges" : "one edge and its weight", advice);
@@ -287,11 +315,15 @@ static void warn_of_oddities(const struct edge_table *edges, const struct input 
         add_warning(warnings,
                     "Rows that repeat the header were skipped, first on line %" PRIu64 ".",
                     edges->repeated_header);
-    if (edges->grouped_weight)
+    if (edges->total)
+        add_warning(warnings, "The last row, on line %" PRIu64 ", was skipped as a total.",
+                    edges->total);
+    if (edges->doubtful_comma || (edges->doubtful_point && edges->has_decimal_commas))
         add_warning(warnings,
-                    "The comma in the weight on line %" PRIu64
-                    " was read as a decimal comma, not as marking thousands.",
-                    edges->grouped_weight);
+                    "The weight on line %" PRIu64
+                    " was read as having three decimals, though its mark could be for thousands. "
+                    "Save weights with no thousands marks.",
+                    edges->doubtful_comma ? edges->doubtful_comma : edges->doubtful_point);
     if (edges->table.doubtful && (input->ids.kind == IDS_STRING || input->ids.count == 0))
         add_warning(warnings,
                     "Line %" PRIu64 " starts with a comment mark, and such lines were read as %s. "
@@ -313,8 +345,11 @@ static bool read_edge_table(struct edge_table *edges, struct span text, struct i
     if (!pick_columns(decoding, sample, &edges->header, edges->wants_weights, &edges->columns))
         return false;
     edges->start = table_from_row(sample, edges->header.first_row);
-    edges->start.doubtful_is_row = edges->header.is_row && sample->table.delimiter != ' ' &&
-                                   !column_is_numeric(sample, edges->header.first_row, 0);
+    edges->numeric_ids =
+        column_is_numeric(sample, edges->header.first_row, edges->columns.source) &&
+        column_is_numeric(sample, edges->header.first_row, edges->columns.target);
+    edges->start.doubtful_is_row =
+        edges->header.is_row && sample->table.delimiter != ' ' && !edges->numeric_ids;
 
     size_t lines = estimate_lines(text), most = text.size / 4 + 1;
     if (!graph_builder_reserve(&builder, lines < most ? lines : most) ||

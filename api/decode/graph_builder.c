@@ -268,8 +268,6 @@ bool graph_builder_finish(struct graph_builder *builder, bool directed, struct i
     decoding->options_used |= OPTION_BIT(OPTION_NUM_VERTICES) | OPTION_BIT(OPTION_DIRECTED);
     if (!options->string_ids)
         decoding->options_used |= OPTION_BIT(OPTION_IDS);
-    if (options->input != INPUT_IMAGE)
-        decoding->options_used |= OPTION_BIT(OPTION_INPUT);
     input->kind = INPUT_GRAPH;
     input->graph = (struct graph){
         .ends = builder->ends.items,

@@ -1,11 +1,13 @@
 #include "api/decode/id_set.h"
 
 #include <inttypes.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 
 #include "api/decode/id_sort.h"
 
 enum { BATCH = 64, FIRST_SLOT_BITS = 7 };
+enum { COMPARED_AT_ONCE = 32 }; // by memcmp, which may thus reach a second cache line
 
 // The hash's highest bits pick the slot, so growing the table never looks at an id.
 struct slot {
@@ -75,14 +77,27 @@ static size_t room(unsigned slot_bits)
     return (size_t)3 << (slot_bits - 2);
 }
 
+// Lookups land at random, and with small pages nearly each one would also miss the TLB.
+static void *alloc_for_lookups(struct arena *arena, size_t bytes)
+{
+    const size_t huge_page = (size_t)2 << 20;
+    char *memory = arena_alloc(arena, bytes);
+    if (memory && bytes >= 2 * huge_page) {
+        size_t skip = (0 - (uintptr_t)memory) % huge_page;
+        madvise(memory + skip, (bytes - skip) / huge_page * huge_page, MADV_HUGEPAGE); // a hint
+    }
+    return memory;
+}
+
 static bool resize(struct id_set *set, unsigned slot_bits)
 {
     struct arena *arena = set->decoding->arena;
     size_t old_count = set->slots ? (size_t)1 << set->slot_bits : 0;
     size_t mask = ((size_t)1 << slot_bits) - 1;
-    struct slot *slots = arena_zeroed(arena, mask + 1, sizeof *slots);
+    struct slot *slots = alloc_for_lookups(arena, (mask + 1) * sizeof *slots);
     if (!slots)
         return false;
+    memset(slots, 0, (mask + 1) * sizeof *slots);
     set->slot_bits = slot_bits;
     for (size_t i = 0; i < old_count; i++) {
         if (!set->slots[i].taken)
@@ -94,8 +109,12 @@ static bool resize(struct id_set *set, unsigned slot_bits)
     }
     arena_free(arena, set->slots);
     set->slots = slots;
-    set->keys = arena_resize(arena, set->keys, (room(slot_bits) + 1) * sizeof *set->keys);
-    return set->keys != NULL;
+    uint64_t *keys = alloc_for_lookups(arena, (room(slot_bits) + 1) * sizeof *keys);
+    if (keys && set->keys)
+        memcpy(keys, set->keys, ((size_t)set->count + 1) * sizeof *keys);
+    arena_free(arena, set->keys);
+    set->keys = keys;
+    return keys != NULL;
 }
 
 struct id_set *id_set_create(struct decoding *decoding, bool strings)
@@ -145,7 +164,7 @@ static bool append(struct id_set *set, const struct lookup *lookup)
         return true;
     }
     key[1] = key[0] + lookup->size;
-    if (!scratch_reserve(set->decoding->arena, &set->text, key[1]))
+    if (!scratch_reserve(set->decoding->arena, &set->text, key[1] + COMPARED_AT_ONCE))
         return false;
     memcpy(set->text.data + key[0], set->waiting_text.data + lookup->key, lookup->size);
     return true;
@@ -174,7 +193,9 @@ bool id_set_flush(struct id_set *set)
     }
     for (size_t i = 0; set->strings && i < count; i++) {
         uint32_t taken = set->slots[places[i]].taken;
-        __builtin_prefetch(set->text.data + set->keys[taken ? taken - 1 : 0]);
+        const char *text = set->text.data + set->keys[taken ? taken - 1 : 0];
+        __builtin_prefetch(text);
+        __builtin_prefetch(text + COMPARED_AT_ONCE - 1);
     }
     for (size_t i = 0; i < count; i++) {
         const struct lookup *lookup = &set->waiting[i];

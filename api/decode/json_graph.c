@@ -4,6 +4,9 @@
 #include "api/decode/graph_builder.h"
 #include "api/decode/json_body.h"
 
+// A key is hashed again for each neighbour, so an unbounded one would make the cost quadratic.
+enum { LONGEST_ADJACENCY_KEY = 1024 };
+
 struct reader {
     const struct json_body *body;
     struct graph_builder builder;
@@ -133,7 +136,8 @@ static bool add_edge(struct reader *reader, struct json *json)
     bool is_object = json_peek(json) == '{';
     int64_t ends[2];
     builder->place = json_offset(json);
-    if (!reader->wants_weights && graph_builder_takes_integers(builder) && take_plain_pair(json, ends))
+    if (!reader->wants_weights && graph_builder_takes_integers(builder) &&
+        take_plain_pair(json, ends))
         return graph_builder_add(builder, ends[0], ends[1]);
     struct edge edge = {0};
     if (!(is_object ? read_edge_object(reader, json, &edge) : read_edge_list(reader, json, &edge)))
@@ -221,6 +225,11 @@ static bool add_named_neighbours(struct graph_builder *builder, void *context)
         if (!json_read_key(&json, &reader->source_text, &source) ||
             !graph_builder_add_text(builder, source, NO_ID, false))
             return false;
+        if (source.size > LONGEST_ADJACENCY_KEY)
+            return fail(json.arena->failure, FAILURE_IMPOSSIBLE,
+                        "The key at byte %" PRIu64
+                        " is longer than %d bytes. Send such ids as \"edges\".",
+                        builder->place, LONGEST_ADJACENCY_KEY);
         for (bool next = json_open(&json, '[', "a list of neighbours"); next;
              next = json_next(&json, ']')) {
             builder->place = json_offset(&json);

@@ -55,12 +55,11 @@ static bool is_written_as_integer(struct span text)
 
 static bool parse_pixel(const struct number_grid *grid, struct span text, struct number *number)
 {
-    static const char *const missing[] = {"", "null", "na", NULL};
     if (!parse_decimal(text, number)) {
         bool set = span_is(text, "true");
         if (set || span_is(text, "false"))
             *number = (struct number){.real = set, .is_integer = true, .magnitude = set};
-        else if (span_is_any(text, missing))
+        else if (is_missing_value(text))
             *number = (struct number){.real = NAN};
         else
             return refuse(grid, FAILURE_MALFORMED, text, "is not a number.");
@@ -124,8 +123,6 @@ bool number_grid_finish(struct number_grid *grid, unsigned rank, const uint32_t 
                     "The image has no pixels. It needs at least one row with one number.");
     void *pixels =
         arena_resize(decoding->arena, grid->values.data, grid->count * dtypes[grid->dtype].size);
-    if (decoding->options->input != INPUT_GRAPH)
-        decoding->options_used |= OPTION_BIT(OPTION_INPUT);
     input->kind = INPUT_IMAGE;
     input->raster = (struct raster){.pixels = pixels, .dtype = grid->dtype, .rank = rank};
     memcpy(input->raster.shape, shape, rank * sizeof *shape);

@@ -90,19 +90,46 @@ static bool take_asked(struct picker *picker, const char *wanted, size_t *column
                 header->named ? "" : ", and it has no header to name them");
 }
 
+static bool third_is_weight(const struct picker *picker)
+{
+    const struct table_sample *sample = picker->sample;
+    return column_is_numeric(sample, picker->header->first_row, 2) ||
+           span_starts_with(row_text(&sample->rows[sample->count - 1], 2), "{");
+}
+
 static void warn_of_row_numbers(const struct picker *picker)
 {
     const struct table_sample *sample = picker->sample;
     size_t first_row = picker->header->first_row;
     uint64_t unused = 0;
-    if (picker->header->named || sample->table.delimiter == ' ' || sample->count < first_row + 3 ||
-        !column_counts_rows(sample, first_row, 0))
+    if (picker->header->named || !column_counts_rows(sample, first_row, 0))
         return;
-    if (parse_count(row_text(&sample->rows[first_row], 2), &unused) ||
-        !column_is_numeric(sample, first_row, 2))
+    if (!third_is_weight(picker) ||
+        (sample->table.delimiter != ' ' && sample->count >= first_row + 3 &&
+         parse_count(row_text(&sample->rows[first_row], 2), &unused)))
         add_warning(picker->decoding->warnings,
                     "Columns 0 and 1 were read as the ends of the edges, though column 0 counts "
                     "the rows. If it is an index, give columns=1,2.");
+}
+
+// Three words or more with spaces between may be a sentence, or names that have spaces in them.
+static bool could_be_prose(const struct picker *picker)
+{
+    const struct table_sample *sample = picker->sample;
+    const struct options *options = picker->decoding->options;
+    return sample->table.delimiter == ' ' && sample->width > 2 && !picker->header->named &&
+           !option_given(options, OPTION_FORMAT) && !third_is_weight(picker) &&
+           !column_is_numeric(sample, picker->header->first_row, 1);
+}
+
+// Whether a person might have picked other columns than the two whose names suggest ids.
+static bool names_leave_doubt(const struct picker *picker, const struct edge_columns *columns)
+{
+    const struct table_row *names = &picker->header->names;
+    size_t other = 0;
+    return count_available(picker, 1U << COLUMN_OTHER, &other) > 0 &&
+           (other < columns->target || span_is(row_text(names, columns->source), "id") ||
+            span_is(row_text(names, columns->target), "id"));
 }
 
 static void pick_ends(struct picker *picker, struct edge_columns *columns)
@@ -128,9 +155,13 @@ static void pick_ends(struct picker *picker, struct edge_columns *columns)
     }
     columns->source = take_first(picker, roles);
     columns->target = take_first(picker, roles);
-    // With no header, a third column is taken to be the weight.
     bool named = picker->header->named;
-    if (candidates > (named ? 2 : 3) || (!named && columns->target != 1))
+    bool doubtful = named ? candidates > 2 || (by_name && names_leave_doubt(picker, columns))
+                          : candidates > 3 || columns->target != 1;
+    // With no header, a third column should be the weight, unless the first is an index.
+    if (!named && candidates == 3 && !third_is_weight(picker))
+        doubtful |= !column_counts_rows(picker->sample, picker->header->first_row, 0);
+    if (doubtful)
         add_warning(picker->decoding->warnings,
                     "Columns %s and %s were read as the ends of the edges. Give columns= to pick "
                     "others%s.",
@@ -185,6 +216,11 @@ bool pick_columns(struct decoding *decoding, const struct table_sample *sample,
     for (size_t i = 0; i < options->column_count && i < sizeof asked / sizeof *asked; i++)
         if (!take_asked(&picker, options->columns[i], asked[i]))
             return false;
+    if (options->column_count == 0 && could_be_prose(&picker))
+        return fail(
+            decoding->arena->failure, FAILURE_AMBIGUOUS,
+            "The body is lines of words, in no known format. If it is an edge table, say which "
+            "words are the ends, as in columns=0,1, and put quotes around ids that have spaces.");
     if (options->column_count == 0)
         pick_ends(&picker, columns);
     return !wants_weight || options->column_count == 3 || pick_weight(&picker, &columns->weight);

@@ -7,18 +7,19 @@
 struct grid_reader {
     struct number_grid grid;
     struct table table;
-    bool has_index; // the first field of each row is its number
-    size_t width;   // in fields, once the first row is read
+    bool has_index;  // the first field of each row is its number
+    bool has_margin; // the last is always empty
+    size_t width;    // in fields, once the first row is read
     uint32_t height;
 };
 
 static bool has_words(const struct table_row *row)
 {
-    static const char *const pixels[] = {"", "true", "false", "null", "na", NULL};
+    static const char *const pixels[] = {"true", "false", NULL};
     char buffer[DECIMAL_SIZE];
     struct number number;
     struct span first = row_text(row, row_text(row, 0).size == 0 ? 1 : 0);
-    return !span_is_any(first, pixels) &&
+    return !is_missing_value(first) && !span_is_any(first, pixels) &&
            !parse_decimal(without_decimal_comma(first, buffer), &number);
 }
 
@@ -72,6 +73,19 @@ static bool row_is_empty(struct table table)
     return true;
 }
 
+// Some programs end every row with the delimiter.
+static bool last_field_is_always_empty(struct table table)
+{
+    while (table_start_row(&table)) {
+        struct span last = {0};
+        while (table.in_row)
+            last = table_next_field(&table).text;
+        if (last.size > 0)
+            return false;
+    }
+    return true;
+}
+
 static bool add_row(struct grid_reader *reader)
 {
     struct table *table = &reader->table;
@@ -80,7 +94,7 @@ static bool add_row(struct grid_reader *reader)
     for (; table->in_row; width++) {
         char buffer[DECIMAL_SIZE];
         struct span text = table_next_field(table).text;
-        if (width == 0 && reader->has_index)
+        if ((width == 0 && reader->has_index) || (!table->in_row && reader->has_margin))
             continue;
         if (!number_grid_add(&reader->grid,
                              text.size > 1 ? without_decimal_comma(text, buffer) : text))
@@ -103,7 +117,7 @@ static bool add_empty_rows(struct grid_reader *reader, uint64_t count)
     add_warning(reader->grid.decoding->warnings,
                 "Rows of empty fields inside the grid were read as background.");
     for (; count > 0; count--, reader->height++)
-        for (size_t i = reader->has_index; i < reader->width; i++)
+        for (size_t i = reader->has_index; i + reader->has_margin < reader->width; i++)
             if (!number_grid_add(&reader->grid, (struct span){"", 0}))
                 return false;
     return true;
@@ -116,6 +130,7 @@ bool read_grid(struct decoding *decoding, const struct table_sample *sample, str
     decoding->options_used |= OPTION_BIT(OPTION_HEADER);
     if (!skip_headers(&reader, sample))
         return false;
+    reader.has_margin = last_field_is_always_empty(*table);
     for (uint64_t empty_rows = 0; table_start_row(table);) {
         if (row_is_empty(*table)) {
             empty_rows++;
@@ -127,7 +142,11 @@ bool read_grid(struct decoding *decoding, const struct table_sample *sample, str
             return false;
         empty_rows = 0;
     }
-    uint32_t shape[] = {reader.height, (uint32_t)(reader.width - reader.has_index)};
+    uint32_t shape[] = {reader.height,
+                        (uint32_t)(reader.width - reader.has_index - reader.has_margin)};
+    if (reader.has_margin)
+        add_warning(decoding->warnings,
+                    "The last field of every row is empty, and was not read as a pixel.");
     if (shape[1] == 1)
         add_warning(decoding->warnings, "Each line was read as one pixel. Put commas or spaces "
                                         "between the pixels of a row.");

@@ -15,8 +15,7 @@ static bool is_number(struct span text)
 
 static bool is_word(struct span text)
 {
-    static const char *const missing[] = {"", "NA", "N/A", "#N/A", "null", "None", NULL};
-    return !is_number(text) && !span_is_any(text, missing);
+    return !is_number(text) && !is_missing_value(text);
 }
 
 static bool starts_with_numbers(const struct table_row *row)
@@ -226,6 +225,16 @@ static void name_row_numbers(const struct table_sample *sample, struct table_hea
     names->used++;
 }
 
+// The line under a header in Markdown and in a database's output, or a row of absent units.
+static bool is_ruler(const struct table_row *row)
+{
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
+        for (size_t at = 0; at < row->fields[i].text.size; at++)
+            if (!strchr("-=+:", row->fields[i].text.text[at]))
+                return false;
+    return true;
+}
+
 void find_header(struct decoding *decoding, const struct table_sample *sample,
                  struct table_header *header)
 {
@@ -237,7 +246,8 @@ void find_header(struct decoding *decoding, const struct table_sample *sample,
     if (!header->is_row) {
         at = count_titles(sample);
         if (commented) // header=true may well mean the comment
-            header->is_row = options->header && !starts_with_numbers(&sample->rows[at]);
+            header->is_row =
+                options->header && at < sample->count && !starts_with_numbers(&sample->rows[at]);
         else if (at < sample->count)
             header->is_row = settled ? options->header : guess_header(decoding, sample, at);
     }
@@ -250,6 +260,12 @@ void find_header(struct decoding *decoding, const struct table_sample *sample,
     header->named = header->is_row || commented;
     if (header->is_row) {
         header->names = sample->rows[at];
+        if (at + 1 < sample->count && is_ruler(&sample->rows[at + 1])) {
+            header->first_row++;
+            add_warning(decoding->warnings,
+                        "Line %" PRIu64 " was skipped as a rule under the header.",
+                        sample->rows[at + 1].line);
+        }
         name_row_numbers(sample, header);
     }
 }

@@ -22,6 +22,12 @@ bool span_is_any(struct span span, const char *const *words)
     return *words != NULL;
 }
 
+bool is_missing_value(struct span span)
+{
+    static const char *const words[] = {"", "NA", "N/A", "#N/A", "null", "None", NULL};
+    return span_is_any(span, words);
+}
+
 const char *line_end(const char *at, const char *end)
 {
     while (at < end && !is_line_end(*at))

@@ -54,6 +54,9 @@ bool span_starts_with(struct span span, const char *prefix);
 // `words` ends with NULL.
 bool span_is_any(struct span span, const char *const *words);
 
+// Nothing, or a word such as "NA" with which tools mark a missing number.
+bool is_missing_value(struct span span);
+
 // The end of the line that `at` is in.
 const char *line_end(const char *at, const char *end);
 

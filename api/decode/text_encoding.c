@@ -98,7 +98,8 @@ static const char *wide_encoding(struct bytes body)
 static bool refuse_binary(struct decoding *decoding, enum failure_kind kind, size_t byte)
 {
     return fail(decoding->arena->failure, kind,
-                "The body is not text (see byte %zu), and is not read as any binary format. "
+                "The body is in no known binary format, and is not text: byte %zu is a NUL or a "
+                "control character. "
                 "For bare values, give format=raw with dtype= and shape=; /info lists the formats.",
                 byte);
 }

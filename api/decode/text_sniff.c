@@ -41,9 +41,10 @@ static bool refuse_foreign(struct failure *failure, struct span text)
         char c = text.text[i];
         if ((uint8_t)c < ' ' && !is_blank(c) && !is_line_end(c))
             return fail(failure, FAILURE_UNKNOWN_FORMAT,
-                        "The body is in no known format: it has no known signature, and its "
-                        "control characters show that it is not text. For bare values, give "
-                        "format=raw with dtype= and shape=; /info lists the formats.");
+                        "The body is in no known binary format, and has the control character "
+                        "0x%02X, which text should not. If it is a table all the same, give "
+                        "format=edges. For bare values, give format=raw with dtype= and shape=.",
+                        (unsigned)c);
     }
     return true;
 }
@@ -61,6 +62,17 @@ static bool looks_like_json(struct span text)
     return false;
 }
 
+// JSON has no comments, but saying so is better than reading it as a table.
+static bool looks_like_commented_json(struct span text)
+{
+    struct lines lines = {.rest = text};
+    struct span line, word;
+    if (!strchr("#/`", text.text[0]) || !next_content_line(&lines, "#/*`", &line) ||
+        !next_word(&line, &word))
+        return false;
+    return span_is(word, "{") || span_starts_with(word, "{\"");
+}
+
 static const char *sniff(struct decoding *decoding, struct span text)
 {
     struct failure *failure = decoding->arena->failure;
@@ -73,7 +85,7 @@ static const char *sniff(struct decoding *decoding, struct span text)
              "The body is empty. Send an image or a graph, as in curl --data-binary @FILE.");
         return NULL;
     }
-    if (looks_like_json(start))
+    if (looks_like_json(start) || looks_like_commented_json(start))
         return "json";
     if (!refuse_foreign(failure, start))
         return NULL;

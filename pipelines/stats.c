@@ -7,7 +7,9 @@
 static void *add_column(struct task *task, const char *name, enum dtype dtype, uint32_t rows,
                         unsigned axes)
 {
-    void *data = arena_alloc(task->arena, (size_t)rows * (axes ? axes : 1) * dtypes[dtype].size);
+    // Staged for being pooled: fresh pages would cost more than filling them.
+    void *data =
+        arena_alloc_staged(task->arena, (size_t)rows * (axes ? axes : 1) * dtypes[dtype].size);
     add_array(task->result, name, ARRAY_STATS, dtype, data, rows, axes);
     return data;
 }

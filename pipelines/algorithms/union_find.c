@@ -1,9 +1,10 @@
 // Connected components of a graph, by lock-free union-find.
 //
 // Most edges of a dense graph join what is joined already. So a sample is linked first and the
-// forest flattened, after which such an edge costs two loads. A resident graph has rows, and can
-// skip its giant component's edges without reading them: Afforest (Sutton, Ben-Nun and Barak,
-// "Optimizing Parallel Graph Connectivity Computation via Subgraph Sampling", IPDPS 2018).
+// giant component marked, after which such an edge costs two cached loads. A resident graph has
+// rows, and can skip its giant component's edges without reading them: Afforest (Sutton, Ben-Nun
+// and Barak, "Optimizing Parallel Graph Connectivity Computation via Subgraph Sampling", IPDPS
+// 2018).
 #include "pipelines/algorithm.h"
 #include "pipelines/passes/passes.h"
 #include "shaders.h"
@@ -21,6 +22,13 @@ static const struct gpu_kernel link_edges = {.name = "link_edges",
                                              .shader = &shader_union_find_link_edges,
                                              .group_size = EDGE_BLOCK,
                                              .resumable = true};
+static const struct gpu_kernel link_outside_giant = {.name = "link_edges",
+                                                     .shader = &shader_union_find_link_edges,
+                                                     .group_size = EDGE_BLOCK,
+                                                     .constants = {true},
+                                                     .resumable = true};
+static const struct gpu_kernel mark_giant = {.name = "mark_giant",
+                                             .shader = &shader_union_find_mark_giant};
 static const struct gpu_kernel flatten = {
     .name = "flatten", .shader = &shader_union_find_flatten, .resumable = true};
 static const struct gpu_kernel link_first_neighbours = {
@@ -36,18 +44,23 @@ static const struct gpu_kernel link_other_neighbours = {
 
 static void link_edge_list(struct gpu_run *run, struct union_args args, uint32_t sample_stride)
 {
-    if (sample_stride > 1) {
-        struct union_args sample = args;
-        sample.block_stride = sample_stride;
-        gpu_dispatch(run, &link_sample, &sample, args.edge_count / sample_stride);
-        gpu_dispatch(run, &flatten, &args, args.vertex_count);
+    if (sample_stride <= 1) {
+        gpu_dispatch(run, &link_edges, &args, args.edge_count);
+        return;
     }
-    gpu_dispatch(run, &link_edges, &args, args.edge_count);
+    uint64_t bitmap_words = divide_up(args.vertex_count, 32);
+    args.in_giant = gpu_alloc_words(run, bitmap_words);
+    struct union_args sample = args;
+    sample.block_stride = sample_stride;
+    gpu_dispatch(run, &link_sample, &sample, args.edge_count / sample_stride);
+    gpu_dispatch(run, &flatten, &args, args.vertex_count);
+    gpu_dispatch_groups(run, &find_giant, &args, 1);
+    gpu_dispatch(run, &mark_giant, &args, bitmap_words);
+    gpu_dispatch(run, &link_outside_giant, &args, args.edge_count);
 }
 
 static void link_rows(struct gpu_run *run, struct union_args args, const struct device_graph *graph)
 {
-    args.plan = gpu_alloc_words(run, PLAN_WORDS);
     args.offsets = graph->out.offsets;
     args.neighbours = graph->out.neighbours;
     gpu_dispatch(run, &link_first_neighbours, &args, args.vertex_count);
@@ -66,6 +79,7 @@ static void label_graph(struct gpu_run *run, const struct device_graph *graph,
                         struct labelling *out)
 {
     struct union_args args = {.parents = gpu_alloc_words(run, graph->vertex_count),
+                              .plan = gpu_alloc_words(run, PLAN_WORDS),
                               .edges = graph->edges,
                               .first_bad_edge = graph->first_bad_edge,
                               .vertex_count = graph->vertex_count,
@@ -85,8 +99,8 @@ const struct algorithm union_find_algorithm = {
     .name = "union-find",
     .summary = "Lock-free union-find on the edge list; Afforest on a resident graph's rows.",
     .source = "Skerry; Afforest is by Sutton, Ben-Nun and Barak (2018)",
-    .kernels =
-        (const char *const[]){"make_roots", "link_sample", "flatten", "link_edges",
-                              "link_first_neighbours", "find_giant", "link_other_neighbours", NULL},
+    .kernels = (const char *const[]){"make_roots", "link_sample", "flatten", "link_edges",
+                                     "link_first_neighbours", "find_giant", "mark_giant",
+                                     "link_other_neighbours", NULL},
     .label_graph = label_graph,
 };

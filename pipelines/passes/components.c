@@ -44,7 +44,8 @@ gpu_address measure_components(struct gpu_run *run, const struct components *com
         .width = image ? image->width : MEASURE_COLUMNS,
         .height =
             image ? image->height : (uint32_t)divide_up(components->element_count, MEASURE_COLUMNS),
-        .depth = image ? image->depth : 1};
+        .depth = image ? image->depth : 1,
+        .volume = image && image->volume};
     struct gpu_kernel measure = {.name = "measure_components",
                                  .shader = &shader_components_measure,
                                  .group_size = MEASURE_COLUMNS,

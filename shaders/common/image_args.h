@@ -14,6 +14,7 @@
 
 // Values are compared as keys: 64-bit unsigned integers in the same order as the values.
 // A pixel is foreground when its key's being within [low, high] equals `inside`.
+// The range is a single key, or starts at 0.
 struct pixel_source {
     Words pixels;
     Words opaque;

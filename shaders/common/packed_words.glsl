@@ -1,17 +1,22 @@
 // The foreground of 32 pixels at once, for images of a byte or a bit a pixel. Needs pixels.glsl.
 
-uint foreground_of_four(uint four_bytes)
+// A bit for each of four bytes whose key is outside the source's range, or that is a true bool.
+// A range is one key or starts at 0, so a key is outside it when key ^ low exceeds high - low:
+// when adding the rest of the way to 255 carries out of the byte.
+uint outside_of_four(uint four_bytes)
 {
-    uint bits = 0;
-    [[unroll]] for (uint i = 0; i < 4; i++)
-        bits |= key_is_foreground(key_of(uvec2(four_bytes >> (8 * i) & 255, 0))) ? 1u << i : 0;
-    return bits;
+    uint low = format_is(FORMAT_BOOL) ? 0 : args.source.low[0];
+    uint span = format_is(FORMAT_BOOL) ? 0 : args.source.high[0] - low;
+    uint apart = four_bytes ^ (format_is(FORMAT_SIGNED) ? low ^ 128 : low) * 0x01010101u;
+    uint rest = (255 - span) * 0x01010101u, sum = (apart & 0x7f7f7f7fu) + (rest & 0x7f7f7f7fu);
+    uint carries = (apart & rest | (apart | rest) & sum) & 0x80808080u;
+    return carries * 0x00204081u >> 28;
 }
 
-uint foreground_of_sixteen(uvec4 bytes)
+uint outside_of_sixteen(uvec4 bytes)
 {
-    return foreground_of_four(bytes.x) | foreground_of_four(bytes.y) << 4 |
-           foreground_of_four(bytes.z) << 8 | foreground_of_four(bytes.w) << 12;
+    return outside_of_four(bytes.x) | outside_of_four(bytes.y) << 4 |
+           outside_of_four(bytes.z) << 8 | outside_of_four(bytes.w) << 12;
 }
 
 uint unaligned_word(uint byte_index)
@@ -21,27 +26,41 @@ uint unaligned_word(uint byte_index)
     return wide_right(uvec2(pixels.at[first], pixels.at[first + 1]), byte_index % 4 * 8).x;
 }
 
+// The foreground of pixels that take one of two values.
+uint foreground_of_choices(uint choices, uint if_clear, uint if_set)
+{
+    return (key_is_foreground(key_of(uvec2(if_clear, 0))) ? ~choices : 0) |
+           (key_is_foreground(key_of(uvec2(if_set, 0))) ? choices : 0);
+}
+
 uint foreground_of_bits(uint width, uint row, uint column)
 {
     uint stored = bitfieldReverse(unaligned_word(row * ((width + 7) / 8) + column * 4));
     uint ones = stored >> 24 | stored >> 8 & 0xff00u | stored << 8 & 0xff0000u | stored << 24;
-    uint meanings = foreground_of_four(args.source.bit_values);
-    return ((meanings & 1) != 0 ? ~ones : 0) | ((meanings & 2) != 0 ? ones : 0);
+    return foreground_of_choices(ones, args.source.bit_values & 255, args.source.bit_values >> 8);
+}
+
+uint foreground_of_bytes(uint first, uint count, bool is_aligned)
+{
+    uint outside = 0;
+    if (is_aligned) {
+        Quads pixels = Quads(args.source.pixels);
+        uvec4 left = pixels.at[first / 16], right = pixels.at[first / 16 + 1];
+        outside = outside_of_sixteen(left) | outside_of_sixteen(right) << 16;
+    } else {
+        [[unroll]] for (uint x = 0; x < 32; x += 4)
+            if (x < count)
+                outside |= outside_of_four(unaligned_word(first + x)) << x;
+    }
+    if (format_is(FORMAT_BOOL))
+        return foreground_of_choices(outside, 0, 1);
+    return args.source.inside != 0 ? ~outside : outside;
 }
 
 uint foreground_word(uint width, uint row, uint column)
 {
-    uint first = row * width + column * 32, count = min(width - column * 32, 32), bits = 0;
-    if (PIXEL_SIZE == 0) {
-        bits = foreground_of_bits(width, row, column);
-    } else if (width % 16 == 0) {
-        Quads pixels = Quads(args.source.pixels);
-        uvec4 left = pixels.at[first / 16], right = pixels.at[first / 16 + 1];
-        bits = foreground_of_sixteen(left) | foreground_of_sixteen(right) << 16;
-    } else {
-        [[unroll]] for (uint x = 0; x < 32; x += 4)
-            if (x < count)
-                bits |= foreground_of_four(unaligned_word(first + x)) << x;
-    }
+    uint count = min(width - column * 32, 32);
+    uint bits = PIXEL_SIZE == 0 ? foreground_of_bits(width, row, column)
+                                : foreground_of_bytes(row * width + column * 32, count, width % 16 == 0);
     return bits & 0xffffffffu >> (32 - count);
 }

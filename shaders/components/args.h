@@ -18,7 +18,7 @@
 struct measure_args {
     Words labels, records;
     uint32_t element_count, first_label;
-    uint32_t width, height, depth;
+    uint32_t width, height, depth, volume;
 };
 
 struct value_args {

@@ -52,7 +52,7 @@ void add_to_record(uint component, tally part)
         return;
     add_to_axis(record, 0, size, part.sum_x, part.least_x, part.greatest_x);
     add_to_axis(record, 1, size, part.size_and_y >> SIZE_BITS, least_y, part.greatest_y);
-    if (args.depth > 1)
+    if (args.volume != 0)
         add_to_axis(record, 2, size, 0, 0, 0);
 }
 

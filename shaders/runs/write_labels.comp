@@ -11,8 +11,7 @@
 
 layout(constant_id = 7) const bool ROWS_ALIGNED = false; // to 16 bytes of labels
 
-shared uint tile_foreground[GROUP_SIZE];
-shared uint tile_starts[BY_VALUE ? GROUP_SIZE : 1u];
+shared uvec2 tile_words[GROUP_SIZE]; // the foreground, and where runs start
 shared uint labels[GROUP_SIZE * LOCAL_STRIDE]; // of each run; on the way there, its entry
 
 // The tile's roots that were hooked under others. They crowd in its top row, so the whole
@@ -58,22 +57,33 @@ uint read_entries(tile own, uint word, uint run_count)
     return followers;
 }
 
+// Neighbouring invocations write neighbouring pixels, of other invocations' words. This loop is
+// bound by arithmetic, so it counts bits once for four pixels and keeps its offsets constant.
 void write_pixels(tile own)
 {
     const uint AT_ONCE = ROWS_ALIGNED ? 4u : 1u, SHARERS = 32 / AT_ONCE;
-    uint x = local_index % SHARERS * AT_ONCE;
-    [[unroll]] for (uint turn = 0; turn < SHARERS; turn++) {
-        uint owner = turn * (GROUP_SIZE / SHARERS) + local_index / SHARERS;
-        uint foreground = tile_foreground[owner];
-        uint starts = BY_VALUE ? tile_starts[owner] : run_starts(0, foreground);
-        uvec4 four = uvec4(0);
-        [[unroll]] for (uint i = 0; i < AT_ONCE; i++)
-            if ((foreground >> (x + i) & 1) != 0)
-                four[i] = labels[owner * LOCAL_STRIDE + ordinal_at(starts, x + i)];
+    uint x = local_index % SHARERS * AT_ONCE, first_owner = local_index / SHARERS;
+    uvec3 place = place_in_tile(first_owner);
+    uvec3 first = (own.corner + place) * uvec3(32, 1, 1) + uvec3(x, 0, 0);
+    uvec3 size = uvec3(args.forest.width, args.forest.height, args.forest.depth);
+    uint first_index = row_of(own, place) * size.x + first.x;
 
-        uvec3 place = place_in_tile(owner), position = own.corner + place;
-        uint column = position.x * 32 + x, index = row_of(own, place) * args.forest.width + column;
-        if (column >= args.forest.width || !is_in_image(position))
+    [[unroll]] for (uint turn = 0; turn < SHARERS; turn++) {
+        uint owner = first_owner + turn * (GROUP_SIZE / SHARERS);
+        uvec2 word = tile_words[owner];
+        uint node = owner * LOCAL_STRIDE + ordinal_at(word.y, x);
+        word >>= x;
+        uvec4 four = uvec4(0);
+        [[unroll]] for (uint i = 0; i < AT_ONCE; i++) {
+            if (i > 0 && (word.y & 1u << i) != 0)
+                node++;
+            if ((word.x & 1u << i) != 0)
+                four[i] = labels[node];
+        }
+
+        uvec3 step = place_in_tile(turn * (GROUP_SIZE / SHARERS)) * uvec3(32, 1, 1);
+        uint index = first_index + (step.z * size.y + step.y) * size.x + step.x;
+        if (!all(lessThan(first + step, size)))
             continue;
         if (ROWS_ALIGNED)
             Quads(args.labels).at[index / 4] = four;
@@ -95,9 +105,7 @@ void run()
         starts = run_starts(word, foreground);
         followers = read_entries(own, word, bitCount(starts));
     }
-    tile_foreground[local_index] = foreground;
-    if (BY_VALUE)
-        tile_starts[local_index] = starts;
+    tile_words[local_index] = uvec2(foreground, starts);
     barrier();
 
     if (local_index < hooked_count)

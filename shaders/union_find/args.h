@@ -16,6 +16,7 @@ struct union_args {
     Words first_bad_edge;
     Words offsets, neighbours;
     Words plan;
+    Words in_giant; // a bit for each vertex that is known to be in the giant component
     uint32_t vertex_count, edge_count;
     uint32_t block_stride; // link_edges takes one in this many blocks of edges
 };

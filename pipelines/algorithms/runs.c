@@ -14,12 +14,13 @@ struct tiling {
     uint32_t words, rows, planes;
 };
 
-// By value a word can hold twice the runs, so half as many words fit in shared memory.
+// The fastest on an H100: larger tiles wait longer at their barriers, and smaller ones leave more
+// to join. By value a word can hold twice the runs, and so takes twice the shared memory.
 static struct tiling tiling_for(const struct device_image *image)
 {
     if (image->volume)
-        return (struct tiling){2, 8, image->by_value ? 8 : 16};
-    return (struct tiling){8, image->by_value ? 16 : 32, 1};
+        return (struct tiling){2, 8, image->by_value ? 4 : 8};
+    return (struct tiling){8, image->by_value ? 8 : 16, 1};
 }
 
 // Every pass takes the constants of shaders/runs/tiles.glsl, and then one of its own.

@@ -3,7 +3,7 @@
 #include "shaders/common/neighbours.glsl"
 
 layout(constant_id = 4) const uint TILE_WORDS = 8;
-layout(constant_id = 5) const uint TILE_ROWS = 32;
+layout(constant_id = 5) const uint TILE_ROWS = 16;
 layout(constant_id = 6) const uint TILE_PLANES = 1;
 
 const uint MAX_RUNS = BY_VALUE ? 32u : 16u;

@@ -7,7 +7,7 @@
 
 #include "api/decode/graph_builder.h"
 
-enum { TILE = 64 }; // a transposed tile's rows and columns both stay in the cache
+enum { TILE = 64 }; // the side of the squares that are transposed
 
 uint64_t shape_size(unsigned rank, const uint64_t *shape)
 {
@@ -108,17 +108,22 @@ struct transposition {
     size_t row_stride, column_stride; // in elements: of the output's rows, of the input's columns
 };
 
+// Going through `tile` reads and writes whole cache lines, whatever the strides.
 static inline void transpose(uint8_t *to, const uint8_t *from, struct transposition plan,
                              size_t size)
 {
+    uint8_t tile[TILE * TILE * sizeof(uint64_t)];
     for (size_t top = 0; top < plan.rows; top += TILE)
         for (size_t left = 0; left < plan.columns; left += TILE) {
-            size_t bottom = top + TILE < plan.rows ? top + TILE : plan.rows;
-            size_t right = left + TILE < plan.columns ? left + TILE : plan.columns;
-            for (size_t y = top; y < bottom; y++)
-                for (size_t x = left; x < right; x++)
-                    memcpy(to + (y * plan.row_stride + x) * size,
-                           from + (x * plan.column_stride + y) * size, size);
+            size_t rows = plan.rows - top < TILE ? plan.rows - top : TILE;
+            size_t columns = plan.columns - left < TILE ? plan.columns - left : TILE;
+            for (size_t x = 0; x < columns; x++)
+                memcpy(tile + x * TILE * size,
+                       from + ((left + x) * plan.column_stride + top) * size, rows * size);
+            for (size_t y = 0; y < rows; y++)
+                for (size_t x = 0; x < columns; x++)
+                    memcpy(to + ((top + y) * plan.row_stride + left + x) * size,
+                           tile + (x * TILE + y) * size, size);
         }
 }
 

@@ -240,8 +240,25 @@ static void load_colours(const struct picture *picture, struct span span, uint64
     }
 }
 
+// Interleaved 8-bit RGB is nearly every colour picture, so it skips the general steps.
+static void convert_common_colours(const struct picture *picture, struct span span)
+{
+    size_t step = picture->form.samples;
+    const uint8_t *from = span.stored + span.left * step;
+    uint8_t *to = picture->pixels + span.row * picture->row_size + span.left * sizeof(uint32_t);
+    for (size_t i = 0; i < span.count; i++, from += step) {
+        uint32_t colour = (uint32_t)from[0] << 16 | (uint32_t)from[1] << 8 | from[2];
+        memcpy(to + i * sizeof colour, &colour, sizeof colour);
+    }
+}
+
 static void convert_span(const struct picture *picture, struct span span)
 {
+    if (picture->raster->colour && picture->form.bits == 8 && !picture->form.planar &&
+        !picture->levels) {
+        convert_common_colours(picture, span);
+        return;
+    }
     uint64_t values[CHUNK];
     if (picture->raster->colour) {
         load_colours(picture, span, values);

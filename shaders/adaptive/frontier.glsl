@@ -13,9 +13,8 @@ uint level, side;
 
 Words vertex_queue(uint which)
 {
-    if (which == 0)
-        return args.even_vertices;
-    return args.odd_vertices;
+    // As numbers, since SwiftShader crashes on a choice between two pointers.
+    return Words(which == 0 ? uvec2(args.even_vertices) : uvec2(args.odd_vertices));
 }
 
 uvec2 edges_of(uint vertex)

@@ -99,5 +99,5 @@ void run()
         state.now.vertices = args.source_count;
     uint groups = groups_for_step();
     args.state.of = state;
-    set_dispatch(Words(args.state), 0, groups);
+    set_dispatch(VIEW(Words, args.state), 0, groups);
 }

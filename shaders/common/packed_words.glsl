@@ -44,7 +44,7 @@ uint foreground_of_bytes(uint first, uint count, bool is_aligned)
 {
     uint outside = 0;
     if (is_aligned) {
-        Quads pixels = Quads(args.source.pixels);
+        Quads pixels = VIEW(Quads, args.source.pixels);
         uvec4 left = pixels.at[first / 16], right = pixels.at[first / 16 + 1];
         outside = outside_of_sixteen(left) | outside_of_sixteen(right) << 16;
     } else {

@@ -32,7 +32,7 @@ uvec2 stored_value(uint width, uint row, uint x)
         return uvec2(pixels.at[index / 4] >> (index % 4 * 8) & 255, 0);
     if (PIXEL_SIZE == 2)
         return uvec2(pixels.at[index / 2] >> (index % 2 * 16) & 65535, 0);
-    return PIXEL_SIZE == 4 ? uvec2(pixels.at[index], 0) : Pairs(pixels).at[index];
+    return PIXEL_SIZE == 4 ? uvec2(pixels.at[index], 0) : VIEW(Pairs, pixels).at[index];
 }
 
 bool is_nan(uvec2 value)

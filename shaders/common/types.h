@@ -12,6 +12,8 @@ layout(buffer_reference, std430, buffer_reference_align = 8) buffer Pairs { uvec
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Quads { uvec4 at[]; };
 // For words that other workgroups write during the same dispatch.
 layout(buffer_reference, std430, buffer_reference_align = 4) coherent buffer LiveWords { uint at[]; };
+// The same memory as another type. SwiftShader crashes on a direct cast.
+#define VIEW(type, pointer) type(uvec2(pointer))
 // clang-format on
 #else
 #include "pipelines/gpu/run.h"

@@ -11,7 +11,7 @@ void run()
 {
     if (item_index() >= item_count)
         return;
-    LiveWords cuts = LiveWords(args.cuts);
+    LiveWords cuts = VIEW(LiveWords, args.cuts);
     uint cut = item_of(item_index()) * CUT_WORDS;
     if (size_of(item_index()) >= (args.cuts.at[cut + CUT_SIZE] | args.bit) &&
         cuts.at[cut + CUT_VOTES] < args.largest)

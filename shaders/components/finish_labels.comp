@@ -19,9 +19,9 @@ void run()
         if (BATCH && quad * 4 + i < args.element_count && labels[i] != 0)
             labels[i] -= args.item_starts.at[(quad * 4 + i) / args.item_size];
     if (LABEL_BYTES == 4)
-        Quads(args.finished).at[quad] = labels;
+        VIEW(Quads, args.finished).at[quad] = labels;
     else if (LABEL_BYTES == 2)
-        Pairs(args.finished).at[quad] = labels.xz | labels.yw << 16;
+        VIEW(Pairs, args.finished).at[quad] = labels.xz | labels.yw << 16;
     else
         args.finished.at[quad] = labels.x | labels.y << 8 | labels.z << 16 | labels.w << 24;
 }

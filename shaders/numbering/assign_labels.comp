@@ -15,8 +15,8 @@ void run()
     uvec4 own = item_index() * 4 + uvec4(0, 1, 2, 3), labels = uvec4(0), above;
     if (own.x >= args.count)
         return;
-    Words cached = Words(args.parents);
-    uvec4 parents = Quads(cached).at[item_index()];
+    Words cached = VIEW(Words, args.parents);
+    uvec4 parents = VIEW(Quads, cached).at[item_index()];
     [[unroll]] for (uint i = 0; i < 4; i++) {
         parents[i] = own[i] < args.count && parents[i] < args.count ? parents[i] : NONE;
         above[i] = parents[i] == NONE ? NONE : cached.at[parents[i]];
@@ -27,5 +27,5 @@ void run()
     [[unroll]] for (uint i = 0; i < 4; i++)
         if (parents[i] != NONE)
             labels[i] = args.first_label + rank_of_root(parents[i] / 32, parents[i] % 32);
-    Quads(args.labels).at[item_index()] = labels;
+    VIEW(Quads, args.labels).at[item_index()] = labels;
 }

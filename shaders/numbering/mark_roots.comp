@@ -12,5 +12,5 @@ void run()
 {
     if (item_index() < item_count)
         args.ranks.roots.at[item_index()] =
-            matches_in_word(Quads(args.parents), args.count, item_index(), NONE);
+            matches_in_word(VIEW(Quads, args.parents), args.count, item_index(), NONE);
 }

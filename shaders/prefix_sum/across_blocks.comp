@@ -9,7 +9,7 @@
 
 void run()
 {
-    Quads totals = Quads(args.block_totals);
+    Quads totals = VIEW(Quads, args.block_totals);
     uint block_count = divide_up(args.count, SUM_BLOCK), carried = 0;
     for (uint first = 0; first * 4 < block_count; first += GROUP_SIZE) {
         uint quad = first + local_index, total;

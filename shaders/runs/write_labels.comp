@@ -86,7 +86,7 @@ void write_pixels(tile own)
         if (!all(lessThan(first + step, size)))
             continue;
         if (ROWS_ALIGNED)
-            Quads(args.labels).at[index / 4] = four;
+            VIEW(Quads, args.labels).at[index / 4] = four;
         else
             args.labels.at[index] = four.x;
     }

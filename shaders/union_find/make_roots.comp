@@ -9,5 +9,5 @@
 void run()
 {
     if (item_index() < item_count)
-        Quads(args.parents).at[item_index()] = item_index() * 4 + uvec4(0, 1, 2, 3);
+        VIEW(Quads, args.parents).at[item_index()] = item_index() * 4 + uvec4(0, 1, 2, 3);
 }

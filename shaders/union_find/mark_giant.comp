@@ -10,6 +10,6 @@
 void run()
 {
     if (item_index() < item_count)
-        args.in_giant.at[item_index()] = matches_in_word(Quads(args.parents), args.vertex_count,
+        args.in_giant.at[item_index()] = matches_in_word(VIEW(Quads, args.parents), args.vertex_count,
                                                          item_index(), args.plan.at[PLAN_GIANT]);
 }

@@ -3,7 +3,7 @@ ARG BASE=debian:12-slim
 FROM ${BASE} AS build
 WORKDIR /src
 COPY . .
-RUN ./run build && cd build && cpack
+RUN ./run package
 
 FROM ${BASE}
 COPY --from=build /src/build/skerry_*.deb /tmp/

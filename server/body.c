@@ -2,10 +2,33 @@
 
 #include <inttypes.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 // The whole length is reserved only once this fraction of it has come. So a header alone cannot
 // take the budget from others, and an honest body has just that fraction copied twice.
 enum { DEPOSIT = 64 };
+
+// A body this large would leave the core's cache before anything read it.
+enum { BEYOND_CACHE = 4 << 20, CACHE_LINE = 64 };
+
+// memcpy sees only one small piece at a time, and so takes the destination into the cache.
+static void copy_past_cache(uint8_t *to, const uint8_t *from, size_t size)
+{
+    size_t done = 0;
+#ifdef __SSE2__
+    if (size >= CACHE_LINE) {
+        done = -(uintptr_t)to % CACHE_LINE;
+        memcpy(to, from, done);
+    }
+    for (; done + CACHE_LINE <= size; done += CACHE_LINE)
+        for (size_t at = done; at < done + CACHE_LINE; at += sizeof(__m128i))
+            _mm_stream_si128((__m128i *)(to + at), _mm_loadu_si128((const __m128i *)(from + at)));
+    _mm_sfence();
+#endif
+    memcpy(to + done, from + done, size - done);
+}
 
 static bool within_limit(const struct body *body, struct arena *arena, uint64_t size)
 {
@@ -58,7 +81,10 @@ bool body_append(struct body *body, struct arena *arena, const void *data, size_
         if (!(earned ? reserve_whole(body, arena) : grow(body, arena, needed)))
             return false;
     }
-    memcpy(body->data + body->size, data, size);
+    if (body->capacity >= BEYOND_CACHE)
+        copy_past_cache(body->data + body->size, data, size);
+    else
+        memcpy(body->data + body->size, data, size);
     body->size = needed;
     return true;
 }

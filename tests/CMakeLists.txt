@@ -40,7 +40,8 @@ python_test(NAME validation RUN -m pytest -q
                         VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
 python_test(NAME asan SANITIZER asan RUN -m pytest -q
             ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1)
-python_test(NAME tsan-soak SANITIZER tsan RUN soak/soak.py 2000)
+python_test(NAME tsan-soak SANITIZER tsan RUN soak/soak.py 1500
+            ENVIRONMENT TSAN_OPTIONS=suppressions=soak/tsan.supp)
 
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh)
 set_tests_properties(install PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)

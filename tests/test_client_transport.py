@@ -129,6 +129,7 @@ def test_no_daemon_and_a_silent_one(waits):
 def test_memory_is_reused_only_once_no_view_of_it_is_left(server):
     server.replies = [answer(np.full((2100, 2100), fill, np.int32)) for fill in (1, 2, 3)]
     client = package.Client(server.url)
+    client.close()  # forgets any block that an earlier test left
     row = client.label(MASK).labels[0]
     second = client.label(MASK).labels
     assert (row == 1).all() and (second == 2).all()

@@ -1,7 +1,7 @@
 // The page's state: one file, the options in the forms, and at most one question in flight.
 
 import { byId, counted, element } from "./elements.js";
-import { markPoints, pixelAt, showComponents, showImage } from "./picture.js";
+import { markPath, markPoints, pixelAt, showComponents, showImage } from "./picture.js";
 import { prepareRace } from "./race.js";
 import { ask, curlCommand, get, hasToken, setToken, withOptions } from "./requests.js";
 import { samples } from "./samples.js";
@@ -78,6 +78,7 @@ async function search(signal) {
   if (shape) await showImage(reply.blob, signal);
   showReply(reply, reply.distance < 0 ? "No path" : `A path of ${counted(reply.distance, "step")}`,
             shape ? "Colour shows the distance from the start." : reply.path.join(" → "));
+  if (shape?.length === 2 && reply.distance > 0) markPath((await ask(asked, signal)).path);
   prepareRace(asked, shape ? "image" : "graph");
 }
 
@@ -100,6 +101,7 @@ async function run(task) {
   pending?.abort();
   const { signal } = pending = new AbortController();
   prepareRace(null);
+  markPath([]);
   byId("error").hidden = true;
   byId("stage").hidden = false;
   byId("view").ariaBusy = "true";

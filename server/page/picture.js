@@ -45,6 +45,12 @@ export function markPoints(points) {
   replaceMarks("circle", points.map(([y, x]) => ({ cx: x + 0.5, cy: y + 0.5, r: 6 / scale() })));
 }
 
+// The picture's own path is one pixel wide, which vanishes when a large image is scaled down.
+export function markPath(path) {
+  const points = path.map(([y, x]) => `${x + 0.5},${y + 0.5}`).join(" ");
+  replaceMarks("polyline", points ? [{ points }] : []);
+}
+
 // Each box is [[top, left], [bottom, right]].
 export function markBoxes(boxes) {
   replaceMarks("rect", boxes.map(([[y, x], [bottom, right]]) =>

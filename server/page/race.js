@@ -36,7 +36,7 @@ function showLanes(lanes) {
       ? [algorithm.name, reply.count === undefined ? reply.distance : whole(reply.count),
          whole(reply.iterations), milliseconds(time(lane)), bar]
       : [algorithm.name, remark]);
-    row.title = algorithm.summary;
+    row.title = lane.refusal ?? algorithm.summary;
     bar.style.width = `${100 * time(lane) / longest}%`;
     Object.assign(row.lastChild, reply ? { className: "lane" } : { className: "remark", colSpan: 4 });
     return row;
@@ -60,7 +60,8 @@ async function race({ question, input }, signal) {
         withOptions(open, { algorithm: lane.algorithm.name, output: "npz" }), signal);
     } catch (error) {
       if (!(error instanceof Refusal) || signal.aborted) throw error;
-      lane.remark = error.message;
+      lane.refusal = error.message;
+      lane.remark = error.status === 422 ? "cannot take this request" : error.message;
     }
   }
   showLanes(lanes);

@@ -23,7 +23,7 @@ function paintCells(pen, width, height) {
   const random = seeded(20011);
   const cells = [];
   for (let tries = 0; tries < 1500; tries++) {
-    const x = random() * width, y = random() * height, size = 7 + 26 * random() ** 2;
+    const x = random() * width, y = random() * height, size = 5 + 17 * random() ** 2;
     if (cells.some((cell) => Math.hypot(cell.x - x, cell.y - y) < cell.size + size)) continue;
     cells.push({ x, y, size });
     pen.beginPath();
@@ -87,7 +87,7 @@ function network() {
 }
 
 export const samples = {
-  Cells: () => mask("cells.png", 960, 720, paintCells),
+  Cells: () => mask("cells.png", 640, 480, paintCells),
   Maze: () => mask("maze.png", 32 * ROOM + WALL, 24 * ROOM + WALL, paintMaze),
   Noise: () => mask("noise.png", 640, 480, paintNoise),
   Spiral: () => mask("spiral.png", 512, 384, paintSpiral),

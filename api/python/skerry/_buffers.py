@@ -51,7 +51,11 @@ class Recycler:
 
     def clear(self) -> None:
         self._spare.clear()
-        self._spare = collections.deque(maxlen=1)
+        self._spare = collections.deque(maxlen=1)  # blocks still lent go to the old one, and die
+
+
+# One for the process, or a worker that talks to many daemons would keep a block for each.
+recycler = Recycler()
 
 
 class _Reader(io.RawIOBase):

@@ -32,6 +32,7 @@ class Result:
     num_vertices: int
     num_edges: int
     directed: bool
+    name: str  # of a resident graph
 
     # The run.
     algorithm: str

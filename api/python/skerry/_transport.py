@@ -15,7 +15,7 @@ from typing import Any, Iterable, Mapping
 import numpy as np
 import urllib3
 
-from ._buffers import Bytes, Recycler
+from ._buffers import Bytes, recycler
 from ._errors import SkerryError, Unreachable
 
 CONNECT_SECONDS = 10.0
@@ -125,11 +125,10 @@ class Transport:
         self._retry = urllib3.Retry(total=retries, connect=3, read=1, other=0, allowed_methods=None,
                                     status_forcelist=(429, 503), backoff_factor=0.1,
                                     raise_on_status=False)
-        self._memory = Recycler()
         self._pools: dict[int, Any] = {}  # by process, so that a child never shares a socket
 
     def close(self) -> None:
-        self._memory.clear()
+        recycler.clear()
         pool = self._pools.pop(os.getpid(), None)
         if pool is not None:
             pool.close()
@@ -179,7 +178,7 @@ class Transport:
             return np.frombuffer(bytearray(response.read(decode_content=False)), np.uint8)
         # urllib3's readinto makes a copy; that of the http.client response inside does not.
         stream = getattr(response, "_fp", response)
-        return _fill(stream, self._memory.take(response.length_remaining))
+        return _fill(stream, recycler.take(response.length_remaining))
 
     def _decompress(self, packed: Bytes) -> Bytes:
         import zstandard
@@ -188,4 +187,4 @@ class Transport:
         with zstandard.ZstdDecompressor().stream_reader(packed.data) as stream:
             if size < 0:
                 return np.frombuffer(bytearray(stream.read()), np.uint8)
-            return _fill(stream, self._memory.take(size))
+            return _fill(stream, recycler.take(size))

@@ -9,21 +9,15 @@ static _Atomic uint64_t bytes_in_all_graphs;
 
 // Resident graphs must leave room for the requests that query them.
 static bool claim_room(struct resident_graph *resident, const struct gpu_info *info,
-                       struct arena *request)
+                       struct failure *failure)
 {
     uint64_t bytes = resident->memory.bytes, room = info->memory_bytes / 4 * 3;
-    if (info->shares_host_memory && room > request->budget->limit / 2)
-        room = request->budget->limit / 2;
     resident->counted = bytes;
-    if (atomic_fetch_add(&bytes_in_all_graphs, bytes) + bytes > room)
-        return fail(request->failure, FAILURE_DEVICE_FULL,
-                    "This graph needs %" PRIu64 " bytes, and resident graphs may take %" PRIu64
-                    " in all%s. Delete one, or send this graph with each request.",
-                    bytes, room, info->shares_host_memory ? ", at most half of --max-memory" : "");
-    resident->charge = (struct arena){.budget = request->budget, .failure = request->failure};
-    bool charged = !info->shares_host_memory || arena_charge(&resident->charge, bytes);
-    resident->charge.failure = NULL; // which ends with the request
-    return charged;
+    return atomic_fetch_add(&bytes_in_all_graphs, bytes) + bytes <= room ||
+           fail(failure, FAILURE_DEVICE_FULL,
+                "This graph needs %" PRIu64 " bytes of the device, and resident graphs may take "
+                "%" PRIu64 " in all. DELETE one, or send this graph with each request.",
+                bytes, room);
 }
 
 struct resident_graph *resident_graph_create(struct gpu_device *device, const struct graph *graph,
@@ -42,7 +36,7 @@ struct resident_graph *resident_graph_create(struct gpu_device *device, const st
     build_rows(task.run, &task.graph, &resident->memory);
     resident->graph = task.graph;
     resident->graph.first_bad_edge = 0; // the run's memory; a graph that is kept has no bad edge
-    if (task_end(&task) && claim_room(resident, gpu_describe(device), arena))
+    if (task_end(&task) && claim_room(resident, gpu_describe(device), arena->failure))
         return resident;
     resident_graph_destroy(device, resident);
     return NULL;
@@ -58,7 +52,6 @@ void resident_graph_destroy(struct gpu_device *device, struct resident_graph *gr
     if (!graph)
         return;
     atomic_fetch_sub(&bytes_in_all_graphs, graph->counted);
-    arena_release(&graph->charge);
     gpu_keep_release(device, &graph->memory);
     free(graph);
 }

@@ -21,8 +21,7 @@ struct task {
 struct resident_graph {
     struct device_graph graph;
     struct gpu_keep memory;
-    struct arena charge; // where device memory is the host's
-    uint64_t counted;    // against the room for all resident graphs
+    uint64_t counted; // against the room for all resident graphs
 };
 
 void task_begin(struct task *task);

@@ -22,8 +22,8 @@ def _row(bench: Bench, work: str, request: Request, check: Check, found: list[Pe
          target: Optional[float] = None, url: str = "") -> Row:
     timing = bench.measure(request, check, url)
     stages = ", ".join(f"{name} {figure(ms)}" for name, ms in timing.stages.items())
-    return Row(work, timing.whole, found, target,
-               bench.bare_socket_ms(request, timing.reply_size, (url or bench.url).startswith("unix:")),
+    floor = bench.bare_socket_ms(request, timing.reply_size, (url or bench.url).startswith("unix:"))
+    return Row(work, timing.whole, found, target, floor,
                {"The daemon's stages, ms": stages} if bench.profile else {})
 
 

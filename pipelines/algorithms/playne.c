@@ -22,17 +22,19 @@ static void label_playne(struct gpu_run *run, const struct device_image *image,
     const struct gpu_kernel label_reduction = {.name = "label_reduction",
                                                .shader = &shader_playne_label_reduction,
                                                .constants = {image->by_value}};
+    uint64_t quads = divide_up(image->count, 4), plane_bytes = 4ULL * image->word_count;
     struct image_planes planes = pack_image(run, image);
     struct playne_args args = {.foreground = planes.foreground,
                                .joins_left = planes.joins,
-                               .joins_up = planes.joins + sizeof(uint32_t) * image->word_count,
-                               .labels = gpu_alloc_words(run, image->count),
+                               .joins_up = planes.joins + plane_bytes,
+                               .labels = gpu_alloc_words(run, 4 * quads),
                                .width = image->width,
+                               .height = image->height,
                                .row_words = image->row_words};
-    gpu_dispatch(run, &init_labels, &args, image->count);
-    gpu_dispatch(run, &resolve_labels, &args, image->count);
-    gpu_dispatch(run, &label_reduction, &args, image->count);
-    gpu_dispatch(run, &resolve_labels, &args, image->count);
+    gpu_dispatch(run, &init_labels, &args, quads);
+    gpu_dispatch(run, &resolve_labels, &args, quads);
+    gpu_dispatch(run, &label_reduction, &args, plane_bytes);
+    gpu_dispatch(run, &resolve_labels, &args, quads);
     number_forest(run, args.labels, image->count, 1, out);
     out->iterations = 1;
 }

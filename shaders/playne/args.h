@@ -8,7 +8,7 @@ struct playne_args {
     // A stale, cached label is still an ancestor, and reading past the cache would make every
     // pixel of a large component queue for its root. Only the atomics need to be up to date.
     Words labels;
-    uint32_t width, row_words;
+    uint32_t width, height, row_words;
 };
 
 #endif

@@ -1,35 +1,28 @@
-// Which neighbours are equal, and the chains of labels that record it.
+// Which neighbours are equal, for the 32 pixels of a word. `at` is the word's column and row.
 
 layout(constant_id = 0) const bool BY_VALUE = false;
 
-uvec2 place_of(uint pixel)
+uint word_index(uvec2 at)
 {
-    return uvec2(pixel % args.width, pixel / args.width);
+    return at.y * args.row_words + at.x;
 }
 
-bool is_set(Words plane, uvec2 at)
+uint foreground(uvec2 at)
 {
-    return (plane.at[at.y * args.row_words + at.x / 32] >> at.x % 32 & 1) != 0;
+    return args.foreground.at[word_index(at)];
 }
 
-// These two are for foreground pixels.
-bool equals_left(uvec2 at)
+uint equal_left(uvec2 at)
 {
-    if (at.x == 0)
-        return false;
-    return BY_VALUE ? is_set(args.joins_left, at) : is_set(args.foreground, at - uvec2(1, 0));
+    if (BY_VALUE)
+        return args.joins_left.at[word_index(at)];
+    uint own = foreground(at), carried = at.x > 0 ? foreground(at - uvec2(1, 0)) >> 31 : 0;
+    return own & (own << 1 | carried);
 }
 
-bool equals_up(uvec2 at)
+uint equal_up(uvec2 at)
 {
-    if (at.y == 0)
-        return false;
-    return BY_VALUE ? is_set(args.joins_up, at) : is_set(args.foreground, at - uvec2(0, 1));
-}
-
-uint find_root(uint label)
-{
-    for (uint next = args.labels.at[label]; next != label; next = args.labels.at[label])
-        label = next;
-    return label;
+    if (BY_VALUE)
+        return args.joins_up.at[word_index(at)];
+    return at.y > 0 ? foreground(at) & foreground(at - uvec2(0, 1)) : 0;
 }

@@ -1,4 +1,5 @@
 // Points each pixel at an equal one above it, else at an equal one to its left, else at itself.
+// An invocation takes four pixels, and pads the last four with background.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -9,11 +10,25 @@
 
 void run()
 {
-    uint pixel = item_index();
-    if (pixel >= item_count)
+    if (item_index() >= item_count)
         return;
-    uvec2 at = place_of(pixel);
-    bool up = equals_up(at), left = equals_left(at);
-    uint label = up ? pixel - args.width : pixel - uint(left);
-    args.labels.at[pixel] = is_set(args.foreground, at) ? label : NONE;
+    uint first = item_index() * 4, x = first % args.width, y = first / args.width;
+    uint set = 0, left = 0, up = 0;
+    uvec4 labels = uvec4(NONE);
+    [[unroll]] for (uint i = 0; i < 4; i++) {
+        if (y < args.height && (i == 0 || x % 32 == 0)) {
+            uvec2 at = uvec2(x / 32, y);
+            set = foreground(at);
+            left = equal_left(at);
+            up = equal_up(at);
+        }
+        uint bit = x % 32;
+        if (y < args.height && (set >> bit & 1) != 0)
+            labels[i] = first + i - ((up >> bit & 1) != 0 ? args.width : left >> bit & 1);
+        if (++x == args.width) {
+            x = 0;
+            y++;
+        }
+    }
+    VIEW(Quads, args.labels).at[item_index()] = labels;
 }

@@ -1,4 +1,4 @@
-// Unites the two chains that meet at each critical pixel.
+// Unites the two chains that meet at each critical pixel. An invocation takes eight pixels.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -6,6 +6,13 @@
 #define ARGS playne_args
 #include "shaders/common/kernel.glsl"
 #include "shaders/playne/equivalence.glsl"
+
+uint find_root(uint label)
+{
+    for (uint next = args.labels.at[label]; next != label; next = args.labels.at[label])
+        label = next;
+    return label;
+}
 
 void reduction(uint first, uint second)
 {
@@ -19,21 +26,24 @@ void reduction(uint first, uint second)
     }
 }
 
-// Whether the upper-left pixel links the left one to the upper one. Under `delta` equality is not
-// transitive, so by value both of its links are tested.
-bool is_bridged(uvec2 at)
+// Those that equal their left and upper neighbours, where the upper-left one does not link the
+// two. Under `delta` equality is not transitive, so both of its links are tested.
+uint critical_pixels(uvec2 at)
 {
-    return equals_up(at - uvec2(1, 0)) && (!BY_VALUE || equals_left(at - uvec2(0, 1)));
+    uint up = equal_up(at), carried = at.x > 0 ? equal_up(at - uvec2(1, 0)) >> 31 : 0;
+    uint bridged = (up << 1 | carried) & equal_left(at - uvec2(0, 1));
+    return equal_left(at) & up & ~bridged;
 }
 
 void run()
 {
-    uint pixel = item_index();
-    if (pixel >= item_count)
+    uint word = item_index() / 4;
+    uvec2 at = uvec2(word % args.row_words, word / args.row_words);
+    if (item_index() >= item_count || at.y == 0)
         return;
-    uvec2 at = place_of(pixel);
-    // By value, a pixel that joins another is foreground already.
-    if ((BY_VALUE || is_set(args.foreground, at)) && equals_left(at) && equals_up(at) &&
-        !is_bridged(at))
+    uint own_byte = 0xffu << item_index() % 4 * 8;
+    for (uint bits = critical_pixels(at) & own_byte; bits != 0; bits &= bits - 1) {
+        uint pixel = at.y * args.width + at.x * 32 + findLSB(bits);
         reduction(args.labels.at[pixel], args.labels.at[pixel - 1]);
+    }
 }

@@ -84,8 +84,9 @@ def test_animated_png(skerry):
     assert "animated" in check_values(skerry, pillow_pages(frames, "PNG"), frames[0])
 
 
-def test_png_mangled_by_curl(skerry):
-    mangled = pillow(noise(SHAPE), "PNG").replace(b"\r", b"").replace(b"\n", b"")
+@pytest.mark.parametrize("format", ["PNG", "TIFF", "JPEG"])
+def test_mangled_by_curl(skerry, format):
+    mangled = pillow(noise(SHAPE), format).replace(b"\r", b"").replace(b"\n", b"")
     for body in mangled, mangled.split(b"\0")[0]:
         assert "--data-binary" in skerry.label(body).problem(400)
 

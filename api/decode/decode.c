@@ -31,7 +31,7 @@ static const struct format formats[] = {
     {"tiff",
      read_tiff,
      INPUT_IMAGE,
-     {MAGIC("II*\0"), MAGIC("MM\0*"), MAGIC("II+\0"), MAGIC("MM\0+")}},
+     {MAGIC("II*"), MAGIC("MM\0*"), MAGIC("II+\0"), MAGIC("MM\0+")}},
     {"pnm", read_pnm, INPUT_IMAGE, {{0}}},
     {"jpeg", read_jpeg, INPUT_IMAGE, {MAGIC("\xff\xd8\xff")}},
     {"edges", read_edges, INPUT_ANY, {{0}}},

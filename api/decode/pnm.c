@@ -213,8 +213,9 @@ static bool copy_pixels(struct decoding *decoding, struct cursor cursor, struct 
     struct picture picture;
     if (!picture_start(&picture, decoding, &form, header.width, raster))
         return false;
-    for (size_t y = 0; y < picture.row_count; y++) {
-        if (y % header.height == 0) {
+    for (size_t y = 0, next_header = 0; y < picture.row_count; y++) {
+        if (y == next_header) {
+            next_header += header.height;
             skip_blanks(&cursor);
             if (!take_header(&cursor, &header))
                 return false;

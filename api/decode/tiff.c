@@ -66,10 +66,9 @@ static bool go_to_page(struct tiff_reading *reading, uint64_t index, struct tiff
     struct page_place place = reading->pages[index];
     file->page = place.number;
     file->complaint[0] = '\0';
-    if (TIFFCurrentDirOffset(file->tiff) != place.offset &&
-        !TIFFSetSubDirectory(file->tiff, place.offset))
-        return tiff_refuse(file, "its tags are damaged");
-    return tiff_describe_page(file, page);
+    bool there = TIFFCurrentDirOffset(file->tiff) == place.offset ||
+                 TIFFSetSubDirectory(file->tiff, place.offset);
+    return (there || tiff_refuse(file, "its tags are damaged")) && tiff_describe_page(file, page);
 }
 
 static bool list_pages(struct tiff_reading *reading)

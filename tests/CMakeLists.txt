@@ -5,6 +5,8 @@ find_package(Vulkan REQUIRED)
 add_library(vulkan_faults MODULE faults/vulkan_faults.c)
 target_link_libraries(vulkan_faults PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 
+add_library(keep_loaded OBJECT faults/keep_loaded.c)
+
 add_subdirectory(fuzz)
 
 # python_test(NAME name RUN arguments... [SANITIZER name] [ENVIRONMENT variables...])
@@ -26,7 +28,8 @@ function(sanitized_build name sanitizers)
                    --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/${name}
                    --build-generator ${CMAKE_GENERATOR} --build-target skerry --build-noclean
                    --build-options -DSKERRY_SANITIZE=${sanitizers} -DCMAKE_BUILD_TYPE=None
-                                   "-DCMAKE_C_FLAGS=-O1 -w")
+                                   "-DCMAKE_C_FLAGS=-O1 -w"
+                                   -DCMAKE_C_STANDARD_LIBRARIES=$<TARGET_OBJECTS:keep_loaded>)
   set_tests_properties(build-${name} PROPERTIES FIXTURES_SETUP ${name})
 endfunction()
 

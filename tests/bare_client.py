@@ -8,6 +8,8 @@ import time
 
 from daemon import Reply
 
+PATIENCE = 600  # seconds
+
 
 class Wire:
     def __init__(self, port, receive_buffer=None):
@@ -15,7 +17,7 @@ class Wire:
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket.settimeout(120)
+        self.socket.settimeout(PATIENCE)
         try:
             self.socket.connect(("127.0.0.1", port))
         except OSError:

@@ -21,7 +21,7 @@ from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
 
-from bare_client import Wire, metrics, wait_for_metric, wait_until  # noqa: E402
+from bare_client import PATIENCE, Wire, metrics, wait_for_metric, wait_until  # noqa: E402
 from daemon import Daemon  # noqa: E402
 from traffic import Client, Traffic  # noqa: E402
 
@@ -31,11 +31,12 @@ ENOUGH_TO_JUDGE_MEMORY = 20_000
 
 FORK = multiprocessing.get_context("fork")
 taken = FORK.Value("q", 0)  # how many requests the clients of all processes have begun
+failed = FORK.Event()
 
 
 def take_request(total: int) -> bool:
     with taken.get_lock():
-        more = taken.value < total
+        more = taken.value < total and not failed.is_set()
         taken.value += more
         return more
 
@@ -47,7 +48,7 @@ def run_client(port: int, traffic: Traffic, seed: int, total: int) -> Counter[st
         while take_request(total):
             kinds[client.step()] += 1
     except BaseException:
-        taken.value = total
+        failed.set()
         raise
     client.close()
     return kinds
@@ -153,7 +154,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
-    with Daemon("--poison-pools", "--timeout", 110, "--client-timeout", 110) as daemon:
+    # A busy machine must not turn into timeouts.
+    patience = [f"--{name}={PATIENCE}" for name in ("timeout", "client-timeout", "hang-timeout")]
+    with Daemon("--poison-pools", *patience) as daemon:
         identity = next(name for name in metrics(daemon) if name.startswith("skerry_info"))
         print(identity)
         side = options.side or (256 if 'kind="software"' in identity else 1024)

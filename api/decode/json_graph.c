@@ -220,7 +220,7 @@ static bool add_named_neighbours(struct graph_builder *builder, void *context)
     struct reader *reader = context;
     struct json json = reader->body->values[KEY_ADJACENCY];
     for (bool more = json_open(&json, '{', "an object"); more; more = json_next(&json, '}')) {
-        struct span source, target;
+        struct span source = NO_ID, target = NO_ID;
         builder->place = json_offset(&json);
         if (!json_read_key(&json, &reader->source_text, &source) ||
             !graph_builder_add_text(builder, source, NO_ID, false))

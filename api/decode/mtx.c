@@ -77,12 +77,12 @@ static bool next_entry(struct matrix *matrix, uint64_t done, struct span *line)
 
 static bool refuse_entry(const struct matrix *matrix)
 {
-    static const char *const values[] = {"", "a number", "two numbers"};
+    const char *values = matrix->value_count == 1 ? "a number" : "two numbers";
     return fail(matrix->failure, FAILURE_MALFORMED,
                 "The Matrix Market entry on line %" PRIu64 " must be %s%s%s, with spaces between.",
                 matrix->lines.number, matrix->dense ? "" : "a row and a column",
                 !matrix->dense && matrix->value_count > 0 ? " and then " : "",
-                values[matrix->value_count]);
+                matrix->value_count > 0 ? values : "");
 }
 
 // Values that nothing depends on need only be there.

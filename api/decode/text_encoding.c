@@ -1,6 +1,7 @@
 // Bytes to UTF-8.
 #include <iconv.h>
 
+#include "api/decode/readers.h"
 #include "api/decode/text.h"
 
 // How many bytes at the start are ASCII and not NUL.
@@ -97,11 +98,11 @@ static const char *wide_encoding(struct bytes body)
 
 static bool refuse_binary(struct decoding *decoding, enum failure_kind kind, size_t byte)
 {
-    return fail(decoding->arena->failure, kind,
-                "The body is in no known binary format, and is not text: byte %zu is a NUL or a "
-                "control character. "
-                "For bare values, give format=raw with dtype= and shape=; /info lists the formats.",
-                byte);
+    return fail(
+        decoding->arena->failure, kind,
+        "The body is in no known binary format, and is not text: byte %zu is a NUL or a "
+        "control character. For bare values, give format=raw with dtype= and shape=. " CURL_ADVICE,
+        byte);
 }
 
 static bool decode_wide(struct decoding *decoding, struct bytes body, const char *encoding,
@@ -158,7 +159,7 @@ bool text_decode(struct decoding *decoding, struct bytes body, enum failure_kind
              : !decode_narrow(decoding, body, if_binary, text))
         return false;
     struct span *span = &text->span;
-    while (span_starts_with(*span, "\xEF\xBB\xBF"))
+    while (span->size >= 3 && memcmp(span->text, "\xEF\xBB\xBF", 3) == 0)
         *span = (struct span){span->text + 3, span->size - 3};
     if (span->size > 0 && span->text[span->size - 1] == '\x1A') // how DOS ends a file
         span->size--;

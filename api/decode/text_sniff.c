@@ -1,6 +1,7 @@
 // Tells the text formats apart.
 #include "api/decode/text_sniff.h"
 
+#include "api/decode/readers.h"
 #include "api/decode/text_formats.h"
 
 // Files that people do post, and that would otherwise be misread as edge tables.
@@ -43,7 +44,8 @@ static bool refuse_foreign(struct failure *failure, struct span text)
             return fail(failure, FAILURE_UNKNOWN_FORMAT,
                         "The body is in no known binary format, and has the control character "
                         "0x%02X, which text should not. If it is a table all the same, give "
-                        "format=edges. For bare values, give format=raw with dtype= and shape=.",
+                        "format=edges. For bare values, give format=raw with dtype= and "
+                        "shape=. " CURL_ADVICE,
                         (unsigned)c);
     }
     return true;

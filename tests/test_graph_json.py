@@ -25,6 +25,7 @@ def test_edges(skerry, graph, style):
     for edges in graph.edges(data="weight"), graph.edges(data=True):
         body = json.dumps({"vertices": lone, "edges": list(edges), "min_weight": 0.75}, **style)
         check_read(skerry, body, at_least(graph, 0.75), directed=True)
+        check_read(skerry, {"vertices": lone, "edges": list(edges)}, graph, directed=True)
 
 
 @pytest.mark.parametrize("key", ["links", "edges"])

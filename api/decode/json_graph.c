@@ -115,7 +115,7 @@ static bool read_edge_list(struct reader *reader, struct json *json, struct edge
     return true;
 }
 
-// Takes "[1,2]" or "[1, 2]", which is what nearly every edge of a large body looks like.
+// Takes "[1,2]" or "[1, 2, 0.5]", which is what nearly every edge of a large body looks like.
 static inline bool take_plain_pair(struct json *json, int64_t ends[2])
 {
     if (json->end - json->at < 2 * INTEGER_LOOKAHEAD || *json->at != '[')
@@ -124,7 +124,9 @@ static inline bool take_plain_pair(struct json *json, int64_t ends[2])
     if (!at || *at != ',')
         return false;
     at = take_plain_integer(at + 1 + (at[1] == ' '), &ends[1]);
-    if (!at || *at != ']')
+    if (at && *at == ',')
+        at = json_number_end(at + 1 + (at[1] == ' '), json->end);
+    if (!at || at == json->end || *at != ']')
         return false;
     json->at = at + 1;
     return true;

@@ -81,8 +81,7 @@ static const char *skip_digits(const char *at, const char *end)
     return at;
 }
 
-// Where the number at `at` ends, or NULL if there is none.
-static const char *number_end(const char *at, const char *end)
+const char *json_number_end(const char *at, const char *end)
 {
     const char *digits = at + (*at == '-');
     at = skip_digits(digits, end);
@@ -122,7 +121,7 @@ bool json_read_scalar(struct json *json, const char *what, struct json_scalar *s
     char first = json_peek(json);
     if (first == '"')
         return read_string(json, scalar);
-    const char *stop = first ? number_end(json->at, json->end) : NULL;
+    const char *stop = first ? json_number_end(json->at, json->end) : NULL;
     if (!stop)
         return read_word(json, what, scalar);
     *scalar = (struct json_scalar){JSON_NUMBER, {json->at, (size_t)(stop - json->at)}, false};

@@ -64,6 +64,9 @@ static inline bool json_next(struct json *json, char closing)
     return found == ',';
 }
 
+// Where the number at `at`, which is before `end`, stops; or NULL if there is none.
+const char *json_number_end(const char *at, const char *end);
+
 bool json_read_scalar(struct json *json, const char *what, struct json_scalar *scalar);
 // Gives a scalar's text without escapes, in `scratch` if it had any.
 bool json_unescape(struct json *json, const struct json_scalar *scalar, struct scratch *scratch,

@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 
 from algorithm_cases import (LARGE, STEPWISE, Graph, assert_same, check_mask, dispatches, each,
-                             lattice, listing, noise, serving, spiral)
+                             large_only, lattice, listing, noise, serving, spiral)
 
 every = each("/label", "image")
 LABELLERS = serving("/label", "image")
@@ -91,12 +91,12 @@ def test_lines_longer_than_a_drivers_loops(skerry, algorithm):
         check_mask(skerry, algorithm, np.ones(shape, bool))
 
 
-@every
-def test_more_workgroups_than_fit_on_one_axis(skerry, algorithm):
-    is_tiled = "propagate_labels" in listing()[algorithm]["kernels"]
-    if is_tiled and not LARGE and algorithm != "merge":
-        pytest.skip("shares its dispatch with merge; runs with SKERRY_TEST_SCALE=large")
-    shape = (2, 8 * 65537) if is_tiled and not LARGE else (4096, 4097)
+@pytest.mark.parametrize("algorithm, shape", [
+    (LABELLERS[0], (4096, 4097)),
+    ("merge", (2, 8 * 65537)),
+    *(pytest.param(name, (8192, 8200), marks=large_only) for name in LABELLERS),
+])
+def test_more_workgroups_than_fit_on_one_axis(skerry, algorithm, shape):
     mask = np.zeros(shape, bool)
     mask[:2, ::5] = mask[-2:, ::3] = mask[::7, -1] = True
     check_mask(skerry, algorithm, mask)
@@ -157,25 +157,25 @@ def test_what_a_port_cannot_do_names_one_that_can(skerry, algorithm):
         assert "runs" in skerry.label(image, algorithm=algorithm, **options).problem(422)
 
 
-@pytest.mark.parametrize("algorithm, bands", [
-    ("propagate", [(830, 915), (485, 532)]),
-    ("grandparent", [(500, 531), (255, 283)]),
-    ("merge", [(6, 14), (6, 14)]),
-    ("merge-serial", [(6, 14), (6, 14)]),
-    ("merge-no-hop", [(830, 915), (485, 532)]),
-])
-def test_iterations_on_the_published_mazes(skerry, corpus, algorithm, bands):
-    for name, regions, (fewest, most) in zip(["maze1", "maze2"], [2, 35], bands):
-        summary = check_mask(skerry, algorithm, np.load(corpus / "images" / f"{name}.npy"))
-        assert summary["count"] == regions
+MAZE_ITERATIONS = {
+    "propagate": {"maze1": (830, 915), "maze2": (485, 532)},
+    "grandparent": {"maze1": (500, 531), "maze2": (255, 283)},
+    "merge": {"maze1": (6, 14), "maze2": (6, 14)},
+    "merge-serial": {"maze1": (6, 14), "maze2": (6, 14)},
+    "merge-no-hop": {"maze1": (830, 915), "maze2": (485, 532)},
+}
+
+
+@every
+@pytest.mark.parametrize("maze, regions", [("maze1", 2), ("maze2", 35)])
+def test_published_mazes(skerry, corpus, algorithm, maze, regions):
+    if algorithm in STEPWISE and maze == "maze1" and not LARGE:
+        pytest.skip("slow; runs with SKERRY_TEST_SCALE=large")
+    summary = check_mask(skerry, algorithm, np.load(corpus / "images" / f"{maze}.npy"))
+    assert summary["count"] == regions
+    if algorithm in MAZE_ITERATIONS:
+        fewest, most = MAZE_ITERATIONS[algorithm][maze]
         assert fewest <= summary["iterations"] <= most
-
-
-@pytest.mark.parametrize("algorithm", [name for name in LABELLERS if name not in STEPWISE])
-def test_regions_of_the_published_mazes(skerry, corpus, algorithm):
-    for name, regions in [("maze1", 2), ("maze2", 35)]:
-        maze = np.load(corpus / "images" / f"{name}.npy")
-        assert check_mask(skerry, algorithm, maze)["count"] == regions
 
 
 @pytest.mark.parametrize("length", range(1, 9))

@@ -36,14 +36,21 @@ endfunction()
 sanitized_build(asan address,undefined)
 sanitized_build(tsan thread)
 
+# The repeated runs leave out the largest inputs, and what tests Python or a script alone.
+set(light "not (published_mazes or real_images or more_workgroups or long_path or _times_out)")
+set(c_code "${light} and not (test_bench or test_dask or test_client)")
+set(shader_tests test_algorithms_images.py test_algorithms_components.py test_algorithms_bfs.py
+                 test_image_options.py test_graph_options.py test_resident_graphs.py)
+
 python_test(NAME suite RUN -m pytest -q)
-python_test(NAME portable RUN -m pytest -q ENVIRONMENT SKERRY_PORTABLE=true)
-python_test(NAME validation RUN -m pytest -q
+python_test(NAME portable RUN -m pytest -q -k ${light} ${shader_tests}
+            ENVIRONMENT SKERRY_PORTABLE=true)
+python_test(NAME validation RUN -m pytest -q -k ${light} ${shader_tests}
             ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
                         VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
-python_test(NAME asan SANITIZER asan RUN -m pytest -q
+python_test(NAME asan SANITIZER asan RUN -m pytest -q -k ${c_code}
             ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1)
-python_test(NAME tsan-soak SANITIZER tsan RUN soak/soak.py 1500
+python_test(NAME tsan-soak SANITIZER tsan RUN soak/soak.py 1500 --side 96
             ENVIRONMENT TSAN_OPTIONS=suppressions=soak/tsan.supp)
 
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh)
@@ -54,3 +61,6 @@ foreach(linter clang-format clang-tidy flake8 mypy shellcheck)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lint.sh ${linter} ${PROJECT_BINARY_DIR})
   set_tests_properties(${linter} PROPERTIES LABELS lint)
 endforeach()
+
+# The longest start first, so that both cores stay busy to the end.
+set_tests_properties(suite build-asan asan PROPERTIES COST 100)

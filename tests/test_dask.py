@@ -213,7 +213,7 @@ def test_a_cluster_outlives_a_daemon(skerry, cluster, capsys, stop):
         log = doomed._log.name
         array = da.from_array(volume, chunks=(8, 10, 12)).map_blocks(stop_midway, dtype=bool)
         result = package.dask.label(array, urls, connectivity=26, min_size=2, progress=True)
-        assert 1 <= doomed.log().count("/label") < 13  # of its share of 14
+        assert 1 <= doomed.log().count("path=/label status=200") < 14  # its share of 27
         check(result, expected_labels(volume, 3, min_size=2))
         assert "100%" in capsys.readouterr().out
 

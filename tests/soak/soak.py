@@ -61,9 +61,12 @@ def run_clients(port: int, traffic: Traffic, seeds: range, total: int) -> Counte
 
 
 def sample_memory(daemon: Daemon, show: bool) -> float:
-    values = metrics(daemon)
-    resident = values["process_resident_memory_bytes"] / MIB
+    # The kernel may evict the libraries' pages at any time, and that would hide a leak.
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    fields = dict(line.split(":", 1) for line in status.splitlines())
+    resident = int(fields.get("RssAnon", fields["VmRSS"]).split()[0]) / 1024
     if show:
+        values = metrics(daemon)
         staging, device = (
             (values[f"skerry_{pool}_used_bytes"] + values[f"skerry_{pool}_idle_bytes"]) / MIB
             for pool in ("staging", "device"))
@@ -80,7 +83,7 @@ def judge_memory(samples: list[tuple[int, float]], total: int) -> None:
         assert total < ENOUGH_TO_JUDGE_MEMORY, "too few samples of memory"
         return
     early, late = statistics.median(second), statistics.median(last)
-    print(f"Median resident memory: {early:.1f} MiB in the second quarter, {late:.1f} in the last.")
+    print(f"Median heap: {early:.1f} MiB in the second quarter, {late:.1f} in the last.")
     assert total < ENOUGH_TO_JUDGE_MEMORY or late - early < 4 + 0.03 * early, "memory grew"
 
 
@@ -90,7 +93,7 @@ def soak(daemon: Daemon, traffic: Traffic, options: argparse.Namespace) -> None:
     at_rest = metrics(daemon)
     samples = []
     started = time.monotonic()
-    print(" requests  resident MiB  staging MiB  device MiB  open files", flush=True)
+    print(" requests      heap MiB  staging MiB  device MiB  open files", flush=True)
     with ProcessPoolExecutor(count, FORK) as processes:
         runs = [processes.submit(run_clients, daemon.port, traffic,
                                  range(first + index, first + options.clients, count), total)

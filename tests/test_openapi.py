@@ -3,10 +3,11 @@
 import json
 import re
 
-import jsonschema
 import pytest
 
 from daemon import ROOT
+
+jsonschema = pytest.importorskip("jsonschema")
 
 IMAGE = {"image": [[1, 1, 0, 1], [0, 0, 0, 1]]}
 NAMED = {"edges": [["b", "a"], ["b", "c"], ["x", "y"]]}

@@ -32,9 +32,9 @@ static void label_playne(struct gpu_run *run, const struct device_image *image,
                                .height = image->height,
                                .row_words = image->row_words};
     gpu_dispatch(run, &init_labels, &args, quads);
-    gpu_dispatch(run, &resolve_labels, &args, quads);
+    gpu_dispatch(run, &resolve_labels, &args, image->count);
     gpu_dispatch(run, &label_reduction, &args, plane_bytes);
-    gpu_dispatch(run, &resolve_labels, &args, quads);
+    gpu_dispatch(run, &resolve_labels, &args, image->count);
     number_forest(run, args.labels, image->count, 1, out);
     out->iterations = 1;
 }

@@ -1,4 +1,4 @@
-// Points each pixel at the root of its chain. An invocation follows four chains in step, so that
+// Points each pixel at the root of its chain.
 // their reads wait together.
 #version 460
 #extension GL_GOOGLE_include_directive : require
@@ -17,13 +17,16 @@ uvec4 hop(uvec4 labels)
     return uvec4(hop(labels.x), hop(labels.y), hop(labels.z), hop(labels.w));
 }
 
+// One pixel an invocation: with more in flight, chains are longer before anyone has resolved them.
 void run()
 {
-    if (item_index() >= item_count)
+    uint pixel = item_index();
+    if (pixel >= item_count)
         return;
-    uvec4 labels = VIEW(Quads, args.labels).at[item_index()], roots = labels;
-    for (uvec4 next = hop(roots); next != roots; next = hop(roots))
-        roots = next;
-    if (roots != labels)
-        VIEW(Quads, args.labels).at[item_index()] = roots;
+    uint label = args.labels.at[pixel];
+    if (label == NONE)
+        return;
+    uint root = find_root(label);
+    if (root != label)
+        args.labels.at[pixel] = root;
 }

@@ -38,7 +38,7 @@ sanitized_build(tsan thread)
 
 # The repeated runs leave out the largest inputs, and what tests Python or a script alone.
 set(light "not (published_mazes or real_images or more_workgroups or long_path or _times_out)")
-set(c_code "${light} and not (test_bench or test_dask or test_client)")
+set(c_code "${light} and not (test_bench or test_dask or test_client or test_page.py)")
 set(shader_tests test_algorithms_images.py test_algorithms_components.py test_algorithms_bfs.py
                  test_image_options.py test_graph_options.py test_resident_graphs.py)
 

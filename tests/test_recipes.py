@@ -16,7 +16,7 @@ from daemon import ROOT
 SAMPLES = ROOT / "docs" / "samples"
 
 
-@pytest.mark.parametrize("page", ["recipes.md", "api.md"])
+@pytest.mark.parametrize("page", ["recipes.md", "api.md", "../README.md"])
 def test_commands_print_what_is_shown(skerry, tmp_path, page):
     shutil.copytree(SAMPLES, tmp_path / "docs" / "samples")
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

@@ -38,14 +38,15 @@ sanitized_build(tsan thread)
 
 # The repeated runs leave out the largest inputs, and what tests Python or a script alone.
 set(light "not (published_mazes or real_images or more_workgroups or long_path or _times_out)")
-set(c_code "${light} and not (test_bench or test_dask or test_client or test_page.py)")
+set(lighter "${light} and not (drivers_loops or repeats_agree or thin_stretches)")
+set(c_code "${lighter} and not (test_bench or test_dask or test_client or test_page.py)")
 set(shader_tests test_algorithms_images.py test_algorithms_components.py test_algorithms_bfs.py
                  test_image_options.py test_graph_options.py test_resident_graphs.py)
 
 python_test(NAME suite RUN -m pytest -q)
 python_test(NAME portable RUN -m pytest -q -k ${light} ${shader_tests}
             ENVIRONMENT SKERRY_PORTABLE=true)
-python_test(NAME validation RUN -m pytest -q -k ${light} ${shader_tests}
+python_test(NAME validation RUN -m pytest -q -k ${lighter} ${shader_tests}
             ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
                         VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
 python_test(NAME asan SANITIZER asan RUN -m pytest -q -k ${c_code}

@@ -4,7 +4,7 @@ from html import escape
 
 from report import Row, figure
 
-WIDTH, LEFT, LONGEST_BAR, TOP, ROW_HEIGHT = 820, 270, 370, 58, 36
+WIDTH, LEFT, LONGEST_BAR, TOP, ROW_HEIGHT = 880, 270, 370, 58, 36
 OURS, THEIRS = "#0b7285", "#adb5bd"
 
 

@@ -120,6 +120,8 @@ def test_any_text_survives_as_an_id(skerry, seed):
     ("alice,bob\ncarol,dave\n", {"header": True}, ["carol", "dave"], None),
     ("source,target\na,b\n", {"header": False}, ["a", "b", "source", "target"], None),
     ("cat,dog\n1,2\n", {}, [1, 2], "header=false"),
+    ("0,1\n5,6\n", {}, [0, 1, 5, 6], "header=true"),
+    ("0,1\n5,6\n", {"header": True}, [5, 6], None),
     ("id1,id2\n1,2\n", {}, [1, 2], None),
     ("node1,node2\nnode2,node3\n", {}, ["node1", "node2", "node3"], "header=true"),
     ("a b c d\n1 2 3 4\n", {"columns": "D,b"}, [2, 4], None),

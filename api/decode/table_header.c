@@ -149,6 +149,16 @@ static bool is_indexed_header(const struct table_sample *sample, size_t at)
            ((span_is(second, "0") && span_is(third, "1")) || (is_word(second) && is_word(third)));
 }
 
+// Without its index, pandas' row of column numbers looks just like the edge from 0 to 1.
+static bool may_number_columns(const struct table_sample *sample, const struct table_row *row)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
+        if (!parse_count(row_text(row, i), &number) || number != i)
+            return false;
+    return sample->table.delimiter == ',';
+}
+
 enum verdict { EDGE, LIKELY_EDGE, LIKELY_HEADER, HEADER };
 
 static enum verdict judge_row(const struct table_sample *sample, size_t at, const size_t ends[2])
@@ -157,6 +167,8 @@ static enum verdict judge_row(const struct table_sample *sample, size_t at, cons
     struct span source = row_text(row, ends[0]), target = row_text(row, ends[1]);
     if (is_indexed_header(sample, at))
         return HEADER;
+    if (may_number_columns(sample, row))
+        return LIKELY_EDGE;
     if (!is_word(source) || !is_word(target))
         return EDGE;
     bool has_number = false;

@@ -7,6 +7,8 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 set(SKERRY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+# Assertions guard invariants whose breach would give a wrong answer, so releases keep them.
+set(CMAKE_C_FLAGS_RELEASE -O3)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)

@@ -1,5 +1,16 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
-                  libcjson libpng libtiff-4 libjpeg zlib libdeflate libzstd libzip)
-file(GLOB sources CONFIGURE_DEPENDS *.c decode/*.c encode/*.c)
-add_library(skerry_api STATIC ${sources})
-target_link_libraries(skerry_api PUBLIC skerry_pipelines PRIVATE PkgConfig::CODECS)
+# Writes LIST.c in the caller's build folder, which defines an array of that name with the files.
+function(embed_files list)
+  add_custom_command(
+    OUTPUT ${list}.c
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${list}.c -DLIST=${list} "-DFILES=${ARGN}"
+            -P ${PROJECT_SOURCE_DIR}/api/embed.cmake
+    DEPENDS ${PROJECT_SOURCE_DIR}/api/embed.cmake ${ARGN}
+    VERBATIM)
+endfunction()
+
+include(libraries.cmake)
+embed_files(openapi_files ${CMAKE_CURRENT_SOURCE_DIR}/describe/openapi.json)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/api/python/")
+add_library(skerry_api STATIC ${sources} openapi_files.c)
+target_link_libraries(skerry_api PUBLIC skerry_pipelines PRIVATE skerry_codecs)

@@ -1,37 +1,28 @@
-// What the server calls: requests as bytes in, replies as bytes out. It knows no HTTP library.
-// `struct api` is thread-safe. A call belongs to one thread, and lives in its request's arena.
+// What a front end calls: requests as bytes in, replies as bytes out. It knows no HTTP library.
+// A call belongs to one thread, and lives in its request's arena.
 #pragma once
 
-#include "api/limits.h"
-#include "pipelines/job.h"
+#include "pipelines/jobs/job.h"
 
-struct api;
 struct api_call;
-
-struct api_settings {
-    struct gpu_device *device;
-    struct budget *budget; // resident graphs charge their host memory to it
-    struct limits limits;
-    uint64_t max_queue; // for /info
-    double timeout_seconds;
-};
+struct engine;
+struct route;
 
 struct api_parameter {
     const char *name, *value; // percent-decoded; `value` is NULL when there was no '='
     size_t value_size;
 };
 
-enum api_action { API_LABEL, API_BFS, API_PUT_GRAPH };
-
 struct api_request {
-    enum api_action action;
-    const char *graph_name; // for API_PUT_GRAPH
+    const struct route *route;
+    const char *graph_name; // where the route's path has {name}
     const struct api_parameter *parameters;
     size_t parameter_count;
     const char *content_type, *content_encoding, *accept, *accept_encoding; // or NULL
     const uint8_t *body;
     size_t body_size;
     struct job_control control;
+    adviser *advise; // for warnings; may be NULL
 };
 
 // In milliseconds. The server sets `receive` and `queue`; the steps below add the rest.
@@ -59,33 +50,21 @@ struct api_reply {
     size_t part_count;
 };
 
-struct api *api_create(const struct api_settings *settings);
-void api_destroy(struct api *api); // accepts NULL
-
-// A request goes through these three in order; only the second needs the device.
+// A call goes through these three in order; only the second needs the device.
 // On NULL or false, arena->failure says why. api_finish must follow every api_prepare that
 // succeeds, before the arena is released and after the reply has been sent.
-struct api_call *api_prepare(struct api *api, const struct api_request *request,
+struct api_call *api_prepare(struct engine *engine, const struct api_request *request,
                              struct arena *arena, struct api_timing *timing);
 bool api_execute(struct api_call *call, struct api_timing *timing);
 bool api_respond(struct api_call *call, struct api_timing *timing, struct api_reply *reply);
 void api_finish(struct api_call *call);                      // accepts NULL
-const char *api_call_algorithm(const struct api_call *call); // NULL for API_PUT_GRAPH
-
-// Routes that need no turn on the device.
-bool api_info(struct api *api, struct arena *arena, struct api_reply *reply);
-bool api_algorithms(struct arena *arena, struct api_reply *reply);
-bool api_openapi(struct arena *arena, struct api_reply *reply);
-bool api_list_graphs(struct api *api, struct arena *arena, struct api_reply *reply);
-bool api_get_graph(struct api *api, const char *name, struct arena *arena, struct api_reply *reply);
-bool api_delete_graph(struct api *api, const char *name, struct arena *arena,
-                      struct api_reply *reply);
+const char *api_call_algorithm(const struct api_call *call); // NULL if it runs none
 
 // An RFC 9457 problem. It needs no arena, so it can report that there is no memory.
 struct api_problem {
     unsigned status;
     const char *code;
     size_t size;
-    char json[4096];
+    char json[5120];
 };
 void api_describe_failure(const struct failure *failure, struct api_problem *problem);

@@ -2,17 +2,16 @@
 #pragma once
 
 #include "api/api.h"
-#include "server/clients.h"
-#include "server/metrics.h"
-#include "server/queue.h"
-#include "server/settings.h"
+#include "api/engine/engine.h"
+#include "server/admission/clients.h"
+#include "server/admission/queue.h"
+#include "server/cli/settings.h"
+#include "server/observe/metrics.h"
 
 struct server {
     const struct settings *settings;
-    struct gpu_device *device;
-    struct api *api;
-    struct budget budget;       // --max-memory, for the routes that use the device
-    struct budget small_budget; // for the rest, which must answer when the first is spent
+    struct engine *engine;
+    struct budget small_budget; // for the routes that must answer when the engine's is spent
     struct queue queue;
     struct clients clients;
     struct metrics metrics;

@@ -38,11 +38,10 @@ sanitized_build(tsan thread)
 
 # The repeated runs leave out the largest inputs, and what tests Python or a script alone.
 set(light "not (published_mazes or real_images or more_workgroups or long_path or _times_out)")
+set(light "${light} and not (test_algorithms_endurance or test_gigapixel)")
 set(lighter "${light} and not (drivers_loops or repeats_agree or thin_stretches)")
 set(c_code "${lighter} and not (test_bench or test_dask or test_client or test_page.py)")
-set(shader_tests test_algorithms_images.py test_algorithms_components.py test_algorithms_bfs.py
-                 test_image_options.py test_graph_options.py test_resident_graphs.py
-                 test_shader_arithmetic.py)
+set(shader_tests algorithms)
 
 python_test(NAME suite RUN -m pytest -q)
 python_test(NAME portable RUN -m pytest -q -k ${light} ${shader_tests}

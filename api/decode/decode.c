@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "api/decode/containers.h"
+#include "api/decode/container/containers.h"
 #include "api/decode/readers.h"
-#include "api/decode/text_formats.h"
+#include "api/decode/text/text_formats.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MAGIC(text)                                                                                \
@@ -101,8 +101,8 @@ static bool undo_content_encoding(struct decoding *decoding, struct bytes *body)
     for (size_t i = 0; i < COUNT(wrappings); i++)
         if (!strcasecmp(coding, wrappings[i].name) || !strcasecmp(coding, wrappings[i].alias))
             return wrappings[i].unpack(decoding, body);
-    return fail(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
-                "Content-Encoding \"%.40s\" is not supported. Use gzip or zstd.", coding);
+    return failure_set(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+                       "Content-Encoding \"%.40s\" is not supported. Use gzip or zstd.", coding);
 }
 
 static const struct wrapping *find_wrapping(struct bytes body)
@@ -140,8 +140,9 @@ static bool unwrap(struct decoding *decoding, struct bytes *body)
         *failure = (struct failure){0};
         return true;
     }
-    return fail(failure, FAILURE_MALFORMED,
-                "The body is compressed more than %d times over. Compress it once.", MAX_WRAPPINGS);
+    return failure_set(failure, FAILURE_MALFORMED,
+                       "The body is compressed more than %d times over. Compress it once.",
+                       MAX_WRAPPINGS);
 }
 
 static bool opens_as_text(struct bytes body)
@@ -181,9 +182,9 @@ static const char *sniff_format(struct decoding *decoding, struct bytes body)
         return name;
     for (size_t i = 0; i < COUNT(foreign_formats); i++)
         if (starts_with(body, foreign_formats[i].magic)) {
-            fail(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
-                 "The body is %s, which is not supported. %s.", foreign_formats[i].name,
-                 foreign_formats[i].advice);
+            failure_set(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+                        "The body is %s, which is not supported. %s.", foreign_formats[i].name,
+                        foreign_formats[i].advice);
             return NULL;
         }
     return sniff_text_format(decoding, body);
@@ -199,8 +200,8 @@ static const struct format *choose_format(struct decoding *decoding, struct byte
     for (size_t i = 0; i < COUNT(formats); i++)
         if (strcmp(name, formats[i].name) == 0)
             return &formats[i];
-    fail(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
-         "There is no format \"%.40s\". GET /info lists them.", name);
+    failure_set(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+                "There is no format \"%.40s\". GET /info lists them.", name);
     return NULL;
 }
 
@@ -209,10 +210,10 @@ static bool check_kind(struct decoding *decoding, const char *format, enum input
     enum input_kind asked = decoding->options->input;
     if (asked == INPUT_ANY || found == INPUT_ANY || asked == found)
         return true;
-    return fail(decoding->arena->failure, FAILURE_INAPPLICABLE,
-                "This %s body holds %s, but input=%s is wanted.", format,
-                found == INPUT_IMAGE ? "an image" : "a graph",
-                asked == INPUT_IMAGE ? "image" : "graph");
+    return failure_set(decoding->arena->failure, FAILURE_INAPPLICABLE,
+                       "This %s body holds %s, but input=%s is wanted.", format,
+                       found == INPUT_IMAGE ? "an image" : "a graph",
+                       asked == INPUT_IMAGE ? "image" : "graph");
 }
 
 bool decode_body(struct decoding *decoding, struct bytes body, struct input *input)

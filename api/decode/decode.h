@@ -1,10 +1,10 @@
 // Bytes to values: unpacks a body, finds its format and reads it. Needs no device.
 #pragma once
 
-#include "api/ids.h"
-#include "api/limits.h"
-#include "api/options.h"
-#include "api/warnings.h"
+#include "api/common/ids.h"
+#include "api/common/limits.h"
+#include "api/common/warnings.h"
+#include "api/options/options.h"
 
 struct bytes {
     const uint8_t *data;
@@ -18,7 +18,7 @@ struct decoding {
     struct options *options; // a JSON body adds to them
     struct warnings *warnings;
     const char *content_type, *content_encoding; // the request's headers, or NULL
-    // Readers add the OPTION_BIT of each option up to OPTION_MIN_WEIGHT that applies to this
+    // Readers add the OPTION_BIT of each option FOR_READERS that applies to this
     // body. One that was given and is not here gets the caller a 422.
     uint64_t options_used;
 };

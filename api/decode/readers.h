@@ -17,6 +17,3 @@ bool raw_size_fits(const struct options *options, size_t size);
 
 // Whether it opens like a PBM, PGM or PPM file, and not like a table whose first id is "P1".
 bool looks_like_pnm(const struct options *options, struct bytes body);
-
-// For errors about a body that ends early: the usual cause, and its cure.
-#define CURL_ADVICE "With curl, use --data-binary @file, since -d damages binary data."

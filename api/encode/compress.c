@@ -17,7 +17,7 @@ enum {
     LIBRARY_MEMORY = 2 << 20, // of either library, at that level
 };
 
-static void copy_range(const struct body *body, uint64_t start, size_t size, uint8_t *to)
+static void copy_range(const struct reply_body *body, uint64_t start, size_t size, uint8_t *to)
 {
     for (const struct api_part *part = body->parts; size > 0; part++) {
         if (start >= part->size) {
@@ -32,7 +32,7 @@ static void copy_range(const struct body *body, uint64_t start, size_t size, uin
 }
 
 // These two return the compressed size, or 0 if it does not fit.
-static size_t compress_zstd(const struct body *body, uint8_t *to, size_t capacity)
+static size_t compress_zstd(const struct reply_body *body, uint8_t *to, size_t capacity)
 {
     ZSTD_CCtx *context = ZSTD_createCCtx();
     if (!context)
@@ -52,7 +52,7 @@ static size_t compress_zstd(const struct body *body, uint8_t *to, size_t capacit
 }
 
 // libdeflate needs its input in one piece, and beats zlib's stream even with that copy.
-static size_t compress_gzip(const struct body *body, uint8_t *to, size_t capacity)
+static size_t compress_gzip(const struct reply_body *body, uint8_t *to, size_t capacity)
 {
     uint8_t *whole = arena_alloc(body->arena, body->size);
     struct libdeflate_compressor *compressor = whole ? libdeflate_alloc_compressor(LEVEL) : NULL;
@@ -67,7 +67,7 @@ static size_t compress_gzip(const struct body *body, uint8_t *to, size_t capacit
 }
 
 // zstd judges for gzip too: it is the quicker, and shrinks much the same data.
-static bool sample_shrinks(const struct body *body)
+static bool sample_shrinks(const struct reply_body *body)
 {
     size_t size = (size_t)SAMPLES * SAMPLE_SIZE, capacity = size / LARGE_RATIO;
     uint8_t *sample = arena_alloc(body->arena, size + capacity);
@@ -82,7 +82,7 @@ static bool sample_shrinks(const struct body *body)
     return shrinks;
 }
 
-static bool try_compressing(struct body *body, enum coding coding)
+static bool try_compressing(struct reply_body *body, enum coding coding)
 {
     if (body->size > LARGE_BODY && !sample_shrinks(body))
         return false;
@@ -102,7 +102,7 @@ static bool try_compressing(struct body *body, enum coding coding)
     return true;
 }
 
-bool compress_body(struct body *body, enum coding *coding)
+bool compress_body(struct reply_body *body, enum coding *coding)
 {
     // The answer is ready, so a lack of memory only means that it goes uncompressed.
     struct arena *arena = body->arena;

@@ -123,7 +123,7 @@ static void print_cells(struct table *table, const struct array *column, uint64_
 static void print_rows(struct table *table)
 {
     // An image's labels count from 1, and do so again in each image of a batch.
-    const struct array *images = find_array(table->encoding->result, "image");
+    const struct array *images = result_find_array(table->encoding->result, "image");
     int64_t first = table->role == ARRAY_STATS && table->encoding->raster;
     int64_t number = first;
     for (uint64_t row = 0; row < table->columns[0]->shape[0] && !table->printer.failed; row++) {
@@ -141,25 +141,26 @@ static void print_rows(struct table *table)
     }
 }
 
-bool encode_csv(const struct encoding *encoding, struct body *body)
+bool encode_csv(const struct encoding *encoding, struct reply_body *body)
 {
     const struct options *options = encoding->options;
     struct table table = {.printer = {.body = body},
                           .encoding = encoding,
                           .escape = options->escape || !option_given(options, OPTION_ESCAPE)};
-    const struct array *counts = find_array(encoding->result, "counts"); // the summary has them
+    const struct array *counts =
+        result_find_array(encoding->result, "counts"); // the summary has them
     for (size_t i = 0; i < encoding->result->array_count; i++)
         if (&encoding->result->arrays[i] != counts)
             table.columns[table.column_count++] = &encoding->result->arrays[i];
     if (table.column_count == 0)
-        return fail(encoding->arena->failure, FAILURE_INTERNAL, "The result has no column.");
+        return failure_set(encoding->arena->failure, FAILURE_INTERNAL, "The result has no column.");
     table.role = table.columns[0]->role;
     print_headings(&table);
     print_rows(&table);
     if (table.escaped)
-        add_warning(encoding->warnings,
-                    "Ids that a spreadsheet would run as formulas have a ' put before them (in "
-                    "%" PRIu64 " of the cells). escape=false leaves them as they are.",
-                    table.escaped);
+        warnings_add(encoding->warnings,
+                     "Ids that a spreadsheet would run as formulas have a ' put before them (in "
+                     "%" PRIu64 " of the cells). escape=false leaves them as they are.",
+                     table.escaped);
     return printer_finish(&table.printer);
 }

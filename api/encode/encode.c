@@ -2,17 +2,7 @@
 
 #include <string.h>
 
-const struct output_form output_forms[OUTPUT_COUNT] = {
-    [OUTPUT_JSON] = {.media_type = "application/json", .encode = encode_json_members},
-    [OUTPUT_NPY] = {"application/x-npy", encode_npy, .binary = true, .one_array = true},
-    [OUTPUT_RAW] = {"application/octet-stream", encode_raw, .binary = true, .one_array = true},
-    [OUTPUT_NPZ] = {"application/x-npz", encode_npz, .binary = true},
-    [OUTPUT_CSV] = {.media_type = "text/csv; charset=utf-8", .encode = encode_csv},
-    [OUTPUT_TIFF] = {"image/tiff", encode_tiff, .binary = true, .one_array = true},
-    [OUTPUT_PNG] = {"image/png", encode_png, .compressed = true},
-};
-
-bool body_add(struct body *body, const void *data, size_t size)
+bool body_add(struct reply_body *body, const void *data, size_t size)
 {
     if (size == 0)
         return true;
@@ -27,14 +17,6 @@ bool body_add(struct body *body, const void *data, size_t size)
     body->parts[body->count++] = (struct api_part){data, size};
     body->size += size;
     return true;
-}
-
-const struct array *find_array(const struct result *result, const char *name)
-{
-    for (size_t i = 0; i < result->array_count; i++)
-        if (strcmp(result->arrays[i].name, name) == 0)
-            return &result->arrays[i];
-    return NULL;
 }
 
 bool lists_vertices(const struct encoding *encoding)

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "api/api.h"
-#include "api/ids.h"
-#include "api/options.h"
-#include "api/warnings.h"
+#include "api/common/ids.h"
+#include "api/common/warnings.h"
+#include "api/options/options.h"
 
 // A reply's body as a list of parts, so that large arrays are sent from where they lie.
 // Start one as {.arena = ...}.
-struct body {
+struct reply_body {
     struct arena *arena;
     struct api_part *parts;
     size_t count, capacity;
@@ -16,7 +16,7 @@ struct body {
 };
 
 // Appends a part without copying it: `data` must last as long as the arena.
-bool body_add(struct body *body, const void *data, size_t size);
+bool body_add(struct reply_body *body, const void *data, size_t size);
 
 // What every encoder is given. It reports to arena->failure, and allocates only from the arena.
 struct encoding {
@@ -30,8 +30,6 @@ struct encoding {
     const struct array *main;
 };
 
-// NULL if the result has no array of that name.
-const struct array *find_array(const struct result *result, const char *name);
 // Whether there are ids other than 0 to n - 1 and a per-vertex array, so `vertices` is owed.
 bool lists_vertices(const struct encoding *encoding);
 
@@ -46,7 +44,7 @@ static inline int64_t integer_id(const struct vertex_ids *ids, uint32_t position
 bool select_ids(const struct encoding *encoding, const struct array *vertices,
                 struct vertex_ids *selected);
 
-typedef bool encoder(const struct encoding *encoding, struct body *body);
+typedef bool encoder(const struct encoding *encoding, struct reply_body *body);
 
 // The members of a JSON object, each after a comma. The summary goes around them.
 encoder encode_json_members;
@@ -79,4 +77,4 @@ enum coding { CODING_NONE, CODING_GZIP, CODING_ZSTD };
 
 // Replaces the parts of a finished body with their compressed form where that pays, and otherwise
 // leaves them and sets `*coding` to CODING_NONE. On false, body->arena->failure says why.
-bool compress_body(struct body *body, enum coding *coding);
+bool compress_body(struct reply_body *body, enum coding *coding);

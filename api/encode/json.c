@@ -80,7 +80,7 @@ static void print_stats(struct printer *printer, const struct encoding *encoding
         print_char(printer, '}');
 }
 
-bool encode_json_members(const struct encoding *encoding, struct body *body)
+bool encode_json_members(const struct encoding *encoding, struct reply_body *body)
 {
     struct printer printer = {.body = body};
     if (lists_vertices(encoding)) {

@@ -8,7 +8,8 @@
 enum { PREFIX_SIZE = 10, HEADER_ALIGNMENT = 64, MAX_HEADER = 256, CONTINUATION = 0x80 };
 
 // `descr` is a type such as "<i4".
-static bool add_header(struct body *body, const char *descr, unsigned rank, const uint64_t *shape)
+static bool add_header(struct reply_body *body, const char *descr, unsigned rank,
+                       const uint64_t *shape)
 {
     char *header = arena_alloc(body->arena, MAX_HEADER);
     if (!header)
@@ -29,12 +30,12 @@ static bool add_header(struct body *body, const char *descr, unsigned rank, cons
     return body_add(body, header, size);
 }
 
-static bool add_values(struct body *body, const struct array *array)
+static bool add_values(struct reply_body *body, const struct array *array)
 {
     return body_add(body, array->data, array_size(array) * dtypes[array->dtype].size);
 }
 
-bool add_npy_array(struct body *body, const struct array *array)
+bool add_npy_array(struct reply_body *body, const struct array *array)
 {
     const struct dtype_traits *type = &dtypes[array->dtype];
     const char descr[] = {type->size == 1 ? '|' : '<', type->kind, (char)('0' + type->size), '\0'};
@@ -61,7 +62,7 @@ static size_t decode_id(const struct vertex_ids *ids, uint32_t position, uint32_
     return count;
 }
 
-static bool add_strings(struct body *body, const struct vertex_ids *ids)
+static bool add_strings(struct reply_body *body, const struct vertex_ids *ids)
 {
     size_t width = 1;
     for (uint32_t i = 0; i < ids->count; i++) {
@@ -79,7 +80,7 @@ static bool add_strings(struct body *body, const struct vertex_ids *ids)
            body_add(body, characters, ids->count * width * sizeof *characters);
 }
 
-bool add_npy_ids(struct body *body, const struct vertex_ids *ids)
+bool add_npy_ids(struct reply_body *body, const struct vertex_ids *ids)
 {
     if (ids->kind == IDS_STRING)
         return add_strings(body, ids);
@@ -98,12 +99,12 @@ bool add_npy_ids(struct body *body, const struct vertex_ids *ids)
     return add_npy_array(body, &array);
 }
 
-bool encode_npy(const struct encoding *encoding, struct body *body)
+bool encode_npy(const struct encoding *encoding, struct reply_body *body)
 {
     return add_npy_array(body, encoding->main);
 }
 
-bool encode_raw(const struct encoding *encoding, struct body *body)
+bool encode_raw(const struct encoding *encoding, struct reply_body *body)
 {
     return add_values(body, encoding->main);
 }

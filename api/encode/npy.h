@@ -4,6 +4,6 @@
 #include "api/encode/encode.h"
 
 // Each appends a whole file. On false, body->arena->failure says why.
-bool add_npy_array(struct body *body, const struct array *array);
+bool add_npy_array(struct reply_body *body, const struct array *array);
 // Integer ids become int64 or uint64, and strings NumPy's fixed-width Unicode.
-bool add_npy_ids(struct body *body, const struct vertex_ids *ids);
+bool add_npy_ids(struct reply_body *body, const struct vertex_ids *ids);

@@ -26,7 +26,7 @@ struct entry {
 };
 
 struct archive {
-    struct body *body;
+    struct reply_body *body;
     size_t count;
     struct entry entries[MAX_ARRAYS + 1];
 };
@@ -56,7 +56,7 @@ static void put_name_and_sizes(uint8_t **at, const struct entry *entry, unsigned
 static bool add_entry(struct archive *archive, const char *name, const struct array *array,
                       const struct vertex_ids *ids)
 {
-    struct body *body = archive->body;
+    struct reply_body *body = archive->body;
     struct entry *entry = &archive->entries[archive->count++];
     snprintf(entry->name, MAX_NAME, "%s.npy", name);
     entry->offset = body->size;
@@ -131,7 +131,7 @@ static bool add_directory(const struct archive *archive)
     return body_add(archive->body, start, (size_t)(at - start));
 }
 
-bool encode_npz(const struct encoding *encoding, struct body *body)
+bool encode_npz(const struct encoding *encoding, struct reply_body *body)
 {
     struct archive archive = {.body = body};
     if (lists_vertices(encoding) && !add_entry(&archive, "vertices", NULL, encoding->ids))

@@ -82,12 +82,14 @@ static bool mark_path(struct painter *painter, const struct array *path)
 bool painter_start(struct painter *painter, const struct encoding *encoding)
 {
     const struct result *result = encoding->result;
-    const struct array *labels = find_array(result, "labels"), *path = find_array(result, "path");
+    const struct array *labels = result_find_array(result, "labels"),
+                       *path = result_find_array(result, "path");
     *painter = (struct painter){.encoding = encoding,
-                                .array = labels ? labels : find_array(result, "distances"),
+                                .array = labels ? labels : result_find_array(result, "distances"),
                                 .shows_distances = !labels};
     if (!painter->array)
-        return fail(encoding->arena->failure, FAILURE_INTERNAL, "The result has nothing to draw.");
+        return failure_set(encoding->arena->failure, FAILURE_INTERNAL,
+                           "The result has nothing to draw.");
     for (size_t i = 0; i < result->scalar_count; i++)
         if (strcmp(result->scalars[i].name, "depth") == 0)
             painter->depth = (uint64_t)result->scalars[i].value;

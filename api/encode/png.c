@@ -4,8 +4,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "api/common/png_hooks.h"
 #include "api/encode/paint.h"
-#include "api/png_hooks.h"
 
 enum { GAP = 2, GAP_GREY = 96 }; // between slices
 
@@ -48,8 +48,8 @@ static void paint_grid_row(const struct painter *painter, const struct grid *gri
 
 static void on_error(png_structp png, png_const_charp message)
 {
-    fail(png_get_error_ptr(png), FAILURE_INTERNAL, "libpng could not write the reply: %s.",
-         message);
+    failure_set(png_get_error_ptr(png), FAILURE_INTERNAL, "libpng could not write the reply: %s.",
+                message);
     png_longjmp(png, 1);
 }
 
@@ -103,22 +103,22 @@ static bool write_or_return(png_structp png, png_infop info, const struct painte
     return write_picture(png, info, painter, writing);
 }
 
-bool encode_png(const struct encoding *encoding, struct body *body)
+bool encode_png(const struct encoding *encoding, struct reply_body *body)
 {
     struct arena *arena = encoding->arena;
     struct painter painter;
     if (!painter_start(&painter, encoding))
         return false;
     if (array_size(painter.array) == 0)
-        return fail(arena->failure, FAILURE_INAPPLICABLE,
-                    "output=png cannot show an empty array. Use output=npy or json.");
+        return failure_set(arena->failure, FAILURE_INAPPLICABLE,
+                           "output=png cannot show an empty array. Use output=npy or json.");
     struct png_writing writing = {.arena = arena};
     png_structp png =
         png_create_write_struct_2(PNG_LIBPNG_VER_STRING, arena->failure, on_error,
                                   ignore_png_warning, arena, allocate_for_png, free_for_png);
     png_infop info = png_create_info_struct(png);
     bool written = info ? write_or_return(png, info, &painter, &writing)
-                        : fail(arena->failure, FAILURE_INTERNAL, "libpng did not start.");
+                        : failure_set(arena->failure, FAILURE_INTERNAL, "libpng did not start.");
     png_destroy_write_struct(&png, &info);
     return written && body_add(body, writing.data, writing.size);
 }

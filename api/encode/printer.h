@@ -9,7 +9,7 @@
 
 // Start one as {.body = ...}, or with printer_into().
 struct printer {
-    struct body *body;
+    struct reply_body *body;
     char *start, *at, *end; // the block being filled
     size_t block_size;
     bool ascii; // strings escape every character beyond ASCII, as a header needs

@@ -62,7 +62,7 @@ static size_t describe_array(const struct array *array, char *text, size_t capac
     return at + 1;
 }
 
-static bool add_head(struct body *body, const struct stack *stack, const struct array *array)
+static bool add_head(struct reply_body *body, const struct stack *stack, const struct array *array)
 {
     uint8_t *head = arena_zeroed(body->arena, HEAD_SIZE, 1), *at = head;
     if (!head)
@@ -80,7 +80,7 @@ static bool add_head(struct body *body, const struct stack *stack, const struct 
     return body_add(body, head, HEAD_SIZE);
 }
 
-static bool add_other_pages(struct body *body, const struct stack *stack)
+static bool add_other_pages(struct reply_body *body, const struct stack *stack)
 {
     uint8_t *tail = arena_alloc(body->arena, stack->pages * MAX_PAGE_TAGS_SIZE), *at = tail;
     if (!tail)
@@ -94,12 +94,12 @@ static bool add_other_pages(struct body *body, const struct stack *stack)
     return body_add(body, tail, (size_t)(at - tail));
 }
 
-bool encode_tiff(const struct encoding *encoding, struct body *body)
+bool encode_tiff(const struct encoding *encoding, struct reply_body *body)
 {
     const struct array *array = encoding->main;
     if (array_size(array) == 0)
-        return fail(encoding->arena->failure, FAILURE_INAPPLICABLE,
-                    "output=tiff cannot hold an empty array. Use output=npy or json.");
+        return failure_set(encoding->arena->failure, FAILURE_INAPPLICABLE,
+                           "output=tiff cannot hold an empty array. Use output=npy or json.");
     struct stack stack = {.type = &dtypes[array->dtype],
                           .width = array->shape[array->rank - 1],
                           .height = array->rank > 1 ? array->shape[array->rank - 2] : 1};

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "pipelines/gpu/internal.h"
 
@@ -12,13 +11,6 @@
         if (tried != VK_SUCCESS)                                                                   \
             return tried;                                                                          \
     } while (0)
-
-double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static VkResult create_queues(struct gpu_device *device)
 {
@@ -123,7 +115,7 @@ struct gpu_device *gpu_open(const struct gpu_settings *settings, char *why, size
         pthread_mutex_init(*lock, NULL);
     pthread_cond_init(&device->lane_freed, NULL);
 
-    device->instance = create_instance();
+    device->instance = select_create_instance();
     if (select_device(device->instance, settings->selector, &device->physical, why, why_size)) {
         VkResult result = create_objects(device);
         if (result == VK_SUCCESS)
@@ -148,7 +140,7 @@ void gpu_close(struct gpu_device *device)
             vkDestroyFence(device->handle, lane->fence, NULL);
             vkDestroyQueryPool(device->handle, lane->timestamps, NULL);
         }
-        destroy_pipelines(device);
+        pipelines_destroy(device);
         vkDestroyPipelineLayout(device->handle, device->layout, NULL);
         pool_destroy(device, &device->device_pool);
         pool_destroy(device, &device->staging_pool);
@@ -157,19 +149,4 @@ void gpu_close(struct gpu_device *device)
     if (device->instance)
         vkDestroyInstance(device->instance, NULL);
     free(device);
-}
-
-const struct gpu_info *gpu_describe(const struct gpu_device *device)
-{
-    return &device->physical.info;
-}
-
-unsigned gpu_lanes(const struct gpu_device *device)
-{
-    return device->lane_count;
-}
-
-bool gpu_is_lost(const struct gpu_device *device)
-{
-    return atomic_load(&device->lost);
 }

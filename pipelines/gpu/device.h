@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "pipelines/values/clock.h"
+
 struct gpu_device;
 
 struct gpu_info {
@@ -22,7 +24,7 @@ struct gpu_info {
 
 struct gpu_settings {
     const char *selector;     // "auto", "gpu", "cpu", an index, or part of a name
-    uint64_t idle_host_bytes; // the most unused host memory that the pools may keep
+    uint64_t idle_host_bytes; // the most unused host memory that the pools may persistent
     double hang_seconds;      // a submission that takes longer counts as a lost device
     bool portable;            // use no optional feature, even where the device has it
     bool poison;              // fill pooled memory with rubbish before each use, for tests
@@ -51,6 +53,3 @@ bool gpu_is_lost(const struct gpu_device *device);
 // Pooled host memory that the device copies to and from directly. NULL when there is none.
 void *gpu_staging_take(struct gpu_device *device, size_t bytes);
 void gpu_staging_give(struct gpu_device *device, void *memory);
-
-// Monotonic time, the base of every deadline.
-double clock_seconds(void);

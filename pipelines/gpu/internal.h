@@ -49,12 +49,12 @@ struct pool {
 };
 
 // A place in a block, as Vulkan's commands name it.
-struct span {
+struct buffer_offset {
     VkBuffer buffer;
     uint64_t offset;
 };
 
-struct queue {
+struct locked_queue {
     pthread_mutex_t lock;
     VkQueue handle;
 };
@@ -74,7 +74,7 @@ struct mark {
 
 struct download {
     void *to;
-    struct span from, staged;
+    struct buffer_offset from, staged;
     uint64_t bytes;
     const void *by_way_of; // `staged` on the host, where `to` is not staging memory itself
 };
@@ -87,11 +87,11 @@ struct run_state {
 
     struct gpu_block *blocks; // of both pools
     struct gpu_block *read_back;
-    struct gpu_keep *keep;
+    struct gpu_persistent *persistent;
     gpu_address spare; // the unused end of the block that small allocations share
     uint64_t spare_bytes;
 
-    bool recording, has_turn, computing, has_unmarked_passes;
+    bool recording, holds_compute, computing, has_unmarked_passes;
     VkPipelineStageFlags last_stage;
     uint64_t compute_start;
     uint32_t mark_count, download_count;
@@ -119,7 +119,7 @@ struct gpu_device {
     atomic_bool lost;
 
     // A run holds `compute` from its first pass to its last, so its timestamps are its own.
-    struct queue compute, transfers[2];
+    struct locked_queue compute, transfers[2];
     struct pool device_pool, staging_pool;
 
     VkPipelineLayout layout;
@@ -133,7 +133,7 @@ struct gpu_device {
 };
 
 // select.c
-VkInstance create_instance(void);
+VkInstance select_create_instance(void);
 bool select_device(VkInstance instance, const char *selector, struct candidate *chosen, char *why,
                    size_t why_size);
 
@@ -143,12 +143,12 @@ void pool_give(struct gpu_device *device, struct gpu_block *block);
 void pool_give_all(struct gpu_device *device, struct gpu_block **owned);
 void pool_destroy(struct gpu_device *device, struct pool *pool);
 // Where an address of the pool's kind lies. The buffer is null if it is in no block.
-struct span pool_locate(struct pool *pool, uint64_t address);
+struct buffer_offset pool_locate(struct pool *pool, uint64_t address);
 
 // pipelines.c
-VkResult find_pipeline(struct gpu_device *device, const struct gpu_kernel *kernel,
+VkResult pipeline_find(struct gpu_device *device, const struct gpu_kernel *kernel,
                        VkPipeline *pipeline);
-void destroy_pipelines(struct gpu_device *device);
+void pipelines_destroy(struct gpu_device *device);
 
 static inline uint32_t group_size_of(const struct gpu_kernel *kernel)
 {
@@ -156,19 +156,19 @@ static inline uint32_t group_size_of(const struct gpu_kernel *kernel)
 }
 
 // submit.c
-bool succeeded(struct gpu_run *run, VkResult result);
+bool run_check(struct gpu_run *run, VkResult result);
 // The command buffer, ready for a command of `stage` that sees all before it. Null on failure.
-VkCommandBuffer record(struct gpu_run *run, VkPipelineStageFlags stage);
-VkCommandBuffer record_pass(struct gpu_run *run, VkPipelineStageFlags stage);
-void mark(struct gpu_run *run, enum mark_kind kind, const char *kernel);
-void close_passes(struct gpu_run *run);
-void submit(struct gpu_run *run);           // and wait
-void submit_and_check(struct gpu_run *run); // a loop that was cut short fails the run
-void give_up_turn(struct gpu_run *run);
+VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage);
+VkCommandBuffer run_record_pass(struct gpu_run *run, VkPipelineStageFlags stage);
+void run_timestamp(struct gpu_run *run, enum mark_kind kind, const char *kernel);
+void run_close_passes(struct gpu_run *run);
+void run_submit(struct gpu_run *run);           // and wait
+void run_submit_and_check(struct gpu_run *run); // a loop that was cut short fails the run
+void run_unlock_compute(struct gpu_run *run);
 // Copies on a transfer queue, beside another run's passes, and waits. Returns the milliseconds.
-double copy_aside(struct gpu_run *run, unsigned queue, struct span to, struct span from,
-                  uint64_t bytes);
-bool was_cut_short(struct gpu_run *run); // and lowers the flag
+double run_copy_on_transfer_queue(struct gpu_run *run, unsigned queue, struct buffer_offset to,
+                                  struct buffer_offset from, uint64_t bytes);
+bool run_was_cut_short(struct gpu_run *run); // and lowers the flag
 
 // memory.c
-void finish_downloads(struct gpu_run *run);
+void run_finish_downloads(struct gpu_run *run);

@@ -16,9 +16,9 @@ enum {
 // As a label, parent or id it is far out of range, and as a bit plane it is half set.
 static const uint32_t POISON = 0x6d5a96b7;
 
-static struct span locate(struct gpu_run *run, gpu_address address)
+static struct buffer_offset locate(struct gpu_run *run, gpu_address address)
 {
-    struct span span = pool_locate(&run->device->device_pool, address);
+    struct buffer_offset span = pool_locate(&run->device->device_pool, address);
     if (!span.buffer)
         gpu_fail(run, GPU_BROKEN);
     return span;
@@ -44,7 +44,7 @@ static struct gpu_block *take_block(struct gpu_run *run, struct pool *pool, uint
     block->next_owned = *owner;
     *owner = block;
     if (run->device->settings.poison && !pool->staging) {
-        VkCommandBuffer commands = record(run, VK_PIPELINE_STAGE_TRANSFER_BIT);
+        VkCommandBuffer commands = run_record(run, VK_PIPELINE_STAGE_TRANSFER_BIT);
         if (commands)
             vkCmdFillBuffer(commands, block->buffer, 0, VK_WHOLE_SIZE, POISON);
     }
@@ -56,11 +56,11 @@ gpu_address gpu_alloc(struct gpu_run *run, uint64_t bytes)
     struct run_state *state = &run->state;
     struct pool *pool = &run->device->device_pool;
     bytes = divide_up(bytes + READABLE_PAST_END, ALIGNMENT) * ALIGNMENT;
-    if (state->keep || bytes > SHARED_BLOCK / 2) {
-        struct gpu_block *block =
-            take_block(run, pool, bytes, state->keep ? &state->keep->blocks : &state->blocks);
-        if (block && state->keep)
-            state->keep->bytes += block->size;
+    if (state->persistent || bytes > SHARED_BLOCK / 2) {
+        struct gpu_block *block = take_block(
+            run, pool, bytes, state->persistent ? &state->persistent->blocks : &state->blocks);
+        if (block && state->persistent)
+            state->persistent->bytes += block->size;
         return block ? block->address : 0;
     }
     if (bytes > state->spare_bytes) {
@@ -87,28 +87,29 @@ gpu_address gpu_alloc_filled(struct gpu_run *run, uint64_t words, uint32_t value
     return address;
 }
 
-void gpu_allocate_into(struct gpu_run *run, struct gpu_keep *keep)
+void gpu_allocate_into(struct gpu_run *run, struct gpu_persistent *persistent)
 {
-    run->state.keep = keep;
+    run->state.persistent = persistent;
 }
 
-void gpu_keep_release(struct gpu_device *device, struct gpu_keep *keep)
+void gpu_persistent_release(struct gpu_device *device, struct gpu_persistent *persistent)
 {
-    pool_give_all(device, &keep->blocks);
-    keep->bytes = 0;
+    pool_give_all(device, &persistent->blocks);
+    persistent->bytes = 0;
 }
 
 void gpu_fill(struct gpu_run *run, gpu_address at, uint64_t words, uint32_t value)
 {
     if (words == 0)
         return;
-    struct span span = locate(run, at);
-    VkCommandBuffer commands = record_pass(run, VK_PIPELINE_STAGE_TRANSFER_BIT);
+    struct buffer_offset span = locate(run, at);
+    VkCommandBuffer commands = run_record_pass(run, VK_PIPELINE_STAGE_TRANSFER_BIT);
     if (commands)
         vkCmdFillBuffer(commands, span.buffer, span.offset, words * sizeof value, value);
 }
 
-static void record_copy(VkCommandBuffer commands, struct span to, struct span from, uint64_t bytes)
+static void record_copy(VkCommandBuffer commands, struct buffer_offset to,
+                        struct buffer_offset from, uint64_t bytes)
 {
     VkBufferCopy region = {from.offset, to.offset, bytes};
     if (commands)
@@ -119,11 +120,11 @@ void gpu_copy(struct gpu_run *run, gpu_address to, gpu_address from, uint64_t by
 {
     if (bytes == 0)
         return;
-    struct span target = locate(run, to), source = locate(run, from);
-    record_copy(record_pass(run, VK_PIPELINE_STAGE_TRANSFER_BIT), target, source, bytes);
+    struct buffer_offset target = locate(run, to), source = locate(run, from);
+    record_copy(run_record_pass(run, VK_PIPELINE_STAGE_TRANSFER_BIT), target, source, bytes);
 }
 
-static struct span locate_staged(struct gpu_run *run, const void *memory)
+static struct buffer_offset locate_staged(struct gpu_run *run, const void *memory)
 {
     return pool_locate(&run->device->staging_pool, (uintptr_t)memory);
 }
@@ -133,7 +134,7 @@ static struct gpu_block *take_staging(struct gpu_run *run, uint64_t bytes)
     return take_block(run, &run->device->staging_pool, bytes, &run->state.blocks);
 }
 
-static bool goes_aside(const struct gpu_run *run, uint64_t bytes)
+static bool uses_transfer_queue(const struct gpu_run *run, uint64_t bytes)
 {
     return run->device->physical.transfer_queue_count && bytes >= WORTH_A_TRANSFER_QUEUE;
 }
@@ -143,22 +144,23 @@ gpu_address gpu_upload(struct gpu_run *run, const void *data, uint64_t bytes)
     gpu_address address = gpu_alloc(run, bytes);
     if (!gpu_ok(run) || bytes == 0)
         return address;
-    struct span to = locate(run, address), from = locate_staged(run, data);
+    struct buffer_offset to = locate(run, address), from = locate_staged(run, data);
     if (!from.buffer) {
         double start = clock_seconds();
         struct gpu_block *staging = take_staging(run, bytes);
         if (!staging)
             return 0;
         memcpy(staging->mapped, data, bytes);
-        from = (struct span){staging->buffer, 0};
+        from = (struct buffer_offset){staging->buffer, 0};
         run->state.timing.upload_ms += (clock_seconds() - start) * 1e3;
     }
-    if (goes_aside(run, bytes)) {
+    if (uses_transfer_queue(run, bytes)) {
         if (run->device->settings.poison) // which must land first
-            submit(run);
-        run->state.timing.upload_ms += copy_aside(run, UPLOAD_QUEUE, to, from, bytes);
+            run_submit(run);
+        run->state.timing.upload_ms +=
+            run_copy_on_transfer_queue(run, UPLOAD_QUEUE, to, from, bytes);
     } else {
-        record_copy(record(run, VK_PIPELINE_STAGE_TRANSFER_BIT), to, from, bytes);
+        record_copy(run_record(run, VK_PIPELINE_STAGE_TRANSFER_BIT), to, from, bytes);
     }
     return address;
 }
@@ -169,12 +171,12 @@ void gpu_read(struct gpu_run *run, void *to, gpu_address from, size_t bytes)
     if (!state->read_back || state->read_back->size < bytes)
         state->read_back = take_staging(run, bytes);
     if (state->read_back && bytes) {
-        struct span source = locate(run, from);
-        close_passes(run);
-        record_copy(record(run, VK_PIPELINE_STAGE_TRANSFER_BIT),
-                    (struct span){state->read_back->buffer, 0}, source, bytes);
+        struct buffer_offset source = locate(run, from);
+        run_close_passes(run);
+        record_copy(run_record(run, VK_PIPELINE_STAGE_TRANSFER_BIT),
+                    (struct buffer_offset){state->read_back->buffer, 0}, source, bytes);
     }
-    submit_and_check(run);
+    run_submit_and_check(run);
     if (state->read_back && gpu_ok(run))
         memcpy(to, state->read_back->mapped, bytes);
     else
@@ -200,30 +202,30 @@ void gpu_download(struct gpu_run *run, void *to, gpu_address from, uint64_t byte
         struct gpu_block *staging = take_staging(run, bytes);
         if (!staging)
             return;
-        download.staged = (struct span){staging->buffer, 0};
+        download.staged = (struct buffer_offset){staging->buffer, 0};
         download.by_way_of = staging->mapped;
     }
     state->downloads[state->download_count++] = download;
 }
 
-void finish_downloads(struct gpu_run *run)
+void run_finish_downloads(struct gpu_run *run)
 {
     struct run_state *state = &run->state;
     const struct download *end = state->downloads + state->download_count;
-    close_passes(run);
-    VkCommandBuffer commands = record(run, VK_PIPELINE_STAGE_TRANSFER_BIT);
+    run_close_passes(run);
+    VkCommandBuffer commands = run_record(run, VK_PIPELINE_STAGE_TRANSFER_BIT);
     for (const struct download *each = state->downloads; each < end; each++)
-        if (!goes_aside(run, each->bytes))
+        if (!uses_transfer_queue(run, each->bytes))
             record_copy(commands, each->staged, each->from, each->bytes);
     if (commands)
-        mark(run, MARK_DOWNLOADED, NULL);
-    submit_and_check(run);
-    give_up_turn(run);
+        run_timestamp(run, MARK_DOWNLOADED, NULL);
+    run_submit_and_check(run);
+    run_unlock_compute(run);
 
     for (const struct download *each = state->downloads; each < end; each++) {
-        if (goes_aside(run, each->bytes))
-            state->timing.download_ms +=
-                copy_aside(run, DOWNLOAD_QUEUE, each->staged, each->from, each->bytes);
+        if (uses_transfer_queue(run, each->bytes))
+            state->timing.download_ms += run_copy_on_transfer_queue(
+                run, DOWNLOAD_QUEUE, each->staged, each->from, each->bytes);
         if (each->by_way_of && gpu_ok(run))
             memcpy(each->to, each->by_way_of, each->bytes);
     }

@@ -68,7 +68,7 @@ static VkResult add_pipeline(struct gpu_device *device, struct pipeline *wanted)
     return VK_SUCCESS;
 }
 
-VkResult find_pipeline(struct gpu_device *device, const struct gpu_kernel *kernel,
+VkResult pipeline_find(struct gpu_device *device, const struct gpu_kernel *kernel,
                        VkPipeline *pipeline)
 {
     struct pipeline wanted = {.shader = kernel->shader,
@@ -88,7 +88,7 @@ VkResult find_pipeline(struct gpu_device *device, const struct gpu_kernel *kerne
     return result;
 }
 
-void destroy_pipelines(struct gpu_device *device)
+void pipelines_destroy(struct gpu_device *device)
 {
     while (device->pipelines) {
         struct pipeline *pipeline = device->pipelines;

@@ -209,10 +209,11 @@ static struct gpu_block *block_holding(struct pool *pool, uint64_t address)
     return block;
 }
 
-struct span pool_locate(struct pool *pool, uint64_t address)
+struct buffer_offset pool_locate(struct pool *pool, uint64_t address)
 {
     const struct gpu_block *block = block_holding(pool, address);
-    return block ? (struct span){block->buffer, address - start_of(block)} : (struct span){0};
+    return block ? (struct buffer_offset){block->buffer, address - start_of(block)}
+                 : (struct buffer_offset){0};
 }
 
 void *gpu_staging_take(struct gpu_device *device, size_t bytes)

@@ -38,7 +38,7 @@ struct gpu_run *gpu_begin(struct gpu_device *device, const struct gpu_limits *li
 enum gpu_status gpu_end(struct gpu_run *run, struct gpu_timing *timing)
 {
     struct gpu_device *device = run->device;
-    finish_downloads(run);
+    run_finish_downloads(run);
     pool_give_all(device, &run->state.blocks);
     enum gpu_status status = run->state.status;
     *timing = run->state.timing;
@@ -50,40 +50,19 @@ enum gpu_status gpu_end(struct gpu_run *run, struct gpu_timing *timing)
     return status;
 }
 
-bool gpu_ok(const struct gpu_run *run)
-{
-    return run->state.status == GPU_OK;
-}
-
-void gpu_fail(struct gpu_run *run, enum gpu_status status)
-{
-    if (gpu_ok(run))
-        run->state.status = status;
-}
-
-const struct gpu_info *gpu_run_info(const struct gpu_run *run)
-{
-    return gpu_describe(run->device);
-}
-
-bool gpu_run_is_portable(const struct gpu_run *run)
-{
-    return run->device->settings.portable || gpu_run_info(run)->software;
-}
-
 // `size` is where an indirect dispatch finds its size; a direct one has no buffer there.
 static void record_dispatch(struct gpu_run *run, const struct gpu_kernel *kernel,
-                            const struct push *push, struct span size)
+                            const struct push *push, struct buffer_offset size)
 {
     VkPipeline pipeline = VK_NULL_HANDLE;
-    if (!gpu_ok(run) || !succeeded(run, find_pipeline(run->device, kernel, &pipeline)))
+    if (!gpu_ok(run) || !run_check(run, pipeline_find(run->device, kernel, &pipeline)))
         return;
     bool profile = run->state.limits.profile;
     if (profile) // so that fills and copies are not booked to this kernel
-        close_passes(run);
+        run_close_passes(run);
     VkCommandBuffer commands =
-        record_pass(run, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
-                             (size.buffer ? VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT : 0));
+        run_record_pass(run, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                                 (size.buffer ? VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT : 0));
     if (!commands)
         return;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
@@ -96,11 +75,11 @@ static void record_dispatch(struct gpu_run *run, const struct gpu_kernel *kernel
         vkCmdDispatch(commands, (uint32_t)divide_up(push->group_count, rows), rows, 1);
     }
     if (profile)
-        mark(run, MARK_COMPUTED, kernel->name);
+        run_timestamp(run, MARK_COMPUTED, kernel->name);
 }
 
 static void dispatch(struct gpu_run *run, const struct gpu_kernel *kernel, const void *args,
-                     size_t args_size, uint64_t items, uint64_t groups, struct span size)
+                     size_t args_size, uint64_t items, uint64_t groups, struct buffer_offset size)
 {
     if (args_size > GPU_MAX_ARGS)
         gpu_fail(run, GPU_BROKEN);
@@ -114,18 +93,18 @@ static void dispatch(struct gpu_run *run, const struct gpu_kernel *kernel, const
         record_dispatch(run, kernel, &push, size);
         return;
     }
-    submit_and_check(run); // so that a raised flag can only be this kernel's
+    run_submit_and_check(run); // so that a raised flag can only be this kernel's
     do {
         record_dispatch(run, kernel, &push, size);
-        submit(run);
-    } while (was_cut_short(run) && gpu_ok(run));
+        run_submit(run);
+    } while (run_was_cut_short(run) && gpu_ok(run));
 }
 
 void gpu_dispatch_items(struct gpu_run *run, const struct gpu_kernel *kernel, const void *args,
                         size_t args_size, uint64_t items)
 {
     dispatch(run, kernel, args, args_size, items, divide_up(items, group_size_of(kernel)),
-             (struct span){0});
+             (struct buffer_offset){0});
 }
 
 void gpu_dispatch_whole_groups(struct gpu_run *run, const struct gpu_kernel *kernel,
@@ -133,13 +112,13 @@ void gpu_dispatch_whole_groups(struct gpu_run *run, const struct gpu_kernel *ker
 {
     uint64_t items = groups * group_size_of(kernel);
     dispatch(run, kernel, args, args_size, items < UINT32_MAX ? items : UINT32_MAX, groups,
-             (struct span){0});
+             (struct buffer_offset){0});
 }
 
 void gpu_dispatch_sized_at(struct gpu_run *run, const struct gpu_kernel *kernel, const void *args,
                            size_t args_size, gpu_address size_at)
 {
-    struct span size = pool_locate(&run->device->device_pool, size_at);
+    struct buffer_offset size = pool_locate(&run->device->device_pool, size_at);
     if (!size.buffer)
         gpu_fail(run, GPU_BROKEN);
     dispatch(run, kernel, args, args_size, UINT32_MAX, UINT32_MAX, size);

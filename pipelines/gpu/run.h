@@ -104,13 +104,13 @@ void gpu_dispatch_sized_at(struct gpu_run *run, const struct gpu_kernel *kernel,
                            size_t args_size, gpu_address size_at);
 
 // Memory that outlives the run that made it. Starts zeroed; release it once no run uses it.
-struct gpu_keep {
+struct gpu_persistent {
     struct gpu_block *blocks;
     uint64_t bytes;
 };
-// Until called again with NULL, the run's allocations go to `keep`.
-void gpu_allocate_into(struct gpu_run *run, struct gpu_keep *keep);
-void gpu_keep_release(struct gpu_device *device, struct gpu_keep *keep);
+// Until called again with NULL, the run's allocations go to `persistent`.
+void gpu_allocate_into(struct gpu_run *run, struct gpu_persistent *persistent);
+void gpu_persistent_release(struct gpu_device *device, struct gpu_persistent *persistent);
 
 static inline uint64_t divide_up(uint64_t value, uint64_t by)
 {

@@ -7,7 +7,7 @@
 
 enum { SHARED_BYTES_NEEDED = 32 << 10, INVOCATIONS_NEEDED = 256, MAX_FAMILIES = 16 };
 
-VkInstance create_instance(void)
+VkInstance select_create_instance(void)
 {
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pApplicationName = "skerry",
@@ -137,7 +137,7 @@ static uint32_t enumerate(VkInstance instance, VkPhysicalDevice handles[MAX_DEVI
 
 size_t gpu_list(struct gpu_info *found, size_t capacity)
 {
-    VkInstance instance = create_instance();
+    VkInstance instance = select_create_instance();
     VkPhysicalDevice handles[MAX_DEVICES];
     size_t count = enumerate(instance, handles);
     count = count < capacity ? count : capacity;
@@ -191,7 +191,7 @@ bool select_device(VkInstance instance, const char *selector, struct candidate *
     if (count == 0)
         snprintf(why, why_size, "no Vulkan driver offers a device");
     else if (!found)
-        snprintf(why, why_size, "no Vulkan device matches --device %s", selector);
+        snprintf(why, why_size, "no Vulkan device matches \"%s\"", selector);
     else if (chosen->info.unusable)
         snprintf(why, why_size, "%s is unusable: %s", chosen->info.name, chosen->info.unusable);
     return found && !chosen->info.unusable;

@@ -6,9 +6,9 @@
 
 // Most submissions end sooner than a sleeping thread would wake.
 static const double SPIN_SECONDS = 1e-3;
-static const long TURN_POLL_NS = 20L * 1000 * 1000;
+static const long LOCK_POLL_NS = 20L * 1000 * 1000;
 
-bool succeeded(struct gpu_run *run, VkResult result)
+bool run_check(struct gpu_run *run, VkResult result)
 {
     switch (result) {
     case VK_SUCCESS:
@@ -45,8 +45,8 @@ static bool begin_recording(struct gpu_run *run, const struct recorder *recorder
 {
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    return succeeded(run, vkResetCommandPool(run->device->handle, recorder->pool, 0)) &&
-           succeeded(run, vkBeginCommandBuffer(recorder->commands, &begin));
+    return run_check(run, vkResetCommandPool(run->device->handle, recorder->pool, 0)) &&
+           run_check(run, vkBeginCommandBuffer(recorder->commands, &begin));
 }
 
 static VkAccessFlags writes_of(VkPipelineStageFlags stages)
@@ -72,7 +72,7 @@ static void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipel
     vkCmdPipelineBarrier(commands, from, to, 0, 1, &memory, 0, NULL, 0, NULL);
 }
 
-void mark(struct gpu_run *run, enum mark_kind kind, const char *kernel)
+void run_timestamp(struct gpu_run *run, enum mark_kind kind, const char *kernel)
 {
     struct run_state *state = &run->state;
     run->marks[state->mark_count] = (struct mark){kind, kernel};
@@ -81,17 +81,17 @@ void mark(struct gpu_run *run, enum mark_kind kind, const char *kernel)
     state->has_unmarked_passes = false;
 }
 
-void close_passes(struct gpu_run *run)
+void run_close_passes(struct gpu_run *run)
 {
     if (gpu_ok(run) && run->state.has_unmarked_passes)
-        mark(run, MARK_COMPUTED, NULL);
+        run_timestamp(run, MARK_COMPUTED, NULL);
 }
 
-VkCommandBuffer record(struct gpu_run *run, VkPipelineStageFlags stage)
+VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage)
 {
     struct run_state *state = &run->state;
     if (state->mark_count + 4 > MAX_MARKS) // the most that one command can add
-        submit(run);
+        run_submit(run);
     if (!gpu_ok(run))
         return VK_NULL_HANDLE;
     if (!state->recording) {
@@ -99,20 +99,20 @@ VkCommandBuffer record(struct gpu_run *run, VkPipelineStageFlags stage)
             return VK_NULL_HANDLE;
         state->recording = true;
         state->last_stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
-        mark(run, MARK_START, NULL);
+        run_timestamp(run, MARK_START, NULL);
     }
     barrier(run->compute.commands, state->last_stage, stage);
     state->last_stage = stage & ~(VkPipelineStageFlags)VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
     return run->compute.commands;
 }
 
-VkCommandBuffer record_pass(struct gpu_run *run, VkPipelineStageFlags stage)
+VkCommandBuffer run_record_pass(struct gpu_run *run, VkPipelineStageFlags stage)
 {
-    VkCommandBuffer commands = record(run, stage);
+    VkCommandBuffer commands = run_record(run, stage);
     if (!commands)
         return commands;
     if (!run->state.computing)
-        mark(run, MARK_UPLOADED, NULL);
+        run_timestamp(run, MARK_UPLOADED, NULL);
     run->state.computing = run->state.has_unmarked_passes = true;
     return commands;
 }
@@ -141,7 +141,7 @@ static void book_marks(struct gpu_run *run)
 {
     struct run_state *state = &run->state;
     uint64_t ticks[MAX_MARKS];
-    if (!succeeded(run, vkGetQueryPoolResults(run->device->handle, run->timestamps, 0,
+    if (!run_check(run, vkGetQueryPoolResults(run->device->handle, run->timestamps, 0,
                                               state->mark_count, sizeof ticks, ticks, sizeof *ticks,
                                               VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)))
         return;
@@ -174,8 +174,8 @@ static void wait_for_fence(struct gpu_run *run)
         result = vkWaitForFences(device->handle, 1, &run->fence, VK_TRUE,
                                  patience > 0 ? (uint64_t)(patience * 1e9) : UINT64_MAX);
     // Whatever went wrong, the work may still be running, so nothing it touches can be reused.
-    if (succeeded(run, result == VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST))
-        succeeded(run, vkResetFences(device->handle, 1, &run->fence));
+    if (run_check(run, result == VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST))
+        run_check(run, vkResetFences(device->handle, 1, &run->fence));
 }
 
 static bool send_commands(struct gpu_run *run, VkQueue queue, VkCommandBuffer commands)
@@ -183,40 +183,41 @@ static bool send_commands(struct gpu_run *run, VkQueue queue, VkCommandBuffer co
     VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                          .commandBufferCount = 1,
                          .pCommandBuffers = &commands};
-    return succeeded(run, vkEndCommandBuffer(commands)) &&
-           succeeded(run, vkQueueSubmit(queue, 1, &info, run->fence));
+    return run_check(run, vkEndCommandBuffer(commands)) &&
+           run_check(run, vkQueueSubmit(queue, 1, &info, run->fence));
 }
 
-static bool take_turn(struct gpu_run *run)
+static bool lock_compute(struct gpu_run *run)
 {
     struct run_state *state = &run->state;
     double start = clock_seconds();
-    while (is_still_wanted(run) && !state->has_turn) {
+    while (is_still_wanted(run) && !state->holds_compute) {
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + TURN_POLL_NS) / 1000000000;
-        until.tv_nsec = (until.tv_nsec + TURN_POLL_NS) % 1000000000;
-        state->has_turn = pthread_mutex_timedlock(&run->device->compute.lock, &until) == 0;
+        until.tv_sec += (until.tv_nsec + LOCK_POLL_NS) / 1000000000;
+        until.tv_nsec = (until.tv_nsec + LOCK_POLL_NS) % 1000000000;
+        state->holds_compute = pthread_mutex_timedlock(&run->device->compute.lock, &until) == 0;
     }
     state->timing.wait_ms += (clock_seconds() - start) * 1e3;
     return gpu_ok(run);
 }
 
-void give_up_turn(struct gpu_run *run)
+void run_unlock_compute(struct gpu_run *run)
 {
-    if (run->state.has_turn)
+    if (run->state.holds_compute)
         pthread_mutex_unlock(&run->device->compute.lock);
-    run->state.has_turn = false;
+    run->state.holds_compute = false;
 }
 
-void submit(struct gpu_run *run)
+void run_submit(struct gpu_run *run)
 {
     struct run_state *state = &run->state;
     if (!state->recording || !gpu_ok(run))
         return;
-    close_passes(run);
+    run_close_passes(run);
     barrier(run->compute.commands, state->last_stage, VK_PIPELINE_STAGE_HOST_BIT);
-    if (take_turn(run) && send_commands(run, run->device->compute.handle, run->compute.commands)) {
+    if (lock_compute(run) &&
+        send_commands(run, run->device->compute.handle, run->compute.commands)) {
         wait_for_fence(run);
         if (gpu_ok(run))
             book_marks(run);
@@ -226,10 +227,10 @@ void submit(struct gpu_run *run)
     state->recording = false;
     state->mark_count = 0;
     if (!state->computing)
-        give_up_turn(run);
+        run_unlock_compute(run);
 }
 
-bool was_cut_short(struct gpu_run *run)
+bool run_was_cut_short(struct gpu_run *run)
 {
     uint32_t *flag = (uint32_t *)run->cut_short->mapped;
     bool raised = *flag != 0;
@@ -237,15 +238,15 @@ bool was_cut_short(struct gpu_run *run)
     return raised;
 }
 
-void submit_and_check(struct gpu_run *run)
+void run_submit_and_check(struct gpu_run *run)
 {
-    submit(run);
-    if (was_cut_short(run))
+    run_submit(run);
+    if (run_was_cut_short(run))
         gpu_fail(run, GPU_CUT_SHORT);
 }
 
-double copy_aside(struct gpu_run *run, unsigned queue, struct span to, struct span from,
-                  uint64_t bytes)
+double run_copy_on_transfer_queue(struct gpu_run *run, unsigned queue, struct buffer_offset to,
+                                  struct buffer_offset from, uint64_t bytes)
 {
     if (!is_still_wanted(run) || !begin_recording(run, &run->transfer))
         return 0;
@@ -255,7 +256,7 @@ double copy_aside(struct gpu_run *run, unsigned queue, struct span to, struct sp
     vkCmdCopyBuffer(commands, from.buffer, to.buffer, 1, &region);
     barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT);
 
-    struct queue *transfers =
+    struct locked_queue *transfers =
         &run->device->transfers[queue % run->device->physical.transfer_queue_count];
     pthread_mutex_lock(&transfers->lock);
     bool sent = send_commands(run, transfers->handle, commands);

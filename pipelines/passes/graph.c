@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "pipelines/passes/inputs.h"
+#include "pipelines/passes/passes.h"
 #include "shaders.h"
 #include "shaders/graph/args.h"
 
@@ -13,26 +13,27 @@ static const struct gpu_kernel count_degrees = {.name = "count_degrees",
 static const struct gpu_kernel place_neighbours = {
     .name = "place_neighbours", .shader = &shader_graph_enter_edges, .constants = {true}};
 
-static gpu_address alloc_words_in(struct gpu_run *run, struct gpu_keep *keep, uint64_t words)
+static gpu_address alloc_words_in(struct gpu_run *run, struct gpu_persistent *persistent,
+                                  uint64_t words)
 {
-    gpu_allocate_into(run, keep);
+    gpu_allocate_into(run, persistent);
     gpu_address address = gpu_alloc_words(run, words);
     gpu_allocate_into(run, NULL);
     return address;
 }
 
 struct device_graph upload_graph(struct gpu_run *run, const struct graph *graph,
-                                 struct gpu_keep *keep)
+                                 struct gpu_persistent *persistent)
 {
     uint32_t id_words = dtypes[graph->dtype].size / sizeof(uint32_t);
     uint64_t end_count = (uint64_t)2 * graph->edge_count;
     bool is_usable_as_it_is = id_words == 1 && !graph->planar;
-    gpu_allocate_into(run, is_usable_as_it_is ? keep : NULL);
+    gpu_allocate_into(run, is_usable_as_it_is ? persistent : NULL);
     gpu_address edges = gpu_upload(run, graph->ends, end_count * id_words * sizeof(uint32_t));
     gpu_allocate_into(run, NULL);
     if (!is_usable_as_it_is) {
         struct narrow_args args = {.given = edges,
-                                   .edges = alloc_words_in(run, keep, end_count),
+                                   .edges = alloc_words_in(run, persistent, end_count),
                                    .edge_stride = id_words * (graph->planar ? 1 : 2),
                                    .end_stride = id_words * (graph->planar ? graph->edge_count : 1),
                                    .wide = id_words == 2};
@@ -50,12 +51,12 @@ struct device_graph upload_graph(struct gpu_run *run, const struct graph *graph,
 }
 
 static struct csr build_csr(struct gpu_run *run, const struct device_graph *graph, bool forward,
-                            bool backward, struct gpu_keep *keep)
+                            bool backward, struct gpu_persistent *persistent)
 {
     uint64_t offset_count = (uint64_t)graph->vertex_count + 1;
     uint64_t entry_count = (uint64_t)graph->edge_count * (forward + backward);
-    struct csr rows = {.offsets = alloc_words_in(run, keep, offset_count),
-                       .neighbours = alloc_words_in(run, keep, entry_count),
+    struct csr rows = {.offsets = alloc_words_in(run, persistent, offset_count),
+                       .neighbours = alloc_words_in(run, persistent, entry_count),
                        .entry_count = (uint32_t)entry_count};
     struct csr_args args = {.edges = graph->edges,
                             .first_bad_edge = graph->first_bad_edge,
@@ -71,13 +72,13 @@ static struct csr build_csr(struct gpu_run *run, const struct device_graph *grap
     return rows;
 }
 
-void build_rows(struct gpu_run *run, struct device_graph *graph, struct gpu_keep *keep)
+void build_rows(struct gpu_run *run, struct device_graph *graph, struct gpu_persistent *persistent)
 {
-    graph->out = build_csr(run, graph, true, !graph->directed, keep);
+    graph->out = build_csr(run, graph, true, !graph->directed, persistent);
     if (!graph->directed)
         graph->in = graph->out;
-    else if (keep)
-        graph->in = build_csr(run, graph, false, true, keep);
+    else if (persistent)
+        graph->in = build_csr(run, graph, false, true, persistent);
 }
 
 bool check_edges(const struct graph *graph, uint32_t first_bad_edge, struct failure *failure)
@@ -94,9 +95,10 @@ bool check_edges(const struct graph *graph, uint32_t first_bad_edge, struct fail
     }
     if (negative)
         id = -id & UINT64_MAX >> (64 - 8 * type.size);
-    return fail(failure, FAILURE_IMPOSSIBLE,
-                "Edge %" PRIu64 " (counting from 0) has the id %s%" PRIu64
-                ", but with num_vertices=%" PRIu32 " every id must be at least 0 and below that. "
-                "Raise num_vertices, or leave it out to use the ids that occur.",
-                edge, negative ? "-" : "", id, graph->vertex_count);
+    return failure_set(failure, FAILURE_IMPOSSIBLE,
+                       "Edge %" PRIu64 " (counting from 0) has the id %s%" PRIu64
+                       ", but with num_vertices=%" PRIu32
+                       " every id must be at least 0 and below that. "
+                       "Raise num_vertices, or leave it out to use the ids that occur.",
+                       edge, negative ? "-" : "", id, graph->vertex_count);
 }

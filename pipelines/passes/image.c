@@ -1,5 +1,5 @@
 // An image on the device, and its bit planes.
-#include "pipelines/passes/inputs.h"
+#include "pipelines/passes/passes.h"
 #include "shaders.h"
 #include "shaders/image/args.h"
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "pipelines/passes/inputs.h"
+#include "pipelines/passes/passes.h"
 
 // Wide enough for any 64-bit key, and for numbers beyond either end of their range.
 __extension__ typedef __int128 wide_key;

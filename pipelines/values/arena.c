@@ -18,15 +18,16 @@ bool arena_charge(struct arena *arena, uint64_t bytes)
 {
     struct budget *budget = arena->budget;
     if (bytes > budget->limit - arena->charged)
-        return fail(arena->failure, FAILURE_TOO_LARGE,
-                    "This request needs more than the %" PRIu64
-                    " bytes of memory that --max-memory allows.",
-                    budget->limit);
+        return failure_caused(arena->failure, FAILURE_TOO_LARGE, CAUSE_MEMORY_LIMIT,
+                              "This request needs more than the %" PRIu64
+                              " bytes of memory that are allowed.",
+                              budget->limit);
     uint64_t used = atomic_load(&budget->used);
     do {
         if (bytes > budget->limit - used)
-            return fail(arena->failure, FAILURE_MEMORY_BUSY,
-                        "Other requests hold the memory that --max-memory allows. Try again.");
+            return failure_caused(
+                arena->failure, FAILURE_MEMORY_BUSY, CAUSE_MEMORY_LIMIT,
+                "Other requests hold the memory that requests may use. Try again.");
     } while (!atomic_compare_exchange_weak(&budget->used, &used, used + bytes));
     arena->charged += bytes;
     return true;
@@ -41,8 +42,8 @@ void arena_refund(struct arena *arena, uint64_t bytes)
 static void *out_of_memory(struct arena *arena, size_t charged)
 {
     arena_refund(arena, charged);
-    fail(arena->failure, FAILURE_MEMORY_BUSY,
-         "The host has no memory free. Try again, or lower --max-memory to what it has.");
+    failure_caused(arena->failure, FAILURE_MEMORY_BUSY, CAUSE_MEMORY_LIMIT,
+                   "The host has no memory free. Try again.");
     return NULL;
 }
 

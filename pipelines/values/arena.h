@@ -9,7 +9,7 @@
 #include "pipelines/values/failure.h"
 
 struct budget {
-    uint64_t limit; // --max-memory
+    uint64_t limit;
     _Atomic uint64_t used;
     // Where arena_alloc_staged gets large blocks. When unset, it uses the heap.
     void *(*take_staged)(void *context, size_t bytes);

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// api/problem.c gives each kind its HTTP status and stable code.
+// api/call/problem.c gives each kind its HTTP status and stable code.
 enum failure_kind {
     FAILURE_NONE,
     FAILURE_MALFORMED,      // the body breaks its format's rules
@@ -28,11 +28,36 @@ enum failure_kind {
     FAILURE_DEVICE_FULL,
 };
 
-struct failure {
-    enum failure_kind kind;
-    char detail[512]; // may quote the caller's bytes, which need not be UTF-8
+// What lies behind a failure or a warning, where the cure depends on how Skerry was called. The
+// daemon and the command line each put it in their own words.
+enum cause {
+    CAUSE_NONE,
+    CAUSE_BODY_LIMIT,
+    CAUSE_PIXEL_LIMIT,
+    CAUSE_VERTEX_LIMIT,
+    CAUSE_EDGE_LIMIT,
+    CAUSE_MEMORY_LIMIT,
+    CAUSE_TIME_LIMIT,
+    CAUSE_RESIDENT_GRAPHS, // they hold the room that is needed
+    CAUSE_EMPTY_BODY,
+    CAUSE_DAMAGED_BYTES, // perhaps on their way here
+    CAUSE_LOST_LINE_ENDS,
+    CAUSE_BAD_MULTIPART,
 };
 
-// Records a failure unless one is there already, and returns false for `return fail(...)`.
-bool fail(struct failure *failure, enum failure_kind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+// A sentence of advice, or NULL if there is none to give.
+typedef const char *adviser(enum cause cause);
+
+struct failure {
+    enum failure_kind kind;
+    enum cause cause;
+    char detail[640]; // may quote the caller's bytes, which need not be UTF-8
+};
+
+// Each records a failure unless one is there already, and returns false, for `return failure_...`.
+bool failure_caused(struct failure *failure, enum failure_kind kind, enum cause cause,
+                    const char *format, ...) __attribute__((format(printf, 4, 5)));
+#define failure_set(failure, kind, ...) failure_caused(failure, kind, CAUSE_NONE, __VA_ARGS__)
+
+// Appends the advice for its cause to the detail.
+void failure_add_advice(struct failure *failure, adviser *advise);

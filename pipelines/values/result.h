@@ -1,8 +1,8 @@
-// A job's answer as named scalars and arrays, so that no encoder knows any algorithm.
+// A job's answer as named scalars and arrays.
 // Names are string literals, and the request's arena owns the data.
 #pragma once
 
-#include "pipelines/values/input.h"
+#include "pipelines/values/raster.h"
 
 enum array_role {
     ARRAY_PER_ELEMENT, // an entry for each pixel or vertex: labels, distances, predecessors
@@ -27,7 +27,7 @@ struct scalar {
     int64_t value;
 };
 
-enum { MAX_SCALARS = 4, MAX_ARRAYS = 12 };
+enum { MAX_SCALARS = 8, MAX_ARRAYS = 40 };
 
 struct result {
     size_t scalar_count, array_count;
@@ -35,6 +35,14 @@ struct result {
     struct array arrays[MAX_ARRAYS];
     uint64_t iterations;
 };
+
+void result_add_scalar(struct result *result, const char *name, int64_t value);
+// With `columns` of 0 the array has one dimension.
+struct array *result_add_array(struct result *result, const char *name, enum array_role role,
+                               enum dtype dtype, const void *data, uint64_t rows, uint64_t columns);
+
+// NULL if the result has no array of that name.
+const struct array *result_find_array(const struct result *result, const char *name);
 
 static inline uint64_t array_size(const struct array *array)
 {

@@ -2,7 +2,7 @@
 #define SHADERS_ADAPTIVE_ARGS_H
 #include "shaders/search/args.h"
 
-// The kinds of step; pipelines/algorithms/adaptive.c says what each does.
+// The kinds of step; pipelines/algorithms/tuned/adaptive.c says what each does.
 #define STEP_NONE 0U
 #define STEP_SEED 1U
 #define STEP_PUSH 2U

@@ -11,7 +11,7 @@ import numpy as np
 from workloads import Array
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / "tests"), str(ROOT / "api" / "python")]
+sys.path += [str(ROOT / "tests" / "support"), str(ROOT / "api" / "python")]
 
 
 @functools.cache

@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT / "tests"), str(ROOT / "api" / "python")]
+sys.path[:0] = [str(ROOT / "tests" / "support"), str(ROOT / "api" / "python")]
 
 import skerry  # noqa: E402
 from daemon import Daemon  # noqa: E402

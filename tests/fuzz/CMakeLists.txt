@@ -18,12 +18,11 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 include_directories(${root})
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
-                  libcjson libpng libtiff-4 libjpeg zlib libdeflate libzstd libzip)
-file(GLOB sources CONFIGURE_DEPENDS ${root}/api/decode/*.c ${root}/api/option*.c
-     ${root}/pipelines/values/*.c)
-add_library(readers STATIC ${sources} ${root}/api/ids.c ${root}/api/warnings.c ${root}/api/words.c)
-target_link_libraries(readers PUBLIC PkgConfig::CODECS m)
+include(${root}/api/libraries.cmake)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/api/decode/*.c ${root}/api/options/*.c
+     ${root}/api/common/*.c ${root}/pipelines/values/*.c)
+add_library(readers STATIC ${sources})
+target_link_libraries(readers PUBLIC skerry_codecs m)
 
 # Each gets its format by name. `multipart` and `any` leave it to be detected.
 foreach(reader json edges mtx dimacs metis npy raw pnm npz png tiff jpeg multipart any)

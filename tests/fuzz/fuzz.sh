@@ -16,7 +16,7 @@ mkdir -p "$work/findings"
 cd "$work"
 cmake -S "$here" -B . -DCMAKE_C_COMPILER=clang >/dev/null
 cmake --build . --parallel "$(nproc)" >build.log 2>&1 || { cat build.log; exit 1; }
-PYTHONPATH=$here/.. /usr/bin/python3 "$here/seeds.py" seeds
+PYTHONPATH=$here/../support /usr/bin/python3 "$here/seeds.py" seeds
 [ $# -gt 0 ] || { cd seeds && set -- * && cd ..; }
 
 status=0

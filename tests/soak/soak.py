@@ -19,7 +19,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from pathlib import Path
 
-sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(1, str(Path(__file__).resolve().parent.parent / "support"))
 
 from bare_client import PATIENCE, Wire, metrics, wait_for_metric, wait_until  # noqa: E402
 from daemon import Daemon  # noqa: E402

@@ -1,0 +1,110 @@
+// The steps of a request: decode and plan, then run on the device. respond.c has the last.
+#include "api/call/call.h"
+
+#include "api/call/checks.h"
+#include "api/call/reply.h"
+
+static bool read_query(struct api_call *call)
+{
+    for (size_t i = 0; i < call->request.parameter_count; i++) {
+        const struct api_parameter *parameter = &call->request.parameters[i];
+        if (!options_set_text(&call->options, call->arena, parameter->name, parameter->value,
+                              parameter->value_size))
+            return false;
+    }
+    return true;
+}
+
+static bool use_resident_graph(struct api_call *call)
+{
+    if (call->input.kind != INPUT_ANY)
+        return failure_set(
+            call->arena->failure, FAILURE_INAPPLICABLE,
+            "`graph` names a resident graph, but the body holds an input too. Leave out "
+            "one of them.");
+    call->held = registry_hold(&call->engine->registry, call->options.graph, call->arena->failure);
+    if (!call->held)
+        return false;
+    call->input = call->held->input;
+    call->direction_given = call->held->direction_given;
+    return true;
+}
+
+// Finds the input, and sets `used` to the options that its reader had a use for.
+static bool read_input(struct api_call *call, uint64_t *used)
+{
+    const struct api_request *request = &call->request;
+    struct decoding decoding = {.arena = call->arena,
+                                .limits = &call->engine->settings.limits,
+                                .options = &call->options,
+                                .warnings = &call->warnings,
+                                .content_type = request->content_type,
+                                .content_encoding = request->content_encoding};
+    if (request->body_size > 0 &&
+        !decode_body(&decoding, (struct bytes){request->body, request->body_size}, &call->input))
+        return false;
+    *used = decoding.options_used;
+    call->direction_given = option_given(&call->options, OPTION_DIRECTED);
+    if (!check_options_suit_route(call)) // again, now with the body's options
+        return false;
+    if (option_given(&call->options, OPTION_GRAPH))
+        return use_resident_graph(call);
+    if (call->input.kind != INPUT_ANY)
+        return true;
+    return failure_caused(
+        call->arena->failure, FAILURE_MALFORMED,
+        request->body_size > 0 ? CAUSE_NONE : CAUSE_EMPTY_BODY, "%s%s",
+        request->body_size > 0
+            ? "The JSON body holds no input. Give it one of `image`, `edges`, `adjacency`, "
+              "or `indptr` with `indices`"
+            : "The body is empty. Send a file",
+        request->graph_name ? "." : "; or name a resident graph with graph=.");
+}
+
+struct api_call *api_prepare(struct engine *engine, const struct api_request *request,
+                             struct arena *arena, struct api_timing *timing)
+{
+    double started = clock_seconds();
+    struct api_call *call = arena_zeroed(arena, 1, sizeof *call);
+    if (!call)
+        return NULL;
+    call->engine = engine;
+    call->warnings.advise = request->advise;
+    call->job.control = request->control;
+    call->arena = arena;
+    call->request = *request;
+    call->started = started;
+    uint64_t options_used = 0;
+    bool ready = (!request->graph_name || check_graph_name(request->graph_name, arena->failure)) &&
+                 read_query(call) && check_options_suit_route(call) &&
+                 read_input(call, &options_used) && check_options_suit_input(call, options_used) &&
+                 request->route->plan(call);
+    timing->decode += milliseconds_since(started);
+    if (ready)
+        return call;
+    api_finish(call);
+    return NULL;
+}
+
+bool api_execute(struct api_call *call, struct api_timing *timing)
+{
+    bool done = call->request.route->execute(call);
+    timing->queue += call->device_timing.wait_ms;
+    timing->upload += call->device_timing.upload_ms;
+    timing->compute += call->device_timing.compute_ms;
+    timing->download += call->device_timing.download_ms;
+    return done;
+}
+
+void api_finish(struct api_call *call)
+{
+    if (call && call->held) {
+        registry_release(&call->engine->registry, call->held);
+        call->held = NULL;
+    }
+}
+
+const char *api_call_algorithm(const struct api_call *call)
+{
+    return call->job.algorithm ? call->job.algorithm->name : NULL;
+}

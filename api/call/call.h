@@ -1,0 +1,32 @@
+// One request's state, from its bytes to its reply.
+#pragma once
+
+#include "api/api.h"
+#include "api/decode/decode.h"
+#include "api/engine/engine.h"
+#include "api/routes/route.h"
+
+struct api_call {
+    struct engine *engine;
+    struct arena *arena;
+    struct api_request request;
+    double started; // in clock_seconds()
+
+    struct options options;
+    struct warnings warnings;
+    struct input input;       // of a resident graph, all but the edges
+    bool direction_given;     // by this request, or by the PUT of its resident graph
+    struct named_graph *held; // the resident graph that is queried, or was put
+    bool created;             // whether `held` is new under its name
+
+    struct job job;
+    enum output output;
+    unsigned fields; // those asked for; the job may need more
+
+    struct result result;
+    struct gpu_timing device_timing;
+};
+
+// Fails the call with a 422.
+#define inapplicable(call, ...)                                                                    \
+    failure_set((call)->arena->failure, FAILURE_INAPPLICABLE, __VA_ARGS__)

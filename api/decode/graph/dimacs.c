@@ -1,0 +1,129 @@
+// DIMACS: a problem line "p KIND VERTICES EDGES", then arcs "a U V WEIGHT" or edges "e U V".
+// The PACE challenges use the same problem line over bare pairs.
+#include <inttypes.h>
+
+#include "api/decode/graph/graph_builder.h"
+#include "api/decode/text/text_formats.h"
+#include "api/decode/text/text_sniff.h"
+
+struct dimacs {
+    struct graph_builder builder;
+    struct failure *failure;
+    struct lines lines;
+    struct span kind;
+    uint64_t vertex_count, declared;
+    uint64_t arcs, edges;
+    bool wants_weights;
+};
+
+static bool read_problem(struct dimacs *dimacs)
+{
+    struct span line, word;
+    return next_content_line(&dimacs->lines, "c#%", &line) && next_word(&line, &word) &&
+           span_is(word, "p") && next_word(&line, &dimacs->kind) &&
+           !is_digit(dimacs->kind.text[0]) && next_count(&line, &dimacs->vertex_count) &&
+           next_count(&line, &dimacs->declared);
+}
+
+bool looks_like_dimacs(struct span text)
+{
+    struct dimacs dimacs = {.lines = {.rest = text}};
+    return read_problem(&dimacs);
+}
+
+static bool read_weight(struct dimacs *dimacs, struct span line, double *weight)
+{
+    struct span word;
+    struct number number;
+    if (!next_word(&line, &word))
+        return failure_set(dimacs->failure, FAILURE_INAPPLICABLE,
+                           "min_weight needs a weight on every edge, and line %" PRIu64
+                           " has none.",
+                           dimacs->lines.number);
+    if (!parse_decimal(word, &number))
+        return failure_set(dimacs->failure, FAILURE_MALFORMED,
+                           "The weight \"%.*s\" on line %" PRIu64 " is not a number.",
+                           SPAN_QUOTE(word), dimacs->lines.number);
+    *weight = number.real;
+    return true;
+}
+
+static bool add_line(struct dimacs *dimacs, struct span line)
+{
+    struct span rest = line, word;
+    uint64_t source = 0, target = 0;
+    double weight = 0;
+    next_word(&rest, &word);
+    int letter = word.size == 1 ? word.text[0] : 0;
+    if (letter > 0 && strchr("nvdx", letter)) // facts about vertices, and a solver's settings
+        return true;
+    if (letter != 'a' && letter != 'e')
+        rest = line;
+    if (!next_count(&rest, &source) || !next_count(&rest, &target))
+        return failure_set(dimacs->failure, FAILURE_MALFORMED,
+                           "The DIMACS file has \"%.*s\" on line %" PRIu64
+                           ", where \"a U V WEIGHT\" or \"e U V\" should be.",
+                           SPAN_QUOTE(line), dimacs->lines.number);
+    ++*(letter == 'a' ? &dimacs->arcs : &dimacs->edges);
+    dimacs->builder.place = dimacs->lines.number;
+    if (dimacs->wants_weights && !read_weight(dimacs, rest, &weight))
+        return false;
+    return (dimacs->wants_weights && !graph_builder_keeps(&dimacs->builder, weight)) ||
+           graph_builder_add(&dimacs->builder, (int64_t)source, (int64_t)target);
+}
+
+static bool check_counts(const struct dimacs *dimacs)
+{
+    uint64_t found = dimacs->arcs + dimacs->edges, declared = dimacs->declared;
+    struct decoding *decoding = dimacs->builder.decoding;
+    if (dimacs->arcs > 0 && dimacs->edges > 0 && !option_given(decoding->options, OPTION_DIRECTED))
+        return failure_set(dimacs->failure, FAILURE_AMBIGUOUS,
+                           "The DIMACS file has both arcs and edges. Give directed=true or "
+                           "directed=false.");
+    if (found == declared)
+        return true;
+    if (dimacs->arcs > 0 || (2 * found != declared && found != 2 * declared))
+        return failure_set(dimacs->failure, FAILURE_MALFORMED,
+                           "The DIMACS problem line declares %" PRIu64
+                           " edges, but there are %" PRIu64 " by the end, at line %" PRIu64
+                           ". Was it cut short?",
+                           declared, found, dimacs->lines.number);
+    warnings_add(decoding->warnings,
+                 "The DIMACS problem line declares %" PRIu64 " edges and there are %" PRIu64
+                 ". One of the two was taken to count both directions.",
+                 declared, found);
+    return true;
+}
+
+static bool read_lines(struct decoding *decoding, struct span text, struct input *input)
+{
+    struct dimacs dimacs = {.failure = decoding->arena->failure, .lines = {.rest = text}};
+    struct graph_builder *builder = &dimacs.builder;
+    if (!read_problem(&dimacs))
+        return failure_set(
+            dimacs.failure, FAILURE_MALFORMED,
+            "A DIMACS file starts with a problem line such as \"p sp VERTICES ARCS\", and "
+            "line %" PRIu64 " is not one.",
+            dimacs.lines.number);
+    if (span_is(dimacs.kind, "cnf") || span_is(dimacs.kind, "wcnf"))
+        return failure_set(dimacs.failure, FAILURE_UNKNOWN_FORMAT,
+                           "This DIMACS file holds a Boolean formula, not a graph.");
+    uint64_t most = text.size / 4;
+    if (!graph_builder_start(builder, decoding, "line") ||
+        !graph_builder_declare(builder, 1, dimacs.vertex_count))
+        return false;
+    dimacs.wants_weights = graph_builder_wants_weights(builder);
+    if ((!dimacs.wants_weights && !check_edge_count(decoding, dimacs.declared)) ||
+        !graph_builder_reserve(builder, dimacs.declared < most ? dimacs.declared : most))
+        return false;
+    for (struct span line; next_content_line(&dimacs.lines, "c#%", &line);)
+        if (!add_line(&dimacs, line))
+            return false;
+    bool directed = dimacs.arcs > 0 || (dimacs.edges == 0 && span_is(dimacs.kind, "sp"));
+    return check_counts(&dimacs) && graph_builder_finish(builder, directed, input);
+}
+
+bool read_dimacs(struct decoding *decoding, struct bytes body, struct input *input)
+{
+    return read_text(decoding, body, input, read_lines);
+}

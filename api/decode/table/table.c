@@ -1,0 +1,197 @@
+#include "api/decode/table/table.h"
+
+#include <inttypes.h>
+
+static bool is_padding(const struct table *table, char c)
+{
+    return c == ' ' || (c == '\t' && table->delimiter != '\t');
+}
+
+static const char *skip_padding(const struct table *table, const char *at)
+{
+    while (at < table->end && is_padding(table, *at))
+        at++;
+    return at;
+}
+
+static void end_line(struct table *table, const char *at)
+{
+    table->at = skip_line_end(at, table->end);
+    table->line++;
+    table->in_row = false;
+}
+
+// Steps over the line at `at` if it is a comment.
+static bool skip_comment(struct table *table, const char *at)
+{
+    bool slashes = at[0] == '/' && table->end - at > 1 && at[1] == '/';
+    if (at[0] != '#' && at[0] != '%' && !slashes)
+        return false;
+    const char *text = at + 1 + slashes, *stop = line_end(text, table->end);
+    struct span comment = {text, (size_t)(stop - text)};
+    if (comment.size > 0 && !is_blank(text[0]) && memchr(text, table->delimiter, comment.size)) {
+        table->doubtful = table->doubtful ? table->doubtful : table->line;
+        if (table->doubtful_is_row)
+            return false;
+    }
+    table->last_comment = comment;
+    end_line(table, stop);
+    return true;
+}
+
+static inline bool start_row(struct table *table)
+{
+    while (table->at < table->end) {
+        const char *at = is_digit(*table->at) ? table->at : skip_padding(table, table->at);
+        if (at == table->end || is_line_end(*at)) {
+            end_line(table, at);
+        } else if (is_digit(*at) || !skip_comment(table, at)) {
+            table->column = 0;
+            table->in_row = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+// "1 2 # why" has a comment, and "a #tag" an id.
+static bool starts_remark(const struct table *table, const char *at)
+{
+    return *at == '#' && (table->column > 1 || table->end - at == 1 || (uint8_t)at[1] <= ' ');
+}
+
+// Steps over what follows a field, if that is a delimiter or the end of the row.
+static inline bool end_field(struct table *table, const char *at)
+{
+    const char *next = skip_padding(table, at);
+    if (next == table->end || is_line_end(*next))
+        end_line(table, next);
+    else if (*next == table->delimiter)
+        table->at = next + 1;
+    else if (next > at && starts_remark(table, next))
+        end_line(table, line_end(next, table->end));
+    else if (next > at && table->delimiter == ' ')
+        table->at = next;
+    else
+        return false;
+    return true;
+}
+
+// False if the quote is just the field's first character, as in `"Weird" Al`.
+static bool read_quoted(struct table *table, const char *quote, struct table_field *field)
+{
+    const char *at = quote + 1, *end = table->end;
+    uint64_t lines = 0;
+    bool doubled = false;
+    while (at < end && (*at != '"' || (end - at > 1 && at[1] == '"'))) {
+        doubled |= *at == '"';
+        lines += is_line_end(*at);
+        at = is_line_end(*at) ? skip_line_end(at, end) : at + 1 + (*at == '"');
+    }
+    *field = (struct table_field){{quote + 1, (size_t)(at - quote - 1)}, doubled};
+    if (at < end && end_field(table, at + 1)) {
+        table->line += lines;
+        return true;
+    }
+    if (at < end && lines == 0)
+        return false;
+    table->unended = table->line;
+    end_line(table, end);
+    return true;
+}
+
+static struct table_field read_other(struct table *table, const char *start)
+{
+    const char *at = start, *end = table->end;
+    char delimiter = table->delimiter;
+    if (delimiter != ' ')
+        while (at < end && *at != delimiter && !is_line_end(*at))
+            at++;
+    else if (at < end && *at == '{' && table->column > 2) // networkx.write_edgelist's attributes
+        at = line_end(at, end);
+    else
+        while (at < end && !is_blank(*at) && !is_line_end(*at))
+            at++;
+    end_field(table, at);
+    while (at > start && is_blank(at[-1]))
+        at--;
+    return (struct table_field){{start, (size_t)(at - start)}, false};
+}
+
+static inline struct table_field next_field(struct table *table)
+{
+    const char *start = skip_padding(table, table->at), *at = start;
+    struct table_field field;
+    table->column++;
+    while (at < table->end && (is_digit(*at) || *at == '.'))
+        at++;
+    if (at > start && end_field(table, at))
+        return (struct table_field){{start, (size_t)(at - start)}, false};
+    if (start < table->end && *start == '"' && read_quoted(table, start, &field))
+        return field;
+    return read_other(table, start);
+}
+
+bool table_start_row(struct table *table)
+{
+    return start_row(table);
+}
+
+struct table_field table_next_field(struct table *table)
+{
+    return next_field(table);
+}
+
+bool table_read_row(struct table *table, struct table_row *row)
+{
+    while (start_row(table)) {
+        size_t count = 0, used = 0;
+        row->line = table->line;
+        row->start = table->at;
+        while (table->in_row) {
+            struct table_field field = next_field(table);
+            if (count < MAX_COLUMNS)
+                row->fields[count] = field;
+            count++;
+            used = field.text.size > 0 ? count : used;
+        }
+        row->count = count;
+        row->used = used;
+        if (used > 0)
+            return !table->unended;
+    }
+    return false;
+}
+
+bool table_check_end(const struct table *table, struct failure *failure)
+{
+    return !table->unended ||
+           failure_set(failure, FAILURE_MALFORMED,
+                       "The quote that opens on line %" PRIu64
+                       " does not close at the end of a field. "
+                       "To have a quote in an id, double it and put the whole id in quotes.",
+                       table->unended);
+}
+
+struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE])
+{
+    const char *comma = text.size <= DECIMAL_SIZE ? memrchr(text.text, ',', text.size) : NULL;
+    if (!comma)
+        return text;
+    const char *point = memrchr(text.text, '.', text.size);
+    bool commas_group = (point && point > comma) || memchr(text.text, ',', text.size) != comma;
+    char grouping = commas_group ? ',' : '.';
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.text[i] != grouping) {
+            buffer[size++] = text.text[i] == ',' ? '.' : text.text[i];
+            continue;
+        }
+        size_t digits = 0;
+        while (i + 1 + digits < text.size && is_digit(text.text[i + 1 + digits]))
+            digits++;
+        if (digits != 3)
+            return text;
+    }
+    return (struct span){buffer, size};
+}

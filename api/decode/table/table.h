@@ -1,0 +1,72 @@
+// Splits a text table into rows and fields, with quotes as in RFC 4180. Blank lines and comments
+// are stepped over. It reports no failure itself, so that a delimiter can be tried and dropped.
+#pragma once
+
+#include "api/decode/text/text.h"
+
+enum { MAX_COLUMNS = 256 }; // later ones are counted, but cannot be picked
+
+struct table {
+    const char *at, *end;
+    char delimiter;   // ' ' stands for any run of spaces and tabs
+    uint64_t line;    // of `at`, from 1
+    size_t column;    // of the next field
+    bool in_row;      // there is a next field
+    uint64_t unended; // the line of a quote that is never closed, where reading stopped; or 0
+
+    // A line such as "#python,#java" could be a comment or a row.
+    bool doubtful_is_row;
+    uint64_t doubtful; // the first such line, or 0
+    struct span last_comment;
+};
+
+struct table_field {
+    struct span text; // without its quotes, or the blanks around it
+    bool has_doubled_quotes;
+};
+
+struct table_row {
+    uint64_t line;
+    const char *start;
+    size_t count; // of fields
+    size_t used;  // up to the last that is not empty
+    struct table_field fields[MAX_COLUMNS];
+};
+
+// Moves to the next row, whose fields table_next_field then gives while `in_row`.
+bool table_start_row(struct table *table);
+struct table_field table_next_field(struct table *table);
+
+// Reads the next row that has anything in it.
+bool table_read_row(struct table *table, struct table_row *row);
+
+// Empty for a column that the row does not reach.
+static inline struct span row_text(const struct table_row *row, size_t column)
+{
+    return column < row->count && column < MAX_COLUMNS ? row->fields[column].text
+                                                       : (struct span){"", 0};
+}
+
+// Reports `unended`, if it is set.
+bool table_check_end(const struct table *table, struct failure *failure);
+
+// Rewrites "0,5" and "1.234,5" and "1,234.5" as plain decimals in `buffer`. Other text is
+// returned as it is.
+enum { DECIMAL_SIZE = 64 };
+struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE]);
+
+enum { SAMPLE_ROWS = 40 };
+
+// The first rows of a table, split by the delimiter that suits them best.
+struct table_sample {
+    struct table table;  // at the start
+    struct span comment; // the last before the first row, without its mark
+    size_t width;        // the commonest number of fields
+    size_t count;
+    struct table_row rows[SAMPLE_ROWS];
+};
+
+// On NULL, arena->failure says why.
+struct table_sample *sample_table(struct decoding *decoding, struct span text);
+// A reader that starts at one of the sample's rows, or after them all for `count`.
+struct table table_from_row(const struct table_sample *sample, size_t row);

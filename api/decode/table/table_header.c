@@ -1,0 +1,283 @@
+#include "api/decode/table/table_header.h"
+
+#include <inttypes.h>
+
+#include "api/decode/table/column_names.h"
+
+enum { MOST_TITLE_ROWS = 12 };
+
+static bool is_number(struct span text)
+{
+    char buffer[DECIMAL_SIZE];
+    struct number number;
+    return parse_decimal(without_decimal_comma(text, buffer), &number);
+}
+
+static bool is_word(struct span text)
+{
+    return !is_number(text) && !is_missing_value(text);
+}
+
+static bool starts_with_numbers(const struct table_row *row)
+{
+    return is_number(row_text(row, 0)) && is_number(row_text(row, 1));
+}
+
+bool column_is_numeric(const struct table_sample *sample, size_t first_row, size_t column)
+{
+    bool found = false;
+    for (size_t i = first_row; i < sample->count; i++) {
+        struct span text = row_text(&sample->rows[i], column);
+        if (is_word(text))
+            return false;
+        found |= is_number(text);
+    }
+    return found;
+}
+
+bool column_counts_rows(const struct table_sample *sample, size_t first_row, size_t column)
+{
+    uint64_t previous = 0, value = 0;
+    for (size_t i = first_row; i < sample->count; i++, previous = value)
+        if (!parse_count(row_text(&sample->rows[i], column), &value) ||
+            (i == first_row ? value > 1 : value != previous + 1))
+            return false;
+    return sample->count >= first_row + 2;
+}
+
+size_t find_column(const struct table_row *names, const char *wanted)
+{
+    struct span name = {wanted, strlen(wanted)};
+    uint64_t position = 0;
+    if (parse_count(name, &position))
+        return position < MAX_COLUMNS ? position : MAX_COLUMNS;
+    for (size_t i = 0; names && i < MAX_COLUMNS; i++)
+        if (span_equals(row_text(names, i), name))
+            return i;
+    for (size_t i = 0; names && i < MAX_COLUMNS; i++)
+        if (span_is(row_text(names, i), wanted))
+            return i;
+    return MAX_COLUMNS;
+}
+
+static bool asks_by_name(const struct options *options)
+{
+    uint64_t position = 0;
+    for (size_t i = 0; i < options->column_count; i++)
+        if (!parse_count((struct span){options->columns[i], strlen(options->columns[i])},
+                         &position))
+            return true;
+    return false;
+}
+
+static bool has_role(const struct table_row *row, enum column_role role)
+{
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
+        if (column_role(row->fields[i].text) == role)
+            return true;
+    return false;
+}
+
+// It has the names that columns= asks for, or else a source and a target.
+static bool is_surely_header(const struct options *options, const struct table_row *row)
+{
+    if (!asks_by_name(options))
+        return has_role(row, COLUMN_SOURCE) && has_role(row, COLUMN_TARGET);
+    for (size_t i = 0; i < options->column_count; i++)
+        if (find_column(row, options->columns[i]) == MAX_COLUMNS)
+            return false;
+    return true;
+}
+
+// The row among the first few that is surely the header, or else the sample's count.
+static size_t find_sure_header(const struct options *options, const struct table_sample *sample)
+{
+    size_t found = sample->count;
+    for (size_t i = 0; i < sample->count && i < MOST_TITLE_ROWS; i++) {
+        const struct table_row *row = &sample->rows[i];
+        if (starts_with_numbers(row))
+            break;
+        if (!is_surely_header(options, row))
+            continue;
+        if (row->count <= sample->width)
+            return i;
+        found = found < i ? found : i; // unless it is a title, such as "Links from A to B"
+    }
+    return sample->table.delimiter == ' ' && !asks_by_name(options) ? sample->count : found;
+}
+
+static bool is_title(const struct table_sample *sample, const struct table_row *row,
+                     bool numeric_table)
+{
+    struct span first = row_text(row, 0), third = row_text(row, 2);
+    if (is_number(first) && !is_word(row_text(row, 1)))
+        return false;
+    if (row->count < 2)
+        return true;
+    if (row->used == 1)
+        return numeric_table || memchr(first.text, ' ', first.size);
+    if (numeric_table)
+        return row->count != sample->width;
+    return row->count > sample->width && is_word(third) && third.text[0] != '{';
+}
+
+static size_t count_titles(const struct table_sample *sample)
+{
+    size_t titles = 0, numeric = 0;
+    for (size_t i = sample->count; i > 0 && starts_with_numbers(&sample->rows[i - 1]); i--)
+        numeric++;
+    for (; titles < sample->count && titles < MOST_TITLE_ROWS; titles++) {
+        bool numeric_table = numeric > 0 && titles + numeric + 3 >= sample->count;
+        if (!is_title(sample, &sample->rows[titles], numeric_table))
+            return titles;
+    }
+    return 0; // then they are not titles, and reading them says what is wrong
+}
+
+static bool names_an_end(struct span text)
+{
+    enum column_role role = column_role(text);
+    return role == COLUMN_SOURCE || role == COLUMN_TARGET || role == COLUMN_ID;
+}
+
+// pandas leaves the name of its index empty, and numbers the columns that have no name.
+static bool is_indexed_header(const struct table_sample *sample, size_t at)
+{
+    const struct table_row *row = &sample->rows[at];
+    struct span second = row_text(row, 1), third = row_text(row, 2);
+    return row_text(row, 0).size == 0 && column_is_numeric(sample, at + 1, 0) &&
+           ((span_is(second, "0") && span_is(third, "1")) || (is_word(second) && is_word(third)));
+}
+
+// Without its index, pandas' row of column numbers looks just like the edge from 0 to 1.
+static bool may_number_columns(const struct table_sample *sample, const struct table_row *row)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
+        if (!parse_count(row_text(row, i), &number) || number != i)
+            return false;
+    return sample->table.delimiter == ',';
+}
+
+enum verdict { EDGE, LIKELY_EDGE, LIKELY_HEADER, HEADER };
+
+static enum verdict judge_row(const struct table_sample *sample, size_t at, const size_t ends[2])
+{
+    const struct table_row *row = &sample->rows[at];
+    struct span source = row_text(row, ends[0]), target = row_text(row, ends[1]);
+    if (is_indexed_header(sample, at))
+        return HEADER;
+    if (may_number_columns(sample, row))
+        return LIKELY_EDGE;
+    if (!is_word(source) || !is_word(target))
+        return EDGE;
+    bool has_number = false;
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++) {
+        if (i != ends[0] && i != ends[1] && is_word(row->fields[i].text) &&
+            column_is_numeric(sample, at + 1, i))
+            return HEADER;
+        has_number |= is_number(row->fields[i].text);
+    }
+    if (has_number || span_starts_with(row_text(row, 2), "{"))
+        return EDGE;
+    bool usual_names = names_an_end(source) && names_an_end(target);
+    if (column_is_numeric(sample, at + 1, ends[0]) || column_is_numeric(sample, at + 1, ends[1]))
+        return usual_names ? HEADER : LIKELY_HEADER;
+    for (size_t i = at + 1; i < sample->count; i++) // as in node1,node2 and then node2,node3
+        if (names_an_end(row_text(&sample->rows[i], ends[0])) ||
+            names_an_end(row_text(&sample->rows[i], ends[1])))
+            return LIKELY_EDGE;
+    return usual_names ? LIKELY_HEADER : LIKELY_EDGE;
+}
+
+static bool guess_header(struct decoding *decoding, const struct table_sample *sample, size_t at)
+{
+    const struct options *options = decoding->options;
+    const struct table_row *row = &sample->rows[at];
+    size_t ends[2] = {0, 1};
+    if (asks_by_name(options))
+        return !starts_with_numbers(row);
+    for (size_t i = 0; options->column_count > 0 && i < 2; i++)
+        ends[i] = find_column(NULL, options->columns[i]);
+    enum verdict verdict = judge_row(sample, at, ends);
+    if (verdict == LIKELY_EDGE || verdict == LIKELY_HEADER)
+        warnings_add(decoding->warnings,
+                     "The first row (\"%.*s\" and \"%.*s\", on line %" PRIu64 ") was read as %s. "
+                     "Give header=true or header=false to settle it.",
+                     SPAN_QUOTE(row_text(row, ends[0])), SPAN_QUOTE(row_text(row, ends[1])),
+                     row->line,
+                     verdict == LIKELY_EDGE ? "an edge, not a header" : "a header, not an edge");
+    return verdict >= LIKELY_HEADER;
+}
+
+// SNAP and numpy.savetxt name the columns in a comment.
+static bool read_commented_names(const struct options *options, const struct table_sample *sample,
+                                 struct table_row *names)
+{
+    struct span comment = sample->comment;
+    if (comment.size == 0)
+        return false;
+    struct table table = {.at = comment.text,
+                          .end = comment.text + comment.size,
+                          .delimiter = sample->table.delimiter};
+    return table_read_row(&table, names) && names->count == sample->width &&
+           (is_surely_header(options, names) ||
+            (names_an_end(row_text(names, 0)) && names_an_end(row_text(names, 1))));
+}
+
+// R's write.table, and pandas with spaces, give the row numbers no field in the header.
+static void name_row_numbers(const struct table_sample *sample, struct table_header *header)
+{
+    struct table_row *names = &header->names;
+    if (names->count + 1 != sample->width || sample->width > MAX_COLUMNS ||
+        !strchr("\" ", names->start[0]) || !column_counts_rows(sample, header->first_row, 0))
+        return;
+    memmove(names->fields + 1, names->fields, names->count++ * sizeof *names->fields);
+    names->fields[0] = (struct table_field){{"", 0}, false};
+    names->used++;
+}
+
+// The line under a header in Markdown and in a database's output, or a row of absent units.
+static bool is_ruler(const struct table_row *row)
+{
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
+        for (size_t at = 0; at < row->fields[i].text.size; at++)
+            if (!strchr("-=+:", row->fields[i].text.text[at]))
+                return false;
+    return true;
+}
+
+void find_header(struct decoding *decoding, const struct table_sample *sample,
+                 struct table_header *header)
+{
+    const struct options *options = decoding->options;
+    bool settled = option_given(options, OPTION_HEADER);
+    size_t at = settled && !options->header ? sample->count : find_sure_header(options, sample);
+    bool commented = read_commented_names(options, sample, &header->names);
+    header->is_row = at < sample->count;
+    if (!header->is_row) {
+        at = count_titles(sample);
+        if (commented) // header=true may well mean the comment
+            header->is_row =
+                options->header && at < sample->count && !starts_with_numbers(&sample->rows[at]);
+        else if (at < sample->count)
+            header->is_row = settled ? options->header : guess_header(decoding, sample, at);
+    }
+    if (at > 0)
+        warnings_add(decoding->warnings,
+                     "The text before line %" PRIu64 " was skipped as a title. Start such lines "
+                     "with # to mark them as comments.",
+                     sample->rows[at].line);
+    header->first_row = at + header->is_row;
+    header->named = header->is_row || commented;
+    if (header->is_row) {
+        header->names = sample->rows[at];
+        if (at + 1 < sample->count && is_ruler(&sample->rows[at + 1])) {
+            header->first_row++;
+            warnings_add(decoding->warnings,
+                         "Line %" PRIu64 " was skipped as a rule under the header.",
+                         sample->rows[at + 1].line);
+        }
+        name_row_numbers(sample, header);
+    }
+}

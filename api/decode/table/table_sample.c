@@ -1,0 +1,119 @@
+// Finds a table's delimiter, by trying each on its first rows.
+#include "api/decode/table/column_names.h"
+#include "api/decode/table/table.h"
+
+// Where two suit equally, the earlier wins: it is the rarer inside an id.
+static const struct {
+    char character;
+    const char *name;
+} delimiters[] = {
+    {'\t', "tabs"}, {';', "semicolons"}, {',', "commas"}, {'|', "bars"}, {' ', "spaces"}};
+
+enum { DELIMITER_COUNT = sizeof delimiters / sizeof *delimiters };
+
+static void split_rows(struct table_sample *sample, char delimiter)
+{
+    sample->table.delimiter = delimiter;
+    struct table table = sample->table;
+    for (sample->count = 0; sample->count < SAMPLE_ROWS; sample->count++) {
+        if (!table_read_row(&table, &sample->rows[sample->count]))
+            break;
+        if (sample->count == 0)
+            sample->comment = table.last_comment;
+    }
+    sample->width = 1;
+    for (size_t i = 0, most = 0; i < sample->count; i++) {
+        size_t width = sample->rows[i].count, alike = 0;
+        for (size_t k = 0; k < sample->count; k++)
+            alike += sample->rows[k].count == width;
+        if (width > 1 && alike >= most) {
+            most = alike;
+            sample->width = width;
+        }
+    }
+}
+
+static bool is_number_or_empty(struct span text)
+{
+    struct number number;
+    return text.size == 0 || parse_decimal(text, &number);
+}
+
+// A third field such as "0,5" or "{'weight': 1, 'kind': 2}" explains the row's commas.
+static bool explains_commas(struct span third)
+{
+    char buffer[DECIMAL_SIZE];
+    struct span plain = without_decimal_comma(third, buffer);
+    return (plain.text == buffer && is_number_or_empty(plain)) || span_starts_with(third, "{'");
+}
+
+static size_t score_rows(const struct table_sample *sample)
+{
+    size_t score = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        const struct table_row *row = &sample->rows[i];
+        struct span first = row_text(row, 0), second = row_text(row, 1);
+        if (row->count < 2)
+            continue;
+        score += 2U + (row->count == sample->width) + explains_commas(row_text(row, 2));
+        if (is_number_or_empty(first) && is_number_or_empty(second))
+            score += 4;
+        if (column_role(first) == COLUMN_SOURCE && column_role(second) == COLUMN_TARGET)
+            score += 8;
+    }
+    return score;
+}
+
+// Excel reads and writes a first line such as "sep=;".
+static bool take_declared_delimiter(struct table_sample *sample, struct span text)
+{
+    struct lines lines = {.rest = text};
+    struct span line;
+    if (!span_starts_with(text, "sep=") || !next_line(&lines, &line) || line.size != 5 ||
+        !strchr("\t;,| :", line.text[4]))
+        return false;
+    sample->table.at = lines.rest.text;
+    sample->table.line = 2;
+    split_rows(sample, line.text[4]);
+    return true;
+}
+
+struct table_sample *sample_table(struct decoding *decoding, struct span text)
+{
+    struct table_sample *sample = arena_alloc(decoding->arena, sizeof *sample);
+    if (!sample)
+        return NULL;
+    sample->table = (struct table){.at = text.text, .end = text.text + text.size, .line = 1};
+    sample->comment = (struct span){0};
+    if (take_declared_delimiter(sample, text))
+        return sample;
+
+    size_t scores[DELIMITER_COUNT], best = 0;
+    for (size_t i = 0; i < DELIMITER_COUNT; i++) {
+        split_rows(sample, delimiters[i].character);
+        scores[i] = score_rows(sample);
+        best = scores[i] > scores[best] ? i : best;
+    }
+    split_rows(sample, delimiters[scores[best] > 0 ? best : DELIMITER_COUNT - 1].character);
+    // Ids have spaces far more often than they have tabs, so only the rest are rivals.
+    for (size_t i = best + 1; best > 0 && i < DELIMITER_COUNT - 1; i++)
+        if (scores[i] == scores[best])
+            warnings_add(decoding->warnings,
+                         "The table was split at %s, though %s would fit too. "
+                         "A first line \"sep=%c\" picks those.",
+                         delimiters[best].name, delimiters[i].name, delimiters[i].character);
+    return sample;
+}
+
+struct table table_from_row(const struct table_sample *sample, size_t row)
+{
+    struct table table = sample->table;
+    if (row == 0)
+        return table;
+    table.at = sample->rows[row - 1].start;
+    table.line = sample->rows[row - 1].line;
+    table_start_row(&table);
+    while (table.in_row)
+        table_next_field(&table);
+    return table;
+}

@@ -1,0 +1,5 @@
+# What the readers and writers link. The fuzz targets include this too.
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
+                  libcjson libpng libtiff-4 libjpeg zlib libdeflate libzstd libzip)
+add_library(skerry_codecs INTERFACE)
+target_link_libraries(skerry_codecs INTERFACE PkgConfig::CODECS)

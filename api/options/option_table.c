@@ -1,0 +1,133 @@
+#include "api/options/option_table.h"
+
+#define MEMBER(member)                                                                             \
+    .offset = offsetof(struct options, member), .size = sizeof(((struct options *)0)->member)
+#define CHOICES(...) .choices = ((const struct choice[]){__VA_ARGS__, {0}})
+#define WORD(text, stored)                                                                         \
+    {                                                                                              \
+        .word = (text), .value = (stored)                                                          \
+    }
+
+enum {
+    ON_QUERIES = ON_LABEL | ON_BFS,
+    READING = ON_QUERIES | ON_PUT | FOR_READERS,
+    FOR_BOTH = FOR_IMAGES | FOR_GRAPHS,
+};
+
+// clang-format off
+const struct option_row option_table[OPTION_COUNT] = {
+    [OPTION_FORMAT] = {"format", VALUE_TEXT, READING | FOR_BOTH, MEMBER(format), .unset = "auto",
+        .help = "The body's format. By default its own bytes decide."},
+    [OPTION_INPUT] = {"input", VALUE_CHOICE, READING | FOR_BOTH, MEMBER(input),
+        CHOICES(WORD("auto", INPUT_ANY), WORD("image", INPUT_IMAGE), WORD("graph", INPUT_GRAPH)),
+        .unset = "auto",
+        .help = "Whether an array or a table is an image or a list of edges."},
+    [OPTION_DTYPE] = {"dtype", VALUE_DTYPE, READING | FOR_BOTH, MEMBER(dtype),
+        .help = "The type of a raw body's little-endian values."},
+    [OPTION_SHAPE] = {"shape", VALUE_SHAPE, READING | FOR_BOTH, MEMBER(shape),
+        .help = "The size of a raw image: H,W or D,H,W, or N,D,H,W for a batch of volumes."},
+    [OPTION_CHANNEL] = {"channel", VALUE_WHOLE, ON_QUERIES | FOR_READERS | FOR_IMAGES, MEMBER(channel),
+        .help = "The channel of a TIFF or the plane of a colour picture to use, from 0."},
+    [OPTION_FRAME] = {"frame", VALUE_WHOLE, ON_QUERIES | FOR_READERS | FOR_IMAGES, MEMBER(frame),
+        .help = "The time point of a TIFF to use, from 0."},
+    [OPTION_HEADER] = {"header", VALUE_FLAG, READING | FOR_BOTH, MEMBER(header),
+        .help = "Whether a table's first row names its columns. By default this is detected."},
+    [OPTION_COLUMNS] = {"columns", VALUE_COLUMNS, READING | FOR_GRAPHS, MEMBER(columns),
+        .help = "A table's source, target and optional weight: names, or positions from 0."},
+    [OPTION_IDS] = {"ids", VALUE_CHOICE, READING | FOR_GRAPHS, MEMBER(string_ids),
+        CHOICES(WORD("auto", false), WORD("string", true)), .unset = "auto",
+        .help = "`string` keeps ids as text even when all of them look like integers."},
+    [OPTION_NUM_VERTICES] = {"num_vertices", VALUE_WHOLE, READING | FOR_GRAPHS, MEMBER(num_vertices),
+        .help = "Makes every id from 0 to this less one a vertex, with or without an edge."},
+    [OPTION_DIRECTED] = {"directed", VALUE_FLAG, READING | FOR_GRAPHS, MEMBER(directed),
+        .help = "Whether edges run one way. The default depends on the format."},
+    [OPTION_MIN_WEIGHT] = {"min_weight", VALUE_REAL, READING | FOR_GRAPHS, MEMBER(min_weight),
+        .unset = "none",
+        .help = "Drops the edges that weigh less than this, but none of the vertices."},
+
+    [OPTION_GRAPH] = {"graph", VALUE_TEXT, ON_QUERIES | FOR_GRAPHS, MEMBER(graph),
+        .help = "The name of a resident graph to use in place of a body."},
+    [OPTION_ALGORITHM] = {"algorithm", VALUE_TEXT, ON_QUERIES | FOR_BOTH, MEMBER(algorithm),
+        .unset = "auto",
+        .help = "One of /algorithms. All give the same answer; the default is the tuned one."},
+    [OPTION_CONNECTIVITY] = {"connectivity", VALUE_WHOLE, ON_QUERIES | FOR_IMAGES,
+        MEMBER(connectivity),
+        .help = "A pixel's neighbours: 4 (default) or 8; in a volume 6 (default), 18 or 26."},
+    [OPTION_MODE] = {"mode", VALUE_CHOICE, ON_LABEL | FOR_IMAGES, MEMBER(by_value),
+        CHOICES(WORD("binary", false), WORD("value", true)), .ability = CAN_VALUES,
+        .help = "`binary` (default) joins all foreground that touches; `value`, only equal values."},
+    [OPTION_BACKGROUND] = {"background", VALUE_NUMBER, ON_QUERIES | FOR_IMAGES, MEMBER(background),
+        .help = "The pixel value that is background (default 0), or `none`."},
+    [OPTION_THRESHOLD] = {"threshold", VALUE_NUMBER, ON_QUERIES | FOR_IMAGES, MEMBER(threshold),
+        .unset = "none",
+        .help = "Makes the foreground the pixels above this value."},
+    [OPTION_INVERT] = {"invert", VALUE_FLAG, ON_QUERIES | FOR_IMAGES, MEMBER(invert),
+        .help = "Exchanges foreground and background. NaN and transparency stay background."},
+    [OPTION_DELTA] = {"delta", VALUE_NUMBER, ON_LABEL | FOR_IMAGES, MEMBER(delta),
+        .ability = CAN_DELTA,
+        .help = "With mode=value, the largest difference between neighbours that still join."},
+    [OPTION_PERIODIC] = {"periodic", VALUE_AXES, ON_LABEL | FOR_IMAGES, MEMBER(periodic),
+        .ability = CAN_PERIODIC,
+        .help = "The axes that wrap around: `true` for all, or letters such as `y,x`."},
+    [OPTION_BATCH] = {"batch", VALUE_FLAG, ON_LABEL | FOR_IMAGES, MEMBER(batch),
+        .ability = CAN_BATCH,
+        .help = "Treats the first axis as a list of separate images or volumes."},
+    [OPTION_MIN_SIZE] = {"min_size", VALUE_WHOLE, ON_LABEL | FOR_BOTH, MEMBER(min_size),
+        .unset = "none",
+        .help = "Drops the components with fewer pixels or vertices than this."},
+    [OPTION_LARGEST] = {"largest", VALUE_WHOLE, ON_LABEL | FOR_BOTH, MEMBER(largest), .least = 1,
+        .unset = "none",
+        .help = "Keeps only this many components, the largest. Ties go to the earlier."},
+    [OPTION_LABEL_DTYPE] = {"label_dtype", VALUE_CHOICE, ON_LABEL | FOR_BOTH, MEMBER(label_dtype),
+        CHOICES(WORD("int32", LABELS_INT32), WORD("uint16", LABELS_UINT16),
+                WORD("uint8", LABELS_UINT8), WORD("smallest", LABELS_SMALLEST)),
+        .help = "The type of the label array. Graphs take only the default, int32."},
+    [OPTION_SOURCE] = {"source", VALUE_PLACES, ON_BFS | FOR_BOTH, MEMBER(source),
+        .help = "Where the search starts: an id, `y,x` or `z,y,x`. Repeat it for several."},
+    [OPTION_TARGET] = {"target", VALUE_PLACES, ON_BFS | FOR_BOTH, MEMBER(target),
+        .help = "An id or a pixel. The search ends with the level that finds it."},
+    [OPTION_MAX_DEPTH] = {"max_depth", VALUE_WHOLE, ON_BFS | FOR_BOTH, MEMBER(max_depth),
+        .unset = "none",
+        .help = "The greatest distance to search to."},
+
+    [OPTION_FIELDS] = {"fields", VALUE_SET, ON_QUERIES | FOR_BOTH, MEMBER(fields),
+        CHOICES({"labels", FIELD_LABELS, ON_LABEL | FOR_BOTH},
+                {"stats", FIELD_STATS, ON_LABEL | FOR_BOTH},
+                {"distances", FIELD_DISTANCES, ON_BFS | FOR_BOTH},
+                {"predecessors", FIELD_PREDECESSORS, ON_BFS | FOR_BOTH},
+                {"path", FIELD_PATH, ON_BFS | FOR_BOTH},
+                {"levels", FIELD_LEVELS, ON_BFS | FOR_BOTH}),
+        .help = "The arrays to return, or `none`. The default is labels, distances, or with a "
+                "target the path."},
+    [OPTION_OUTPUT] = {"output", VALUE_CHOICE, ON_QUERIES | FOR_BOTH, MEMBER(output),
+        CHOICES(WORD("json", OUTPUT_JSON), WORD("npy", OUTPUT_NPY), WORD("raw", OUTPUT_RAW),
+                WORD("npz", OUTPUT_NPZ), WORD("csv", OUTPUT_CSV), WORD("tiff", OUTPUT_TIFF),
+                WORD("png", OUTPUT_PNG)),
+        .help = "The form of the reply. By default the Accept header decides, or else it is JSON."},
+    [OPTION_ESCAPE] = {"escape", VALUE_FLAG, ON_QUERIES | FOR_BOTH, MEMBER(escape),
+        .help = "In CSV, whether to guard ids that a spreadsheet would run (default true)."},
+    [OPTION_PROFILE] = {"profile", VALUE_FLAG, ON_QUERIES | FOR_BOTH, MEMBER(profile),
+        .help = "Adds `kernels`, with each kernel's dispatches and time on the device."},
+};
+// clang-format on
+
+const char *option_name(enum option option)
+{
+    return option_table[option].name;
+}
+
+struct choice option_choice(enum option option, size_t index)
+{
+    const struct option_row *row = &option_table[option];
+    if (row->type == VALUE_DTYPE && index < DTYPE_COUNT)
+        return (struct choice)WORD(dtypes[index].name, (unsigned)index);
+    return row->choices ? row->choices[index] : (struct choice){0};
+}
+
+const char *option_word(enum option option, unsigned value)
+{
+    struct choice choice = option_choice(option, 0);
+    for (size_t i = 1; choice.word && choice.value != value; i++)
+        choice = option_choice(option, i);
+    return choice.word;
+}

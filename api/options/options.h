@@ -1,0 +1,128 @@
+// The option table: every option of every route, declared once.
+#pragma once
+
+#include "pipelines/jobs/job.h"
+
+enum option {
+    // How the body is read.
+    OPTION_FORMAT,
+    OPTION_INPUT,
+    OPTION_DTYPE,
+    OPTION_SHAPE,
+    OPTION_CHANNEL,
+    OPTION_FRAME,
+    OPTION_HEADER,
+    OPTION_COLUMNS,
+    OPTION_IDS,
+    OPTION_NUM_VERTICES,
+    OPTION_DIRECTED,
+    OPTION_MIN_WEIGHT,
+    // What is asked.
+    OPTION_GRAPH,
+    OPTION_ALGORITHM,
+    OPTION_CONNECTIVITY,
+    OPTION_MODE,
+    OPTION_BACKGROUND,
+    OPTION_THRESHOLD,
+    OPTION_INVERT,
+    OPTION_DELTA,
+    OPTION_PERIODIC,
+    OPTION_BATCH,
+    OPTION_MIN_SIZE,
+    OPTION_LARGEST,
+    OPTION_LABEL_DTYPE,
+    OPTION_SOURCE,
+    OPTION_TARGET,
+    OPTION_MAX_DEPTH,
+    // How it is answered.
+    OPTION_FIELDS,
+    OPTION_OUTPUT,
+    OPTION_ESCAPE,
+    OPTION_PROFILE,
+    OPTION_COUNT,
+};
+
+#define OPTION_BIT(option) ((uint64_t)1 << (option))
+
+enum input_kind { INPUT_ANY, INPUT_IMAGE, INPUT_GRAPH };
+
+enum output {
+    OUTPUT_JSON,
+    OUTPUT_NPY,
+    OUTPUT_RAW,
+    OUTPUT_NPZ,
+    OUTPUT_CSV,
+    OUTPUT_TIFF,
+    OUTPUT_PNG,
+    OUTPUT_COUNT,
+};
+
+// Vertex ids or pixel coordinates as they were written: only the input can say which they are.
+struct places {
+    const char **texts; // an id, or "y,x"
+    size_t count;
+    bool number_list; // from a flat JSON list of numbers: several ids, or one pixel
+    bool nested;      // from a JSON list of lists: pixels
+};
+
+// Axes by their letters, or all that the input has.
+struct axes {
+    unsigned bits; // enum axis_bit
+    bool all;
+};
+
+// Parsed values. One means something only if its option was given; the rest are zero.
+struct options {
+    uint64_t given;      // OPTION_BIT of each
+    uint64_t left_unset; // of each whose default was spelled out, as `auto` or `none`
+
+    const char *format;
+    enum input_kind input;
+    enum dtype dtype;
+    unsigned rank;
+    uint64_t shape[MAX_RANK];
+    uint32_t channel, frame;
+    bool header;
+    unsigned column_count; // 2 or 3
+    const char *columns[3];
+    bool string_ids;
+    uint64_t num_vertices;
+    bool directed;
+    double min_weight;
+
+    const char *graph, *algorithm;
+    uint32_t connectivity;
+    bool by_value;
+    struct number background; // NaN for `none`
+    struct number threshold, delta;
+    bool invert;
+    struct axes periodic;
+    bool batch;
+    uint64_t min_size, largest;
+    enum label_dtype label_dtype;
+    struct places source, target;
+    uint64_t max_depth;
+
+    unsigned fields; // enum field
+    enum output output;
+    bool escape, profile;
+};
+
+static inline bool option_given(const struct options *options, enum option option)
+{
+    return options->given & OPTION_BIT(option);
+}
+
+// The name under which callers give it.
+const char *option_name(enum option option);
+
+// Sets an option from a query parameter, before any from the body. `value` is NULL when there was
+// no '='.
+// On false, arena->failure says why.
+bool options_set_text(struct options *options, struct arena *arena, const char *name,
+                      const char *value, size_t value_size);
+
+// Sets an option from a JSON body's top-level key and the unparsed text of its value.
+// On false, arena->failure says why.
+bool options_set_json(struct options *options, struct arena *arena, const char *name,
+                      const char *json, size_t json_size);

@@ -1,0 +1,49 @@
+// The resident graphs, by name. Thread-safe. A graph is immutable and counts its holders, so one
+// that is replaced or deleted lives on until the last query on it has been answered.
+#pragma once
+
+#include <pthread.h>
+
+#include "api/decode/decode.h"
+#include "pipelines/jobs/resident.h"
+
+enum { MAX_GRAPH_NAME = 128 };
+
+struct named_graph {
+    struct resident_graph *resident;
+    struct input input; // with its own copy of the ids, and no edges
+    bool direction_given;
+
+    // The registry's.
+    const char *name;
+    struct arena memory; // holds this struct too
+    size_t holders;      // the registry itself is one, while the graph is listed
+    struct named_graph *next;
+};
+
+struct registry {
+    struct gpu_device *device;
+    struct budget *budget;
+    pthread_mutex_t lock;
+    struct named_graph *graphs; // in order of name
+    uint64_t host_bytes;        // charged to the budget by the listed graphs
+};
+
+void registry_open(struct registry *registry, struct gpu_device *device, struct budget *budget);
+void registry_close(struct registry *registry); // nothing may be held
+
+bool check_graph_name(const char *name, struct failure *failure);
+
+// Lists a copy of `graph` under the name, and returns it held. It takes over graph->resident,
+// even when it fails and returns NULL.
+struct named_graph *registry_put(struct registry *registry, const char *name,
+                                 const struct named_graph *graph, bool *replaced,
+                                 struct failure *failure);
+struct named_graph *registry_hold(struct registry *registry, const char *name,
+                                  struct failure *failure);
+void registry_release(struct registry *registry, struct named_graph *graph);
+bool registry_delete(struct registry *registry, const char *name, struct failure *failure);
+
+// Calls `visit` for each graph, with the registry locked.
+void registry_each(struct registry *registry,
+                   void (*visit)(void *context, const struct named_graph *graph), void *context);

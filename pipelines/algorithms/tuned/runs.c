@@ -1,0 +1,125 @@
+// Connected components of images and volumes, by union-find over runs of pixels.
+//
+// Thirty-two pixels of a row make a word, and each run within a word is one node. A workgroup
+// finds the components of its tile in shared memory; only their roots then meet in a forest across
+// tiles. A root is always its component's first run, so counting the roots before it gives scipy's
+// label with no sort. The pixels are read once and the labels written once: everything between
+// works on bits and runs.
+#include "pipelines/algorithms/algorithm.h"
+#include "pipelines/passes/passes.h"
+#include "shaders.h"
+#include "shaders/runs/args.h"
+
+struct tiling {
+    uint32_t words, rows, planes;
+};
+
+// The fastest on an H100: larger tiles wait longer at their barriers, and smaller ones leave more
+// to join. By value a word can hold twice the runs, and so takes twice the shared memory.
+static struct tiling tiling_for(const struct device_image *image)
+{
+    if (image->volume)
+        return (struct tiling){2, 8, image->by_value ? 4 : 8};
+    return (struct tiling){8, image->by_value ? 8 : 16, 1};
+}
+
+// Every pass takes the constants of shaders/runs/tiles.glsl, and then one of its own.
+static struct gpu_kernel pass(const char *name, const struct gpu_shader *shader,
+                              const struct device_image *image, uint32_t format, uint32_t own)
+{
+    struct tiling tile = tiling_for(image);
+    return (struct gpu_kernel){.name = name,
+                               .shader = shader,
+                               .group_size = tile.words * tile.rows * tile.planes,
+                               .constants = {format, image->by_value, image->volume, image->reach,
+                                             tile.words, tile.rows, tile.planes, own},
+                               .resumable = shader != &shader_runs_label_tiles};
+}
+
+static uint64_t count_tiles(const struct device_image *image)
+{
+    struct tiling tile = tiling_for(image);
+    return divide_up(image->row_words, tile.words) * divide_up(image->height, tile.rows) *
+           divide_up(image->depth, tile.planes) * image->items;
+}
+
+// In the order that join_tiles takes them: the tiles' top rows, then their sides.
+static uint64_t count_border_items(const struct device_image *image)
+{
+    struct tiling tile = tiling_for(image);
+    if (image->volume)
+        return image->word_count;
+    uint64_t tops = divide_up(image->height, tile.rows) * image->row_words * BORDER_SHARERS;
+    uint64_t seams = (uint64_t)image->height * ((image->row_words - 1) / tile.words);
+    return (tops + seams * (image->reach > 1 ? 2 : 1)) * image->items;
+}
+
+static struct run_forest make_forest(struct gpu_run *run, const struct device_image *image,
+                                     struct image_planes planes)
+{
+    uint32_t row_pixels = image->width < 32 ? image->width : 32;
+    uint64_t most_runs = image->by_value ? row_pixels : (row_pixels + 1) / 2;
+    // Node numbers have 31 bits. Only images a few pixels wide and very high run out of them.
+    if ((uint64_t)image->word_count * (image->by_value ? 32 : 16) > INT32_MAX)
+        gpu_fail(run, GPU_TOO_LARGE);
+    return (struct run_forest){.foreground = planes.foreground,
+                               .joins = planes.joins,
+                               .parents = gpu_alloc_words(run, most_runs * image->word_count),
+                               .roots = gpu_alloc_words(run, image->word_count),
+                               .width = image->width,
+                               .height = image->height,
+                               .depth = image->depth,
+                               .row_words = image->row_words,
+                               .word_count = image->word_count,
+                               .periodic = image->periodic};
+}
+
+static void wrap_faces(struct gpu_run *run, const struct device_image *image,
+                       const struct link_args *args)
+{
+    const uint32_t sizes[] = {image->width, image->height, image->depth};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        struct gpu_kernel wrap =
+            pass("wrap_faces", &shader_runs_wrap_faces, image, image->format, axis);
+        if (image->periodic >> axis & 1)
+            gpu_dispatch(run, &wrap, args, image->count / sizes[axis]);
+    }
+}
+
+static void label_runs(struct gpu_run *run, const struct device_image *image, struct labelling *out)
+{
+    // Masks of a byte or a bit a pixel are packed by the first pass itself.
+    bool packs = !image->by_value && (image->format & (FORMAT_SIZE | FORMAT_ALPHA)) <= 1;
+    struct gpu_kernel label_tiles =
+        pass("label_tiles", &shader_runs_label_tiles, image, packs ? image->format : 1, packs);
+    struct gpu_kernel join_tiles = pass("join_tiles", &shader_runs_join_tiles, image, 0, 0);
+    struct gpu_kernel write_labels =
+        pass("write_labels", &shader_runs_write_labels, image, 0, image->width % 4 == 0);
+
+    struct image_planes planes =
+        packs ? (struct image_planes){.foreground = gpu_alloc_words(run, image->word_count)}
+              : pack_image(run, image);
+    struct link_args links = {make_forest(run, image, planes), image->source};
+    gpu_dispatch_groups(run, &label_tiles, &links, count_tiles(image));
+    gpu_dispatch(run, &join_tiles, &links, count_border_items(image));
+    wrap_faces(run, image, &links);
+
+    out->iterations = 1;
+    out->count = gpu_alloc_words(run, 1);
+    struct write_args write = {
+        .forest = links.forest,
+        .ranks = rank_roots(run, links.forest.roots, image->word_count, out->count)};
+    if (out->count_only)
+        return;
+    out->labels = write.labels = gpu_alloc_words(run, image->count);
+    gpu_dispatch_groups(run, &write_labels, &write, count_tiles(image));
+}
+
+const struct algorithm runs_algorithm = {
+    .name = "runs",
+    .summary = "Union-find over bit-packed runs of pixels, within tiles and then across them.",
+    .source = "Skerry",
+    .kernels = (const char *const[]){"label_tiles", "join_tiles", "write_labels", NULL},
+    .abilities = CAN_DIAGONALS | CAN_VOLUMES | CAN_VALUES | CAN_DELTA | CAN_PERIODIC | CAN_BATCH,
+    .label_image = label_runs,
+};

@@ -1,0 +1,38 @@
+// What a device or a run says about itself. Every other file here may ask.
+#include "pipelines/gpu/internal.h"
+
+const struct gpu_info *gpu_describe(const struct gpu_device *device)
+{
+    return &device->physical.info;
+}
+
+unsigned gpu_lanes(const struct gpu_device *device)
+{
+    return device->lane_count;
+}
+
+bool gpu_is_lost(const struct gpu_device *device)
+{
+    return atomic_load(&device->lost);
+}
+
+bool gpu_ok(const struct gpu_run *run)
+{
+    return run->state.status == GPU_OK;
+}
+
+void gpu_fail(struct gpu_run *run, enum gpu_status status)
+{
+    if (gpu_ok(run))
+        run->state.status = status;
+}
+
+const struct gpu_info *gpu_run_info(const struct gpu_run *run)
+{
+    return gpu_describe(run->device);
+}
+
+bool gpu_run_is_portable(const struct gpu_run *run)
+{
+    return run->device->settings.portable || gpu_run_info(run)->software;
+}

@@ -1,0 +1,19 @@
+// What may be asked about the pixels of an image and its components.
+#pragma once
+
+#include "pipelines/values/dtype.h"
+
+enum axis_bit { AXIS_X = 1, AXIS_Y = 2, AXIS_Z = 4 };
+
+enum label_dtype { LABELS_INT32, LABELS_UINT16, LABELS_UINT8, LABELS_SMALLEST };
+
+// Which pixels are foreground, and which neighbours join. All zeros is binary, background 0.
+struct pixel_rule {
+    bool by_value, no_background, has_threshold, invert;
+    struct number background, threshold, delta; // no NaN; delta is not negative
+};
+
+// Which components stay, of an image or a graph. All zeros keeps every one.
+struct component_filter {
+    uint32_t min_size, largest;
+};

@@ -1,0 +1,35 @@
+// A graph on the device: its edge list, and the compressed rows built from that.
+#pragma once
+
+#include "pipelines/gpu/run.h"
+#include "pipelines/values/failure.h"
+#include "pipelines/values/graph.h"
+
+// Compressed rows: vertex v's neighbours are neighbours[offsets[v]] up to offsets[v + 1].
+struct csr {
+    gpu_address offsets, neighbours;
+    uint32_t entry_count; // at most: self-loops are left out
+};
+
+// An uploaded graph with at least one vertex.
+struct device_graph {
+    uint32_t vertex_count, edge_count;
+    bool directed;
+    // Pairs of uint32, not yet checked: read them with load_edge() of shaders/common/edges.glsl,
+    // which reports an end out of range to `first_bad_edge`.
+    gpu_address edges, first_bad_edge;
+    // Checked. A resident graph has both. Otherwise only a search has `out`, and `in` is zero:
+    // one search does not win back what it costs.
+    // If the graph is undirected they are the same, and hold each edge both ways.
+    struct csr out, in;
+};
+
+// With `persistent`, the edges go to memory that outlives the run.
+struct device_graph upload_graph(struct gpu_run *run, const struct graph *graph,
+                                 struct gpu_persistent *persistent);
+// Builds `out`. With `persistent` it builds `in` too, and both outlive the run.
+void build_rows(struct gpu_run *run, struct device_graph *graph, struct gpu_persistent *persistent);
+
+#define NO_BAD_EDGE UINT32_MAX
+// Explains the edge that `first_bad_edge` named, and returns false; true for NO_BAD_EDGE.
+bool check_edges(const struct graph *graph, uint32_t first_bad_edge, struct failure *failure);

@@ -1,0 +1,26 @@
+// Prefix sums, and the consecutive labels that they give to a forest's roots.
+#pragma once
+
+#include "pipelines/gpu/run.h"
+#include "shaders/numbering/args.h"
+
+struct labelling {
+    bool count_only;    // given: nobody will read `labels`, so they may be left out
+    gpu_address labels; // int32 for each pixel or vertex, in the final numbering
+    gpu_address count;  // one word
+    uint64_t iterations;
+};
+
+// Numbers a forest's trees from `first_label`, in the order of their roots. Each root must be its
+// tree's smallest element; trees may be deep. An element whose parent is `count` or more is
+// background, and gets 0.
+void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, uint32_t first_label,
+                   struct labelling *out);
+
+// For an algorithm that marks its own roots, a bit each: counts them into `total`, and returns
+// what shaders/numbering/rank.glsl reads.
+struct root_ranks rank_roots(struct gpu_run *run, gpu_address roots, uint32_t word_count,
+                             gpu_address total);
+
+// Exclusive sums in place. There must be room for the total, which follows the last.
+void prefix_sum_in_place(struct gpu_run *run, gpu_address values, uint32_t count);

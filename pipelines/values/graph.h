@@ -1,0 +1,14 @@
+// A graph in host memory. It is a view: the request's arena owns the bytes.
+#pragma once
+
+#include "pipelines/values/dtype.h"
+
+// Edges between positions from 0 to vertex_count - 1. An end outside that range is found on the
+// device and fails the job, so binary input needs no pass over it on the host.
+struct graph {
+    const void *ends; // little-endian, at any alignment
+    enum dtype dtype; // a 32- or 64-bit integer type
+    bool planar;      // all sources and then all targets, rather than pairs
+    bool directed;
+    uint32_t vertex_count, edge_count;
+};

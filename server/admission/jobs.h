@@ -1,0 +1,11 @@
+// The requests that use the device: admission, then decode, wait, run and encode.
+#pragma once
+
+#include "server/http/request.h"
+
+// On false, request->failure says why.
+
+// At the headers, so that a client need not send a body that would be refused.
+bool job_admit(struct request *request);
+// Once the body is in. Fills request->reply.
+bool job_answer(struct request *request);

@@ -1,0 +1,63 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/cli/commands.h"
+#include "server/observe/log.h"
+
+static const struct command {
+    const char *name, *help;
+    int (*run)(struct settings *settings);
+} commands[] = {
+    {"serve", "Answer POST /label and POST /bfs (the default)", command_serve},
+    {"devices", "List the Vulkan devices, and say why any is unusable", command_devices},
+    {"health", "Exit with 0 if the daemon at --listen is ready", command_health},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_help(void)
+{
+    puts("Connected components and breadth-first search on a Vulkan device, over HTTP.\n\n"
+         "Usage: skerry [COMMAND] [FLAGS]\n\nCommands:");
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        printf("  %-8s %s\n", commands[i].name, commands[i].help);
+    puts("\nFlags:");
+    settings_print_flags(stdout);
+    puts("  --help, --version\n\n"
+         "Each flag has an environment twin: SKERRY_MAX_BODY for --max-body. The flag wins.\n"
+         "A SIZE may end in K, M or G, powers of 1024. Limits with no default shown follow from\n"
+         "the memory of the host and the device; GET /info reports them.");
+}
+
+static bool is_asked(char *const *arguments, const char *word)
+{
+    while (*arguments && strcmp(*arguments, word))
+        arguments++;
+    return *arguments;
+}
+
+int main(int argc, char **argv)
+{
+    char **arguments = argv + (argc > 0);
+    if (is_asked(arguments, "--help") || is_asked(arguments, "-h")) {
+        print_help();
+        return EXIT_SUCCESS;
+    }
+    if (is_asked(arguments, "--version")) {
+        puts("skerry " SKERRY_VERSION);
+        return EXIT_SUCCESS;
+    }
+    const struct command *command = commands;
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (*arguments && !strcmp(*arguments, commands[i].name)) {
+            command = &commands[i];
+            arguments++;
+            break;
+        }
+    }
+    static struct settings settings;
+    if (!settings_parse(&settings, arguments))
+        return EXIT_USAGE;
+    log_use_json(!strcmp(settings.log_format, "json"));
+    return command->run(&settings);
+}

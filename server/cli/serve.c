@@ -1,0 +1,173 @@
+// The daemon's life: start, watch over the clients and the device, drain, stop.
+#include <inttypes.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "api/engine/defaults.h"
+#include "server/cli/commands.h"
+#include "server/http/address.h"
+#include "server/http/http.h"
+#include "server/observe/log.h"
+
+enum { SMALL_BUDGET = 64 << 20, TICK_NANOSECONDS = 50 * 1000 * 1000 };
+
+// After losing the device: long enough for probes to see it, and for the 503s to go out.
+static const double LOST_LEAST_SECONDS = 1, LOST_MOST_SECONDS = 5;
+
+static sigset_t stop_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    return signals;
+}
+
+// Comes before the driver starts any thread, so that all of them inherit the signal mask.
+static void prepare_process(void)
+{
+    sigset_t signals = stop_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+
+    struct rlimit files;
+    if (!getrlimit(RLIMIT_NOFILE, &files)) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+#ifdef __GLIBC__
+    // Left to itself, glibc keeps up to 64 MiB of freed memory in each of eight heaps a core,
+    // which --max-memory would know nothing of.
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    mallopt(M_ARENA_MAX, 16);
+#endif
+}
+
+static bool open_engine(struct server *server)
+{
+    const struct settings *settings = server->settings;
+    uint64_t host = host_memory();
+    if (settings->max_memory > host)
+        log_message(LOG_WARNING,
+                    "--max-memory is more than the %" PRIu64
+                    " bytes that this process may use, so it cannot prevent an out-of-memory kill.",
+                    host);
+    struct engine_settings wanted = settings_for_engine(settings);
+    struct failure failure = {0};
+    server->engine = engine_open(&wanted, &failure);
+    if (!server->engine && failure.kind == FAILURE_DEVICE_LOST) {
+        log_message(LOG_ERROR, "Cannot use --device %s: %s", settings->device, failure.detail);
+        log_device_advice();
+    } else if (!server->engine) {
+        log_message(LOG_ERROR, "The device failed its known-answer test: %s", failure.detail);
+    }
+    return server->engine;
+}
+
+static bool assemble(struct server *server)
+{
+    if (!open_engine(server))
+        return false;
+    const struct settings *settings = server->settings;
+    const struct gpu_info *info = gpu_describe(server->engine->device);
+    log_message(LOG_INFO, "Skerry %s on %s (%s, %s)", SKERRY_VERSION, info->name, info->kind,
+                info->driver);
+    if (info->software)
+        log_message(LOG_WARNING, "*** NO GPU IN USE: this is a software driver on the CPU. Answers "
+                                 "are the same, but far slower. See `skerry devices`. ***");
+    server->small_budget.limit = SMALL_BUDGET;
+    queue_init(&server->queue, gpu_lanes(server->engine->device), settings->max_queue);
+    clients_init(&server->clients, settings->max_connections, settings->client_timeout,
+                 (double)settings->min_rate);
+    if (getrandom(&server->instance, sizeof server->instance, GRND_NONBLOCK) < 0)
+        server->instance = (uint32_t)getpid();
+    return true;
+}
+
+static void announce(const struct server *server, const struct listener *listener)
+{
+    const struct engine_settings *settings = &server->engine->settings;
+    const struct limits *limits = &settings->limits;
+    struct log_line line;
+    log_begin(&line, LOG_INFO, "limits");
+    log_number(&line, "max_body", (double)limits->max_body, 0);
+    log_number(&line, "max_pixels", (double)limits->max_pixels, 0);
+    log_number(&line, "max_vertices", (double)limits->max_vertices, 0);
+    log_number(&line, "max_edges", (double)limits->max_edges, 0);
+    log_number(&line, "max_memory", (double)settings->max_memory, 0);
+    log_end(&line);
+    if (!listener->local && !server->settings->token)
+        log_message(LOG_WARNING,
+                    "There is no token, so anyone who can reach %s can use the device and the "
+                    "resident graphs. Set --token-file or SKERRY_TOKEN.",
+                    listener->url);
+    log_message(LOG_INFO, "listening on %s", listener->url);
+}
+
+// Waits a moment. Returns whether a stop signal came.
+static bool tick(struct server *server)
+{
+    sigset_t signals = stop_signals();
+    bool signalled = sigtimedwait(&signals, NULL, &(struct timespec){0, TICK_NANOSECONDS}) > 0;
+    clients_drop_overdue(&server->clients);
+    return signalled;
+}
+
+// Returns the exit status, once the accepted requests are delivered or there is no more hope.
+static int supervise(struct server *server)
+{
+    while (!gpu_is_lost(server->engine->device)) {
+        if (server->stopping && !server->accepted)
+            return EXIT_SUCCESS;
+        if (!tick(server))
+            continue;
+        if (server->stopping) {
+            log_message(LOG_WARNING, "Stopping at once on a second signal.");
+            return EXIT_FAILURE;
+        }
+        server->stopping = true;
+        log_message(LOG_INFO, "Stopping once %u accepted requests are answered.", server->accepted);
+    }
+    log_message(LOG_ERROR, "The device was lost, or hung for longer than --hang-timeout. Exiting, "
+                           "since only a restart can help.");
+    double lost_at = clock_seconds();
+    while (clock_seconds() < lost_at + (server->accepted ? LOST_MOST_SECONDS : LOST_LEAST_SECONDS))
+        tick(server);
+    return EXIT_DEVICE_LOST;
+}
+
+int command_serve(struct settings *settings)
+{
+    static struct server server = {.metrics.lock = PTHREAD_MUTEX_INITIALIZER};
+    server.settings = settings;
+    if (!settings_load_token(settings))
+        return EXIT_USAGE;
+    prepare_process();
+    // Bound first, so that a taken port fails at once and early callers wait instead of failing.
+    struct listener listener;
+    if (!listener_open(&listener, settings->listen))
+        return EXIT_FAILURE;
+
+    int status = EXIT_FAILURE;
+    struct MHD_Daemon *http = NULL;
+    if (assemble(&server) && !(http = http_start(&server, listener.socket)))
+        log_message(LOG_ERROR, "Cannot start the HTTP server.");
+    if (http) {
+        announce(&server, &listener);
+        status = supervise(&server);
+    }
+    listener_unlink(&listener);
+    // Threads may be stuck in the driver, and an orderly exit would wait for them.
+    if (status != EXIT_SUCCESS)
+        _exit(status);
+    http_stop(http);
+    engine_close(server.engine);
+    log_message(LOG_INFO, "Stopped.");
+    return EXIT_SUCCESS;
+}

@@ -30,20 +30,20 @@ static bool use_resident_graph(struct api_call *call)
     return true;
 }
 
-// Finds the input, and sets `used` to the options that its reader had a use for.
-static bool read_input(struct api_call *call, uint64_t *used)
+static bool read_input(struct api_call *call)
 {
     const struct api_request *request = &call->request;
-    struct decoding decoding = {.arena = call->arena,
-                                .limits = &call->engine->settings.limits,
-                                .options = &call->options,
-                                .warnings = &call->warnings,
-                                .content_type = request->content_type,
-                                .content_encoding = request->content_encoding};
+    call->decoding = (struct decoding){.arena = call->arena,
+                                       .limits = &call->engine->settings.limits,
+                                       .options = &call->options,
+                                       .warnings = &call->warnings,
+                                       .content_type = request->content_type,
+                                       .content_encoding = request->content_encoding};
     if (request->body_size > 0 &&
-        !decode_body(&decoding, (struct bytes){request->body, request->body_size}, &call->input))
+        !decode_body(&call->decoding, (struct bytes){request->body, request->body_size},
+                     &call->input))
         return false;
-    *used = decoding.options_used;
+
     call->direction_given = option_given(&call->options, OPTION_DIRECTED);
     if (!check_options_suit_route(call)) // again, now with the body's options
         return false;
@@ -74,11 +74,11 @@ struct api_call *api_prepare(struct engine *engine, const struct api_request *re
     call->arena = arena;
     call->request = *request;
     call->started = started;
-    uint64_t options_used = 0;
+
     bool ready = (!request->graph_name || check_graph_name(request->graph_name, arena->failure)) &&
-                 read_query(call) && check_options_suit_route(call) &&
-                 read_input(call, &options_used) && check_options_suit_input(call, options_used) &&
-                 request->route->plan(call);
+                 read_query(call) && check_options_suit_route(call) && read_input(call) &&
+                 check_options_suit_input(call) && request->route->plan(call) &&
+                 check_parts_were_used(call);
     timing->decode += milliseconds_since(started);
     if (ready)
         return call;

@@ -14,8 +14,10 @@ struct api_call {
 
     struct options options;
     struct warnings warnings;
-    struct input input;       // of a resident graph, all but the edges
-    bool direction_given;     // by this request, or by the PUT of its resident graph
+    struct decoding decoding; // with the named parts
+    unsigned parts_used;  // a bit for each enum part that the planner took; any other is refused
+    struct input input;   // of a resident graph, all but the edges
+    bool direction_given; // by this request, or by the PUT of its resident graph
     struct named_graph *held; // the resident graph that is queried, or was put
     bool created;             // whether `held` is new under its name
 

@@ -78,8 +78,9 @@ static bool check_field(const struct api_call *call, const struct choice *field)
                         field->word, image ? "graphs" : "images", input_name(call->input.kind));
 }
 
-bool check_options_suit_input(const struct api_call *call, uint64_t used)
+bool check_options_suit_input(const struct api_call *call)
 {
+    uint64_t used = call->decoding.options_used;
     for (enum option option = 0; option < OPTION_COUNT; option++)
         if (option_given(&call->options, option) &&
             !check_option_suits_input(call, option, used & OPTION_BIT(option)))
@@ -87,5 +88,16 @@ bool check_options_suit_input(const struct api_call *call, uint64_t used)
     for (const struct choice *field = option_table[OPTION_FIELDS].choices; field->word; field++)
         if (call->options.fields & field->value && !check_field(call, field))
             return false;
+    return true;
+}
+
+bool check_parts_were_used(const struct api_call *call)
+{
+    for (enum part part = 0; part < PART_COUNT; part++)
+        if (call->decoding.parts[part].data && !(call->parts_used >> part & 1))
+            return inapplicable(call,
+                                "The part named `%s` has no meaning for this request. Leave it "
+                                "out, or give the option that uses it.",
+                                part_name(part));
     return true;
 }

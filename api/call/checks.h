@@ -5,5 +5,6 @@
 
 // It needs no input, so it can run first.
 bool check_options_suit_route(const struct api_call *call);
-// `used` is what the body's reader reported.
-bool check_options_suit_input(const struct api_call *call, uint64_t used);
+bool check_options_suit_input(const struct api_call *call);
+// After the planner.
+bool check_parts_were_used(const struct api_call *call);

@@ -101,12 +101,13 @@ void print_summary_end(struct printer *printer, const struct api_call *call,
     print_char(printer, '}');
 }
 
-static void print_counts(struct printer *printer, const struct array *counts)
+static void print_list(struct printer *printer, const struct array *list)
 {
-    print_text(printer, ",\"counts\":[");
-    for (uint64_t i = 0; i < counts->shape[0]; i++) {
+    print_json_key(printer, list->name);
+    print_char(printer, '[');
+    for (uint64_t i = 0; i < list->shape[0]; i++) {
         print_text(printer, i ? "," : "");
-        printer->at = digits_of_element(printer_room(printer), counts->dtype, counts->data, i);
+        printer->at = digits_of_element(printer_room(printer), list->dtype, list->data, i);
     }
     print_char(printer, ']');
 }
@@ -128,9 +129,11 @@ const char *summary_header(const struct api_call *call, const struct array *main
         print_json_key(&printer, "first_id");
         print_integer_id(&printer, &call->input.ids, 0);
     }
-    const struct array *counts = result_find_array(&call->result, "counts");
-    if (counts && counts->shape[0] <= MAX_HEADER_COUNTS)
-        print_counts(&printer, counts);
+    for (size_t i = 0; i < call->result.array_count; i++) {
+        const struct array *array = &call->result.arrays[i];
+        if (array->role == ARRAY_SUMMARY && array->shape[0] <= MAX_HEADER_COUNTS)
+            print_list(&printer, array);
+    }
     print_summary_end(&printer, call, timing);
     print_char(&printer, '\0');
     if (printer_finish(&printer))

@@ -113,14 +113,9 @@ static const struct wrapping *find_wrapping(struct bytes body)
     return NULL;
 }
 
-static bool unwrap(struct decoding *decoding, struct bytes *body)
+static bool decompress(struct decoding *decoding, struct bytes *body)
 {
     struct failure *failure = decoding->arena->failure;
-    if (!undo_content_encoding(decoding, body))
-        return false;
-    const char *type = decoding->content_type;
-    if (type && strncasecmp(type, "multipart/", 10) == 0 && !unpack_multipart(decoding, body))
-        return false;
     for (int depth = 0; depth <= MAX_WRAPPINGS; depth++) {
         const struct wrapping *wrapping = find_wrapping(*body);
         if (!wrapping)
@@ -143,6 +138,19 @@ static bool unwrap(struct decoding *decoding, struct bytes *body)
     return failure_set(failure, FAILURE_MALFORMED,
                        "The body is compressed more than %d times over. Compress it once.",
                        MAX_WRAPPINGS);
+}
+
+static bool unwrap(struct decoding *decoding, struct bytes *body)
+{
+    if (!undo_content_encoding(decoding, body))
+        return false;
+    const char *type = decoding->content_type;
+    if (type && strncasecmp(type, "multipart/", 10) == 0 && !unpack_multipart(decoding, body))
+        return false;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        if (!decompress(decoding, &decoding->parts[part]))
+            return false;
+    return decompress(decoding, body);
 }
 
 static bool opens_as_text(struct bytes body)
@@ -216,6 +224,16 @@ static bool check_kind(struct decoding *decoding, const char *format, enum input
                        asked == INPUT_IMAGE ? "image" : "graph");
 }
 
+static bool read_file(struct decoding *decoding, struct bytes file, struct input *input)
+{
+    const struct format *format = choose_format(decoding, file);
+    if (!format || !check_kind(decoding, format->name, format->holds) ||
+        !format->read(decoding, file, input))
+        return false;
+    input->format = format->name;
+    return check_kind(decoding, format->name, input->kind);
+}
+
 bool decode_body(struct decoding *decoding, struct bytes body, struct input *input)
 {
     *input = (struct input){0};
@@ -224,10 +242,17 @@ bool decode_body(struct decoding *decoding, struct bytes body, struct input *inp
         body.data = (const uint8_t *)"";
     if (!unwrap(decoding, &body))
         return false;
-    const struct format *format = choose_format(decoding, body);
-    if (!format || !check_kind(decoding, format->name, format->holds) ||
-        !format->read(decoding, body, input))
-        return false;
-    input->format = format->name;
-    return check_kind(decoding, format->name, input->kind);
+    decoding->file = body;
+    return !body.data || read_file(decoding, body, input); // a form may hold named parts alone
+}
+
+bool decode_file(const struct decoding *decoding, struct options *options, struct bytes file,
+                 struct input *input)
+{
+    struct decoding own = {.arena = decoding->arena,
+                           .limits = decoding->limits,
+                           .options = options,
+                           .warnings = decoding->warnings};
+    *input = (struct input){0};
+    return read_file(&own, file, input);
 }

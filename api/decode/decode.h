@@ -11,6 +11,10 @@ struct bytes {
     size_t size;
 };
 
+// The inputs that may come beside the main one, as the parts of a multipart body with these names.
+enum part { PART_INTENSITY, PART_VERTICES, PART_SOURCE, PART_TARGET, PART_COUNT };
+const char *part_name(enum part part);
+
 // What every reader is given. It reports to arena->failure, and allocates only from the arena.
 struct decoding {
     struct arena *arena;
@@ -21,6 +25,10 @@ struct decoding {
     // Readers add the OPTION_BIT of each option FOR_READERS that applies to this
     // body. One that was given and is not here gets the caller a 422.
     uint64_t options_used;
+
+    // decode_body sets these. A part that was not sent has no `data`.
+    struct bytes file;              // the main input, unpacked
+    struct bytes parts[PART_COUNT]; // unpacked too
 };
 
 struct input {
@@ -34,6 +42,10 @@ struct input {
 
 // `input` may point into `body`, which is never written to.
 bool decode_body(struct decoding *decoding, struct bytes body, struct input *input);
+
+// Reads one of decoding->parts, or its `file` again, with other options than the main input's.
+bool decode_file(const struct decoding *decoding, struct options *options, struct bytes file,
+                 struct input *input);
 
 // The names that `format=` takes, in turn; NULL past the last.
 const char *decode_format_name(size_t index);

@@ -16,7 +16,10 @@ static const struct {
 } value_schemas[] = {
     [VALUE_FLAG] = {"{\"type\":\"boolean\"}", NULL},
     [VALUE_WHOLE] = {"{\"type\":\"integer\"}", NULL},
-    [VALUE_REAL] = {"{\"type\":\"number\"}", NULL},
+    [VALUE_FLAG_OR_WHOLE] = {"{\"anyOf\":[{\"type\":\"boolean\"},{\"type\":\"integer\"}]}", NULL},
+    [VALUE_REALS] = {"{\"type\":\"array\",\"items\":{\"type\":\"number\"}}",
+                     "{\"type\":[\"number\",\"array\"]}"},
+    [VALUE_NAMES] = {"{\"type\":\"array\",\"items\":{\"type\":\"string\"}}", NULL},
     [VALUE_NUMBER] = {"{\"type\":\"number\"}", NULL},
     [VALUE_TEXT] = {"{\"type\":\"string\"}", NULL},
     [VALUE_CHOICE] = {"{\"type\":\"string\"}", NULL},
@@ -63,11 +66,15 @@ static void add_choices(cJSON *schema, enum option option, unsigned scope)
 static cJSON *option_schema(enum option option, unsigned scope, bool in_json)
 {
     const struct option_row *row = &option_table[option];
-    if (option == OPTION_BACKGROUND)
-        return cJSON_Parse("{\"anyOf\":[{\"type\":\"number\"},{\"const\":\"none\"}]}");
+    if (row->keyword) {
+        char schema[96];
+        snprintf(schema, sizeof schema, "{\"anyOf\":[{\"type\":\"number\"},{\"const\":\"%s\"}]}",
+                 row->keyword);
+        return cJSON_Parse(schema);
+    }
     if (option == OPTION_CONNECTIVITY)
         return cJSON_Parse("{\"type\":\"integer\",\"enum\":[4,8,6,18,26]}");
-    if (option == OPTION_SOURCE && !in_json)
+    if (row->type == VALUE_PLACES && !in_json)
         return cJSON_Parse("{\"type\":\"array\",\"items\":{\"type\":\"string\"}}");
     const char *special = in_json ? value_schemas[row->type].in_json : NULL;
     cJSON *schema = cJSON_Parse(special ? special : value_schemas[row->type].in_query);
@@ -84,7 +91,7 @@ static cJSON *query_parameter(enum option option, unsigned scope)
     cJSON_AddStringToObject(parameter, "name", option_name(option));
     cJSON_AddStringToObject(parameter, "in", "query");
     cJSON_AddStringToObject(parameter, "description", option_table[option].help);
-    cJSON_AddBoolToObject(parameter, "explode", option == OPTION_SOURCE);
+    cJSON_AddBoolToObject(parameter, "explode", option_table[option].type == VALUE_PLACES);
     cJSON_AddItemToObject(parameter, "schema", option_schema(option, scope, false));
     return parameter;
 }

@@ -1,5 +1,6 @@
 // A result as one table (RFC 4180, with LF line ends): a row for each vertex, component, step of
 // the path or level. The planner has seen to it that the arrays are all of one of those kinds.
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -10,7 +11,8 @@ struct table {
     const struct encoding *encoding;
     const struct array *columns[MAX_ARRAYS];
     size_t column_count;
-    enum array_role role;
+    const char *row_heading;
+    unsigned cells_in_row;
     bool escape;
     uint64_t escaped; // cells
 };
@@ -66,9 +68,19 @@ static void print_vertex(struct table *table, int32_t position)
         print_integer_id(&table->printer, ids, (uint32_t)position);
 }
 
+static bool has_row_for_each_vertex(const struct array *array)
+{
+    return array->role == ARRAY_PER_ELEMENT;
+}
+
+static uint64_t height_of(const struct array *array)
+{
+    return array->shape[has_row_for_each_vertex(array) ? array->rank - 1 : 0];
+}
+
 static uint64_t width_of(const struct array *array)
 {
-    return array->rank == 2 ? array->shape[1] : 1;
+    return array->rank == 2 ? array->shape[has_row_for_each_vertex(array) ? 0 : 1] : 1;
 }
 
 // An array is named for all its entries, and a column for one of them.
@@ -77,42 +89,70 @@ static const char *heading_of(const struct array *array)
     static const char *const headings[][2] = {{"labels", "label"},
                                               {"distances", "distance"},
                                               {"predecessors", "predecessor"},
+                                              {"representatives", "representative"},
                                               {"levels", "count"},
                                               {"path", "vertex"}};
+    if (array->heading)
+        return array->heading;
+    if (array->role == ARRAY_LIST && array->rank == 2) // coordinates
+        return "";
     for (size_t i = 0; i < sizeof headings / sizeof *headings; i++)
         if (strcmp(array->name, headings[i][0]) == 0)
             return headings[i][1];
     return array->name;
 }
 
+// NULL if the rows go unnumbered.
+static const char *row_heading_of(const struct array *array)
+{
+    if (has_row_for_each_vertex(array))
+        return "vertex";
+    return array->role == ARRAY_STATS ? "label" : array->row_heading;
+}
+
+static void start_cell(struct table *table)
+{
+    if (table->cells_in_row++)
+        print_char(&table->printer, ',');
+}
+
+static void end_row(struct table *table)
+{
+    print_char(&table->printer, '\n');
+    table->cells_in_row = 0;
+}
+
 static void print_headings(struct table *table)
 {
-    static const char *const row_names[] = {
-        [ARRAY_PER_ELEMENT] = "vertex", [ARRAY_STATS] = "label", [ARRAY_LIST] = "distance"};
     struct printer *printer = &table->printer;
-    print_text(printer, row_names[table->role]);
+    if (table->row_heading) {
+        start_cell(table);
+        print_text(printer, table->row_heading);
+    }
     for (size_t i = 0; i < table->column_count; i++) {
         const struct array *column = table->columns[i];
-        bool by_axis = column->rank == 2;
-        for (uint64_t axes_left = width_of(column); axes_left > 0; axes_left--) {
-            print_char(printer, ',');
-            if (!by_axis || table->role == ARRAY_STATS)
-                print_text(printer, by_axis ? column->name : heading_of(column));
-            if (by_axis && table->role == ARRAY_STATS)
-                print_char(printer, '_');
-            if (by_axis)
-                print_char(printer, "xyz"[axes_left - 1]);
+        for (uint64_t width = width_of(column), entry = 0; entry < width; entry++) {
+            start_cell(table);
+            print_text(printer, heading_of(column));
+            if (column->rank < 2)
+                continue;
+            print_text(printer, *heading_of(column) ? "_" : "");
+            if (column->suffixes)
+                print_text(printer, column->suffixes[entry]);
+            else
+                print_char(printer, "xyz"[width - 1 - entry]);
         }
     }
-    print_char(printer, '\n');
+    end_row(table);
 }
 
 static void print_cells(struct table *table, const struct array *column, uint64_t row)
 {
     struct printer *printer = &table->printer;
-    uint64_t width = width_of(column);
-    for (uint64_t i = row * width; i < (row + 1) * width; i++) {
-        print_char(printer, ',');
+    for (uint64_t width = width_of(column), entry = 0; entry < width; entry++) {
+        uint64_t i =
+            has_row_for_each_vertex(column) ? entry * height_of(column) + row : row * width + entry;
+        start_cell(table);
         if (column->holds_vertices && table->encoding->ids)
             print_vertex(table, ((const int32_t *)column->data)[i]);
         else
@@ -123,21 +163,25 @@ static void print_cells(struct table *table, const struct array *column, uint64_
 static void print_rows(struct table *table)
 {
     // An image's labels count from 1, and do so again in each image of a batch.
-    const struct array *images = result_find_array(table->encoding->result, "image");
-    int64_t first = table->role == ARRAY_STATS && table->encoding->raster;
-    int64_t number = first;
-    for (uint64_t row = 0; row < table->columns[0]->shape[0] && !table->printer.failed; row++) {
+    const struct array *lead = table->columns[0];
+    bool labels = lead->role == ARRAY_STATS && table->encoding->raster;
+    const struct array *images =
+        labels ? result_find_array(table->encoding->result, "image") : NULL;
+    int64_t number = labels;
+    for (uint64_t row = 0; row < height_of(lead) && !table->printer.failed; row++) {
         if (images && row > 0 &&
             dtype_load(images->dtype, images->data, row) !=
                 dtype_load(images->dtype, images->data, row - 1))
-            number = first;
-        if (table->role == ARRAY_PER_ELEMENT)
+            number = 1;
+        if (table->row_heading)
+            start_cell(table);
+        if (has_row_for_each_vertex(lead))
             print_vertex(table, (int32_t)row);
-        else
+        else if (table->row_heading)
             print_integer(&table->printer, number++);
         for (size_t i = 0; i < table->column_count; i++)
             print_cells(table, table->columns[i], row);
-        print_char(&table->printer, '\n');
+        end_row(table);
     }
 }
 
@@ -147,14 +191,16 @@ bool encode_csv(const struct encoding *encoding, struct reply_body *body)
     struct table table = {.printer = {.body = body},
                           .encoding = encoding,
                           .escape = options->escape || !option_given(options, OPTION_ESCAPE)};
-    const struct array *counts =
-        result_find_array(encoding->result, "counts"); // the summary has them
-    for (size_t i = 0; i < encoding->result->array_count; i++)
-        if (&encoding->result->arrays[i] != counts)
-            table.columns[table.column_count++] = &encoding->result->arrays[i];
+    for (size_t i = 0; i < encoding->result->array_count; i++) {
+        const struct array *array = &encoding->result->arrays[i];
+        if (array->role != ARRAY_SUMMARY && !array->not_in_csv)
+            table.columns[table.column_count++] = array;
+    }
     if (table.column_count == 0)
         return failure_set(encoding->arena->failure, FAILURE_INTERNAL, "The result has no column.");
-    table.role = table.columns[0]->role;
+    for (size_t i = 0; i < table.column_count; i++)
+        assert(height_of(table.columns[i]) == height_of(table.columns[0]));
+    table.row_heading = row_heading_of(table.columns[0]);
     print_headings(&table);
     print_rows(&table);
     if (table.escaped)

@@ -19,6 +19,16 @@ bool body_add(struct reply_body *body, const void *data, size_t size)
     return true;
 }
 
+const char *flat_name(const struct encoding *encoding, const struct array *array)
+{
+    if (array->role != ARRAY_COLUMN)
+        return array->name;
+    char *name = arena_alloc(encoding->arena, strlen(array->table) + strlen(array->name) + 2);
+    if (name)
+        stpcpy(stpcpy(stpcpy(name, array->table), "_"), array->name);
+    return name;
+}
+
 bool lists_vertices(const struct encoding *encoding)
 {
     const struct vertex_ids *ids = encoding->ids;

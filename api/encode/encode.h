@@ -30,6 +30,9 @@ struct encoding {
     const struct array *main;
 };
 
+// Its name in a form without nesting: a column of any table but `stats` has the table's in front,
+// as in `contacts_a`. NULL if the arena has no room.
+const char *flat_name(const struct encoding *encoding, const struct array *array);
 // Whether there are ids other than 0 to n - 1 and a per-vertex array, so `vertices` is owed.
 bool lists_vertices(const struct encoding *encoding);
 

@@ -1,4 +1,6 @@
 // A result's arrays as members of a JSON object: nested lists, with vertices given by their ids.
+#include <string.h>
+
 #include "api/encode/printer.h"
 
 static void print_id(struct printer *printer, const struct vertex_ids *ids, int32_t position)
@@ -57,27 +59,40 @@ static void print_nested(struct printer *printer, const struct array *array, uns
 static void print_array(struct printer *printer, const struct encoding *encoding,
                         const struct array *array)
 {
-    if (array->holds_vertices && encoding->ids)
-        print_ids(printer, encoding->ids, array->data, array_size(array));
-    else
+    if (!array->holds_vertices || !encoding->ids) {
         print_nested(printer, array, 0, 0);
+    } else if (array->rank == 1) {
+        print_ids(printer, encoding->ids, array->data, array->shape[0]);
+    } else {
+        print_char(printer, '[');
+        for (uint64_t row = 0; row < array->shape[0]; row++) {
+            print_text(printer, row ? "," : "");
+            print_ids(printer, encoding->ids, (const int32_t *)array->data + row * array->shape[1],
+                      array->shape[1]);
+        }
+        print_char(printer, ']');
+    }
 }
 
-static void print_stats(struct printer *printer, const struct encoding *encoding)
+// Prints the table as a member, if array `first` is its first column.
+static void print_table(struct printer *printer, const struct encoding *encoding, size_t first)
 {
-    bool opened = false;
-    for (size_t i = 0; i < encoding->result->array_count; i++) {
-        const struct array *column = &encoding->result->arrays[i];
-        if (column->role != ARRAY_STATS)
+    const struct result *result = encoding->result;
+    const char *name = array_table(&result->arrays[first]);
+    for (size_t i = 0; i < result->array_count; i++) {
+        const struct array *column = &result->arrays[i];
+        if (!array_table(column) || strcmp(array_table(column), name) != 0)
             continue;
-        print_text(printer, opened ? "," : ",\"stats\":{");
-        opened = true;
+        if (i < first)
+            return;
+        if (i == first)
+            print_json_key(printer, name);
+        print_char(printer, i == first ? '{' : ',');
         print_json_string(printer, column->name);
         print_char(printer, ':');
         print_array(printer, encoding, column);
     }
-    if (opened)
-        print_char(printer, '}');
+    print_char(printer, '}');
 }
 
 bool encode_json_members(const struct encoding *encoding, struct reply_body *body)
@@ -89,11 +104,13 @@ bool encode_json_members(const struct encoding *encoding, struct reply_body *bod
     }
     for (size_t i = 0; i < encoding->result->array_count; i++) {
         const struct array *array = &encoding->result->arrays[i];
-        if (array->role != ARRAY_STATS) {
+        if (!array_table(array)) {
             print_json_key(&printer, array->name);
             print_array(&printer, encoding, array);
         }
     }
-    print_stats(&printer, encoding);
+    for (size_t i = 0; i < encoding->result->array_count; i++)
+        if (array_table(&encoding->result->arrays[i]))
+            print_table(&printer, encoding, i);
     return printer_finish(&printer);
 }

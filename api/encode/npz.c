@@ -8,8 +8,8 @@
 #include "api/encode/record.h"
 
 enum {
-    MAX_NAME = 32,
-    MAX_RECORD = 128,
+    MAX_NAME = 64,
+    MAX_RECORD = 160,
     LOCAL_HEADER_SIZE = 30, // without the name and the extra fields
     LOCAL_EXTRA_SIZE = 4 + 16 + 4 + 2,
     ALIGNMENT = 64, // of each array in the body, so that a client can use it in place
@@ -140,8 +140,9 @@ bool encode_npz(const struct encoding *encoding, struct reply_body *body)
         const struct array *array = &encoding->result->arrays[i];
         bool as_ids = encoding->ids && array->holds_vertices && array->role != ARRAY_PER_ELEMENT;
         struct vertex_ids ids;
-        if ((as_ids && !select_ids(encoding, array, &ids)) ||
-            !add_entry(&archive, array->name, array, as_ids ? &ids : NULL))
+        const char *name = flat_name(encoding, array);
+        if (!name || (as_ids && !select_ids(encoding, array, &ids)) ||
+            !add_entry(&archive, name, array, as_ids ? &ids : NULL))
             return false;
     }
     // NumPy knows an archive of nothing only by the older end record, alone.

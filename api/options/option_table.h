@@ -5,14 +5,16 @@
 
 enum value_type {
     VALUE_FLAG,
-    VALUE_WHOLE, // from `least` up
-    VALUE_REAL,
+    VALUE_WHOLE,         // from `least` up
+    VALUE_FLAG_OR_WHOLE, // `true` is the greatest, and `false` 0
+    VALUE_REALS,
     VALUE_NUMBER, // struct number
     VALUE_TEXT,
     VALUE_CHOICE,
     VALUE_DTYPE,
     VALUE_SHAPE,
     VALUE_COLUMNS,
+    VALUE_NAMES,
     VALUE_AXES,
     VALUE_PLACES,
     VALUE_SET, // several of `choices`, whose values are bits
@@ -41,8 +43,9 @@ struct option_row {
     size_t offset, size;          // of its member of struct options
     const struct choice *choices; // ending in one with no word
     uint64_t least;
-    const char *unset; // a word that spells out the default, and counts as leaving the option out
-    unsigned ability;  // what an algorithm needs for it, if not every one can
+    const char *keyword; // that a number option takes as well, stored as NaN
+    const char *unset;   // a word that spells out the default, and counts as leaving the option out
+    unsigned ability;    // what an algorithm needs for it, if not every one can
     const char *help;
 };
 

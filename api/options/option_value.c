@@ -101,21 +101,28 @@ static bool read_whole(const struct reading *reading, const char *text)
     return true;
 }
 
+static bool read_flag_or_whole(const struct reading *reading, const char *text)
+{
+    bool is_true = strcasecmp(text, "true") == 0;
+    uint64_t whole = is_true ? UINT64_MAX : 0;
+    if (!is_true && strcasecmp(text, "false") != 0 && !parse_whole(text, &whole))
+        return refuse(reading, "true, false or a whole number", text);
+    store_whole(reading, whole);
+    return true;
+}
+
 static bool read_number(const struct reading *reading, const char *text)
 {
     struct number number = {.real = NAN};
-    if (reading->option == OPTION_BACKGROUND) {
-        if (strcasecmp(text, "none") != 0 && !option_number_read(text, &number))
-            return refuse(reading, "a number or `none` (NaN is always background)", text);
-    } else if (!option_number_read(text, &number)) {
-        return refuse(reading, "a number", text);
+    const char *keyword = reading->row->keyword;
+    if (!(keyword && strcasecmp(text, keyword) == 0) && !option_number_read(text, &number)) {
+        char takes[64];
+        snprintf(takes, sizeof takes, "a number or `%s`", keyword ? keyword : "");
+        return refuse(reading, keyword ? takes : "a number", text);
     }
     if (reading->option == OPTION_DELTA && number.negative)
         return refuse(reading, "a number that is 0 or more", text);
-    if (reading->row->type == VALUE_REAL)
-        *(double *)reading->member = number.real;
-    else
-        *(struct number *)reading->member = number;
+    *(struct number *)reading->member = number;
     return true;
 }
 
@@ -157,7 +164,8 @@ static bool read_single(const struct reading *reading)
         return read_flag(reading, text);
     case VALUE_WHOLE:
         return read_whole(reading, text);
-    case VALUE_REAL:
+    case VALUE_FLAG_OR_WHOLE:
+        return read_flag_or_whole(reading, text);
     case VALUE_NUMBER:
         return read_number(reading, text);
     case VALUE_TEXT:
@@ -217,11 +225,42 @@ static bool read_columns(const struct reading *reading)
     return true;
 }
 
+static bool check_list_length(const struct reading *reading)
+{
+    size_t count = reading->value.count;
+    _Static_assert(MAX_LISTED == 256, "the refusal gives the number");
+    return (count > 0 && count <= MAX_LISTED) || refuse_count(reading, "1 to 256 values");
+}
+
+static bool read_names(const struct reading *reading)
+{
+    const struct written_value *value = &reading->value;
+    *(struct names *)reading->member =
+        (struct names){(const char *const *)value->items, value->count};
+    return check_list_length(reading);
+}
+
+static bool read_reals(const struct reading *reading)
+{
+    const struct written_value *value = &reading->value;
+    double *values = check_list_length(reading)
+                         ? arena_alloc(reading->arena, value->count * sizeof *values)
+                         : NULL;
+    for (size_t i = 0; values && i < value->count; i++) {
+        struct number number;
+        if (!option_number_read(value->items[i], &number))
+            return refuse(reading, "a number, or several with commas between", value->items[i]);
+        values[i] = number.real;
+    }
+    *(struct reals *)reading->member = (struct reals){values, value->count};
+    return values != NULL;
+}
+
 // Digits are refused: `periodic=1` could mean true, or axis 1.
 static bool read_axes(const struct reading *reading)
 {
     static const char letters[] = "xyz";
-    static const char takes[] = "true, false, or the letters of the axes that wrap, such as y,x";
+    static const char takes[] = "true, false, or the letters of axes, such as y,x";
     const struct written_value *value = &reading->value;
     struct axes *axes = reading->member;
     if (!value->list && value->count == 1) {
@@ -279,6 +318,10 @@ bool option_value_read(struct arena *arena, enum option option, struct written_v
         return split_at_commas(&reading) && read_shape(&reading);
     case VALUE_COLUMNS:
         return split_at_commas(&reading) && read_columns(&reading);
+    case VALUE_NAMES:
+        return split_at_commas(&reading) && read_names(&reading);
+    case VALUE_REALS:
+        return split_at_commas(&reading) && read_reals(&reading);
     case VALUE_AXES:
         return split_at_commas(&reading) && read_axes(&reading);
     case VALUE_SET:

@@ -78,8 +78,19 @@ static bool same_value(const struct option_row *row, const struct options *a,
         return same_texts(first, 1, second, 1);
     case VALUE_COLUMNS:
         return same_texts(a->columns, a->column_count, b->columns, b->column_count);
-    case VALUE_AXES:
-        return a->periodic.all == b->periodic.all && a->periodic.bits == b->periodic.bits;
+    case VALUE_AXES: {
+        const struct axes *these = first, *those = second;
+        return these->all == those->all && these->bits == those->bits;
+    }
+    case VALUE_NAMES: {
+        const struct names *these = first, *those = second;
+        return same_texts(these->texts, these->count, those->texts, those->count);
+    }
+    case VALUE_REALS: {
+        const struct reals *these = first, *those = second;
+        return these->count == those->count &&
+               !memcmp(these->values, those->values, these->count * sizeof *these->values);
+    }
     case VALUE_PLACES: {
         const struct places *these = first;
         const struct places *those = second;
@@ -99,6 +110,11 @@ static bool contradiction(struct arena *arena, enum option option, bool in_body)
                        in_body ? ", the second time in the body" : " in the query");
 }
 
+static void *member_of(struct options *options, const struct option_row *row)
+{
+    return (char *)options + row->offset;
+}
+
 static bool set_option(struct options *options, struct arena *arena, enum option option,
                        struct written_value value, bool in_body)
 {
@@ -116,23 +132,26 @@ static bool set_option(struct options *options, struct arena *arena, enum option
     struct options again = {0};
     if (!option_value_read(arena, option, value, &again))
         return false;
-    if (option == OPTION_FIELDS && !in_body && options->fields && again.fields) {
-        options->fields |= again.fields;
-        return true;
+    if (row->type == VALUE_SET && !in_body) {
+        unsigned *set = member_of(options, row), more = *(unsigned *)member_of(&again, row);
+        if (*set && more) {
+            *set |= more;
+            return true;
+        }
     }
     return same_value(row, options, &again) || contradiction(arena, option, in_body);
 }
 
-static bool add_source(struct places *sources, struct arena *arena, const char *text)
+static bool add_place(struct places *places, struct arena *arena, const char *text)
 {
-    size_t count = sources->count;
+    size_t count = places->count;
     if ((count & (count - 1)) == 0) { // the list doubles at each power of two
         const char **texts = arena_alloc(arena, 2 * count * sizeof *texts);
         if (!texts)
             return false;
-        sources->texts = memcpy(texts, sources->texts, count * sizeof *texts);
+        places->texts = memcpy(texts, places->texts, count * sizeof *texts);
     }
-    sources->texts[sources->count++] = text;
+    places->texts[places->count++] = text;
     return true;
 }
 
@@ -146,7 +165,7 @@ bool options_set_text(struct options *options, struct arena *arena, const char *
         return false;
     if (!value) {
         enum value_type type = option_table[option].type;
-        if (type != VALUE_FLAG && type != VALUE_AXES)
+        if (type != VALUE_FLAG && type != VALUE_FLAG_OR_WHOLE && type != VALUE_AXES)
             return failure_set(arena->failure, FAILURE_BAD_OPTION,
                                "`%s` needs a value, as in %s=...", name, name);
         value = "true";
@@ -158,8 +177,8 @@ bool options_set_text(struct options *options, struct arena *arena, const char *
     struct written_value written;
     if (!written_from_text(arena, value, value_size, &written))
         return false;
-    if (option == OPTION_SOURCE && option_given(options, option))
-        return add_source(&options->source, arena, written.items[0]);
+    if (option_table[option].type == VALUE_PLACES && option_given(options, option))
+        return add_place(member_of(options, &option_table[option]), arena, written.items[0]);
     return set_option(options, arena, option, written, false);
 }
 

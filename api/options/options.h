@@ -13,7 +13,11 @@ enum option {
     OPTION_FRAME,
     OPTION_HEADER,
     OPTION_COLUMNS,
+    OPTION_SOURCE_COLUMNS,
+    OPTION_TARGET_COLUMNS,
+    OPTION_WEIGHT_COLUMN,
     OPTION_IDS,
+    OPTION_BIPARTITE,
     OPTION_NUM_VERTICES,
     OPTION_DIRECTED,
     OPTION_MIN_WEIGHT,
@@ -28,12 +32,22 @@ enum option {
     OPTION_DELTA,
     OPTION_PERIODIC,
     OPTION_BATCH,
+    OPTION_FILL_HOLES,
+    OPTION_CLEAR_BORDER,
     OPTION_MIN_SIZE,
+    OPTION_MAX_SIZE,
     OPTION_LARGEST,
+    OPTION_PER_VALUE,
+    OPTION_MEASURE,
+    OPTION_INTENSITY_CHANNEL,
+    OPTION_SPACING,
+    OPTION_CONNECTION,
     OPTION_LABEL_DTYPE,
     OPTION_SOURCE,
     OPTION_TARGET,
     OPTION_MAX_DEPTH,
+    OPTION_DIRECTION,
+    OPTION_SEPARATELY,
     // How it is answered.
     OPTION_FIELDS,
     OPTION_OUTPUT,
@@ -42,6 +56,7 @@ enum option {
     OPTION_COUNT,
 };
 
+_Static_assert(OPTION_COUNT <= 64, "a set of options is one word");
 #define OPTION_BIT(option) ((uint64_t)1 << (option))
 
 enum input_kind { INPUT_ANY, INPUT_IMAGE, INPUT_GRAPH };
@@ -71,6 +86,21 @@ struct axes {
     bool all;
 };
 
+// Names, or positions from 0, as they were written.
+struct names {
+    const char *const *texts;
+    size_t count;
+};
+
+struct reals {
+    const double *values; // none is NaN
+    size_t count;         // at least 1
+};
+
+enum { MAX_LISTED = 256 }; // in either of those
+
+enum mode { MODE_BINARY, MODE_VALUE, MODE_GIVEN };
+
 // Parsed values. One means something only if its option was given; the rest are zero.
 struct options {
     uint64_t given;      // OPTION_BIT of each
@@ -85,23 +115,35 @@ struct options {
     bool header;
     unsigned column_count; // 2 or 3
     const char *columns[3];
-    bool string_ids;
+    struct names source_columns, target_columns;
+    const char *weight_column;
+    bool string_ids, bipartite;
     uint64_t num_vertices;
     bool directed;
-    double min_weight;
+    struct reals min_weight;
 
     const char *graph, *algorithm;
     uint32_t connectivity;
-    bool by_value;
+    enum mode mode;
     struct number background; // NaN for `none`
-    struct number threshold, delta;
+    struct number threshold;  // NaN for `otsu`
+    struct number delta;
     bool invert;
     struct axes periodic;
     bool batch;
-    uint64_t min_size, largest;
+    uint64_t fill_holes; // the greatest size to fill: 0 for `false`, UINT64_MAX for `true`
+    struct axes clear_border;
+    uint64_t min_size, max_size, largest;
+    bool per_value;
+    unsigned measure; // enum measure
+    uint32_t intensity_channel;
+    struct reals spacing;
+    bool strong;
     enum label_dtype label_dtype;
     struct places source, target;
     uint64_t max_depth;
+    enum direction direction;
+    bool separately;
 
     unsigned fields; // enum field
     enum output output;

@@ -126,10 +126,10 @@ static bool plan_places(struct api_call *call)
         return false;
     job->search.target = *target;
     return options->target.count == 1 ||
-           failure_set(
-               call->arena->failure, FAILURE_BAD_OPTION,
-               "`target` takes one place, but was given %zu. For more, ask for `distances`.",
-               options->target.count);
+           failure_set(call->arena->failure, FAILURE_BAD_OPTION,
+                       "`target` is given twice or more, and takes one place, not %zu. For more, "
+                       "ask for `distances`.",
+                       options->target.count);
 }
 
 bool plan_bfs(struct api_call *call)

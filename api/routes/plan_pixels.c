@@ -10,13 +10,13 @@ static bool plan_pixel_rule(struct api_call *call)
     if (has_threshold && option_given(options, OPTION_BACKGROUND))
         return inapplicable(call, "`threshold` and `background` both say which pixels are "
                                   "background. Give one of them.");
-    if (options->by_value && (has_threshold || options->invert))
+    if ((options->mode == MODE_VALUE) && (has_threshold || options->invert))
         return inapplicable(
             call,
             "`%s` makes a binary mask, and mode=value compares the values "
             "themselves. Leave out one of them; `background` works with either mode.",
             has_threshold ? "threshold" : "invert");
-    if (options->delta.real > 0 && !options->by_value)
+    if (options->delta.real > 0 && !(options->mode == MODE_VALUE))
         return inapplicable(call, "`delta` compares values, so it needs mode=value.");
     if (options->delta.real > 0 && call->input.raster.colour)
         return inapplicable(call, "`delta` has no meaning between colours. Pick one plane with "
@@ -24,7 +24,7 @@ static bool plan_pixel_rule(struct api_call *call)
     bool no_background = isnan(options->background.real);
     const struct number zero = {.is_integer = true};
     call->job.rule = (struct pixel_rule){
-        .by_value = options->by_value,
+        .by_value = (options->mode == MODE_VALUE),
         .no_background = no_background,
         .has_threshold = has_threshold,
         .invert = options->invert,

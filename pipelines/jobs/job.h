@@ -4,7 +4,9 @@
 
 #include "pipelines/algorithms/algorithm.h"
 #include "pipelines/gpu/run.h"
+#include "pipelines/jobs/graph_question.h"
 #include "pipelines/jobs/image_question.h"
+#include "pipelines/jobs/measure_question.h"
 #include "pipelines/jobs/search_question.h"
 #include "pipelines/values/arena.h"
 #include "pipelines/values/graph.h"
@@ -17,6 +19,10 @@ enum field {
     FIELD_PREDECESSORS = 1 << 3,
     FIELD_PATH = 1 << 4,
     FIELD_LEVELS = 1 << 5,
+    FIELD_VISITED = 1 << 6,
+    FIELD_REPRESENTATIVES = 1 << 7,
+    FIELD_CLEANED = 1 << 8,
+    FIELD_CONTACTS = 1 << 9,
 };
 
 // A graph that stays on the device. It is immutable, so jobs may share it.
@@ -48,6 +54,8 @@ struct job {
     struct component_filter filter;
     enum label_dtype label_dtype;
 
+    struct measure_question measure;
+    struct graph_question components;
     struct search_question search;
 };
 

@@ -30,7 +30,7 @@ static uint32_t add_counts(struct task *task, gpu_address item_starts)
         counts[item] = counts[item + 1] - counts[item];
         greatest = counts[item] > greatest ? counts[item] : greatest;
     }
-    result_add_array(task->result, "counts", ARRAY_LIST, DTYPE_INT32, counts, items, 0);
+    result_add_array(task->result, "counts", ARRAY_SUMMARY, DTYPE_INT32, counts, items, 0);
     return greatest;
 }
 

@@ -84,7 +84,8 @@ static void add_levels(struct task *task, struct search_args *args, uint32_t lev
                         divide_up(task->element_count, SEARCH_BLOCK));
     result_add_array(task->result, "levels", ARRAY_LIST, DTYPE_INT32,
                      task_download(task, args->levels, level_count * sizeof(uint32_t)), level_count,
-                     0);
+                     0)
+        ->row_heading = "distance";
 }
 
 static void write_coordinates(const struct raster *raster, uint32_t pixel, uint32_t *coordinates)
@@ -97,14 +98,17 @@ static bool add_path(struct task *task, const uint32_t *path, uint32_t steps)
 {
     const struct raster *raster = task->job->raster;
     if (!raster) {
-        result_add_array(task->result, "path", ARRAY_LIST, DTYPE_INT32, path, steps, 0)
-            ->holds_vertices = true;
+        struct array *array =
+            result_add_array(task->result, "path", ARRAY_LIST, DTYPE_INT32, path, steps, 0);
+        array->holds_vertices = true;
+        array->row_heading = "distance";
         return true;
     }
     uint32_t *points = arena_alloc(task->arena, (size_t)steps * raster->rank * sizeof *points);
     for (size_t step = 0; points && step < steps; step++)
         write_coordinates(raster, path[step], points + step * raster->rank);
-    result_add_array(task->result, "path", ARRAY_LIST, DTYPE_INT32, points, steps, raster->rank);
+    result_add_array(task->result, "path", ARRAY_LIST, DTYPE_INT32, points, steps, raster->rank)
+        ->row_heading = "distance";
     return points != NULL;
 }
 

@@ -7,11 +7,12 @@
 enum array_role {
     ARRAY_PER_ELEMENT, // an entry for each pixel or vertex: labels, distances, predecessors
     ARRAY_STATS,       // a column of `stats`, with a row for each component
-    ARRAY_LIST,        // counts, levels, path
+    ARRAY_COLUMN,      // a column of another table, which `table` names
+    ARRAY_LIST,        // such as path or levels
+    ARRAY_SUMMARY, // an entry for each image or threshold; where it is short, summaries have it too
 };
 
-// Row-major and aligned. Images' `stats` are [image,] size, bbox_start, bbox_stop, centroid
-// [, value]; boxes, centroids and an image's `path` have a second dimension, the axis.
+// Row-major and aligned.
 struct array {
     const char *name;
     enum array_role role;
@@ -20,6 +21,14 @@ struct array {
     uint64_t shape[MAX_RANK];
     const void *data;
     bool holds_vertices; // int32 positions in a graph, -1 for none, which stand for ids
+    const char *table;
+
+    // For CSV, which has a column for each entry along a second dimension.
+    const char *heading;         // of one entry; by default `name`. "" leaves the suffix alone
+    const char *const *suffixes; // by default the axes' letters. A graph's per-element array
+    // has them along its first dimension
+    const char *row_heading; // of a list's rows, if they are to be numbered
+    bool not_in_csv;
 };
 
 struct scalar {
@@ -43,6 +52,12 @@ struct array *result_add_array(struct result *result, const char *name, enum arr
 
 // NULL if the result has no array of that name.
 const struct array *result_find_array(const struct result *result, const char *name);
+
+// NULL for an array that is no column.
+static inline const char *array_table(const struct array *array)
+{
+    return array->role == ARRAY_STATS ? "stats" : array->table;
+}
 
 static inline uint64_t array_size(const struct array *array)
 {

@@ -104,7 +104,7 @@ def values_allowed(name, schema):
     if "enum" in schema.get("items", schema):
         return schema.get("items", schema)["enum"]
     by_type = {"boolean": [True, False], "integer": [schema.get("minimum"), 7], "number": [0.5],
-               "array": [(2, 3)], "string": ["y" if name == "periodic" else "a"]}
+               "array": [(2, 3)], "string": ["y" if name in ("periodic", "clear_border") else "a"]}
     return by_type[schema["type"]]
 
 

@@ -1,5 +1,6 @@
 """Runs the documents' console blocks as they are written, and checks the samples' answers."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -16,7 +17,12 @@ from daemon import ROOT
 SAMPLES = ROOT / "docs" / "samples"
 
 
-@pytest.mark.parametrize("page", ["recipes.md", "api.md", "../README.md"])
+PAGES = [os.path.relpath(page, ROOT / "docs")
+         for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+         if "```console" in page.read_text()]
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_commands_print_what_is_shown(skerry, tmp_path, page):
     shutil.copytree(SAMPLES, tmp_path / "docs" / "samples")
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

@@ -8,5 +8,6 @@
 bool unpack_gzip(struct decoding *decoding, struct bytes *body);
 bool unpack_zstd(struct decoding *decoding, struct bytes *body);
 
-// Takes the boundary from decoding->content_type. The form must have exactly one part.
+// Takes the boundary from decoding->content_type. Sets decoding->parts, and `body` to the
+// one other part, which has no `data` if there is none.
 bool unpack_multipart(struct decoding *decoding, struct bytes *body);

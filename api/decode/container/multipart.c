@@ -1,4 +1,4 @@
-// Finds the file in a multipart upload (RFC 2046, RFC 7578), without copying it.
+// Finds the files in a multipart upload (RFC 2046, RFC 7578), without copying them.
 #include <stdio.h>
 #include <string.h>
 
@@ -55,6 +55,32 @@ static const uint8_t *end_of_headers(const uint8_t *at, const uint8_t *end)
     return memmem(at, size, "\r\n\r\n", 4);
 }
 
+const char *part_name(enum part part)
+{
+    static const char *const names[PART_COUNT] = {[PART_INTENSITY] = "intensity",
+                                                  [PART_VERTICES] = "vertices",
+                                                  [PART_SOURCE] = "source",
+                                                  [PART_TARGET] = "target"};
+    return names[part];
+}
+
+// Where a part with these headers belongs. Under any other name, it is the main input.
+static struct bytes *place_for(struct decoding *decoding, const uint8_t *headers,
+                               const uint8_t *end, struct bytes *main)
+{
+    for (const uint8_t *at = headers; (at = memmem(at, (size_t)(end - at), "name=", 5)); at++) {
+        if (at == headers || (at[-1] != ' ' && at[-1] != ';')) // not `filename`
+            continue;
+        const char *name = (const char *)at + 5 + (at[5] == '"');
+        size_t size = strcspn(name, "\";\r"); // the headers end in a line break
+        for (enum part part = 0; part < PART_COUNT; part++)
+            if (strlen(part_name(part)) == size && !memcmp(name, part_name(part), size))
+                return &decoding->parts[part];
+        break;
+    }
+    return main;
+}
+
 bool unpack_multipart(struct decoding *decoding, struct bytes *body)
 {
     struct failure *failure = decoding->arena->failure;
@@ -71,23 +97,35 @@ bool unpack_multipart(struct decoding *decoding, struct bytes *body)
         return failure_caused(failure, FAILURE_MALFORMED, CAUSE_BAD_MULTIPART,
                               "The multipart body has no part under its boundary.");
 
-    const uint8_t *blank = end_of_headers(at, end);
-    if (!blank)
-        return failure_set(failure, FAILURE_MALFORMED,
-                           "The headers of the multipart body's part, from byte %td, have no end.",
-                           at - start);
-    // An empty part may share the blank line's ending with the delimiter.
-    const uint8_t *content = blank + 4, *stop = next_delimiter(&delimiter, blank + 2, end);
-    if (!stop)
-        return failure_set(failure, FAILURE_MALFORMED,
-                           "The multipart body ends at byte %zu, before its closing boundary.",
-                           body->size);
-    if (!opens_with(stop + delimiter.size, end, "--", 2))
-        return failure_set(
-            failure, FAILURE_AMBIGUOUS,
-            "The multipart body has a second part at byte %td. Send one file, and put "
-            "options in the URL's query rather than in form fields.",
-            stop + 2 - start);
-    *body = (struct bytes){content, stop > content ? (size_t)(stop - content) : 0};
-    return true;
+    size_t size = body->size;
+    *body = (struct bytes){0};
+    for (unsigned count = 1;; count++) {
+        const uint8_t *blank = end_of_headers(at, end);
+        if (!blank)
+            return failure_set(
+                failure, FAILURE_MALFORMED,
+                "The headers of the multipart body's part, from byte %td, have no end.",
+                at - start);
+        // An empty part may share the blank line's ending with the delimiter.
+        const uint8_t *content = blank + 4, *stop = next_delimiter(&delimiter, blank + 2, end);
+        if (!stop)
+            return failure_set(failure, FAILURE_MALFORMED,
+                               "The multipart body ends at byte %zu, before its closing boundary.",
+                               size);
+        bool last = opens_with(stop + delimiter.size, end, "--", 2);
+        // A lone part is the main input, whatever its name, unless a resident graph is that.
+        bool alone = last && count == 1 && !option_given(decoding->options, OPTION_GRAPH);
+        struct bytes *place = alone ? body : place_for(decoding, at, blank, body);
+        if (place->data)
+            return failure_set(failure, FAILURE_AMBIGUOUS,
+                               "The multipart body has a second part for the same input at byte "
+                               "%td. Beside one file it may have "
+                               "`intensity`, `vertices`, `source` and `target`. Put options in the "
+                               "URL's query rather than in form fields.",
+                               at - start);
+        *place = (struct bytes){content, stop > content ? (size_t)(stop - content) : 0};
+        if (last)
+            return true;
+        at = stop + delimiter.size;
+    }
 }

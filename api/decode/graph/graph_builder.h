@@ -61,7 +61,8 @@ bool graph_builder_wants_weights(struct graph_builder *builder);
 static inline bool graph_builder_keeps(struct graph_builder *builder, double weight)
 {
     builder->unweighted += isnan(weight) != 0;
-    return weight >= builder->decoding->options->min_weight;
+    const struct reals *least = &builder->decoding->options->min_weight;
+    return weight >= (least->count ? least->values[0] : 0);
 }
 
 // Whether ids are still read as integers, so that graph_builder_add may be called.

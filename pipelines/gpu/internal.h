@@ -11,7 +11,7 @@ enum {
     MAX_DEVICES = 32,
     MAX_LANES = 4,
     MAX_MARKS = 1024,           // timestamps in one submission
-    MAX_DOWNLOADS = 16,         // waiting for the end of a run
+    MAX_DOWNLOADS = 64,         // waiting for the end of a run
     PUSH_BYTES = 128,           // the least that Vulkan promises
     MAX_GROUPS_ALONG_X = 65535, // likewise
 };
@@ -39,6 +39,7 @@ struct gpu_block {
     gpu_address address;
     char *mapped; // staging only
     bool in_use;
+    bool outlasts_free; // small allocations share it, or a download is to come from it
 };
 
 struct pool {
@@ -86,6 +87,7 @@ struct run_state {
     struct gpu_timing timing;
 
     struct gpu_block *blocks; // of both pools
+    struct gpu_block *freed;  // but perhaps used by commands that are yet to run
     struct gpu_block *read_back;
     struct gpu_persistent *persistent;
     gpu_address spare; // the unused end of the block that small allocations share

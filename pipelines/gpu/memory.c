@@ -1,4 +1,5 @@
 // A run's device memory, and copies to and from it.
+#include <assert.h>
 #include <string.h>
 
 #include "pipelines/gpu/internal.h"
@@ -41,6 +42,7 @@ static struct gpu_block *take_block(struct gpu_run *run, struct pool *pool, uint
                                                : GPU_NO_DEVICE_MEMORY);
         return NULL;
     }
+    block->outlasts_free = false;
     block->next_owned = *owner;
     *owner = block;
     if (run->device->settings.poison && !pool->staging) {
@@ -67,6 +69,7 @@ gpu_address gpu_alloc(struct gpu_run *run, uint64_t bytes)
         struct gpu_block *block = take_block(run, pool, SHARED_BLOCK, &state->blocks);
         if (!block)
             return 0;
+        block->outlasts_free = true;
         state->spare = divide_up(block->address, ALIGNMENT) * ALIGNMENT;
         state->spare_bytes = block->address + block->size - state->spare;
     }
@@ -85,6 +88,26 @@ gpu_address gpu_alloc_filled(struct gpu_run *run, uint64_t words, uint32_t value
     gpu_address address = gpu_alloc_words(run, words);
     gpu_fill(run, address, words, value);
     return address;
+}
+
+// The link to the run's own block that holds `address`; it points to NULL if there is none.
+static struct gpu_block **link_to_block(struct gpu_run *run, gpu_address address)
+{
+    struct gpu_block **link = &run->state.blocks;
+    while (*link && address - (*link)->address >= (*link)->size)
+        link = &(*link)->next_owned;
+    return link;
+}
+
+void gpu_free(struct gpu_run *run, gpu_address address)
+{
+    struct gpu_block **link = link_to_block(run, address), *block = *link;
+    if (!block || block->outlasts_free)
+        return;
+    assert(address == block->address);
+    *link = block->next_owned;
+    block->next_owned = run->state.freed;
+    run->state.freed = block;
 }
 
 void gpu_allocate_into(struct gpu_run *run, struct gpu_persistent *persistent)
@@ -197,6 +220,9 @@ void gpu_download(struct gpu_run *run, void *to, gpu_address from, uint64_t byte
         gpu_fail(run, GPU_BROKEN);
     if (!gpu_ok(run) || bytes == 0)
         return;
+    struct gpu_block *source = *link_to_block(run, from);
+    if (source)
+        source->outlasts_free = true;
     struct download download = {to, locate(run, from), locate_staged(run, to), bytes, NULL};
     if (!download.staged.buffer) {
         struct gpu_block *staging = take_staging(run, bytes);

@@ -40,6 +40,7 @@ enum gpu_status gpu_end(struct gpu_run *run, struct gpu_timing *timing)
     struct gpu_device *device = run->device;
     run_finish_downloads(run);
     pool_give_all(device, &run->state.blocks);
+    pool_give_all(device, &run->state.freed);
     enum gpu_status status = run->state.status;
     *timing = run->state.timing;
 

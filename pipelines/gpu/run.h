@@ -24,7 +24,7 @@ enum gpu_status {
     GPU_BROKEN, // any other refusal by the driver
 };
 
-enum { GPU_CONSTANTS = 8, GPU_MAX_ARGS = 112, GPU_MAX_PROFILED = 48 };
+enum { GPU_CONSTANTS = 8, GPU_MAX_ARGS = 112, GPU_MAX_PROFILED = 96 };
 
 // A pipeline is made on first use and kept, so a kernel may be a temporary.
 struct gpu_kernel {
@@ -73,6 +73,9 @@ bool gpu_run_is_portable(const struct gpu_run *run);
 gpu_address gpu_alloc(struct gpu_run *run, uint64_t bytes);
 gpu_address gpu_alloc_words(struct gpu_run *run, uint64_t words);
 gpu_address gpu_alloc_filled(struct gpu_run *run, uint64_t words, uint32_t value);
+// Says that no later pass uses an allocation, so that its memory can serve again. Accepts 0, and
+// leaves alone what is persistent, awaits a download or is too small to matter.
+void gpu_free(struct gpu_run *run, gpu_address address);
 void gpu_fill(struct gpu_run *run, gpu_address at, uint64_t words, uint32_t value);
 void gpu_copy(struct gpu_run *run, gpu_address to, gpu_address from, uint64_t bytes);
 

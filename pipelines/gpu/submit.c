@@ -226,6 +226,7 @@ void run_submit(struct gpu_run *run)
     }
     state->recording = false;
     state->mark_count = 0;
+    pool_give_all(run->device, &state->freed);
     if (!state->computing)
         run_unlock_compute(run);
 }

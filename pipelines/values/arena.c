@@ -14,6 +14,22 @@ struct arena_block {
     bool staged;
 };
 
+bool arena_is_wanted(const struct arena *arena)
+{
+    return watch_verdict(arena->watch) == FAILURE_NONE;
+}
+
+bool arena_check_wanted(struct arena *arena)
+{
+    enum failure_kind verdict = watch_verdict(arena->watch);
+    if (verdict == FAILURE_TIMED_OUT)
+        return failure_caused(arena->failure, verdict, CAUSE_TIME_LIMIT,
+                              "The request took longer than is allowed. Try again, or send a "
+                              "smaller input.");
+    return verdict == FAILURE_NONE ||
+           failure_set(arena->failure, verdict, "The client left before the work was done.");
+}
+
 bool arena_charge(struct arena *arena, uint64_t bytes)
 {
     struct budget *budget = arena->budget;

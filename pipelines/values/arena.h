@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "pipelines/values/failure.h"
+#include "pipelines/values/watch.h"
 
 struct budget {
     uint64_t limit;
@@ -21,6 +21,7 @@ struct budget {
 struct arena {
     struct budget *budget;
     struct failure *failure; // told why, whenever a call below returns NULL or false
+    struct watch *watch;     // NULL if the request is wanted for ever
     struct arena_block *blocks;
     uint64_t charged;
 };
@@ -38,6 +39,11 @@ void arena_free(struct arena *arena, void *memory);
 // Accounts for memory that something else allocates for the request, such as a codec library.
 bool arena_charge(struct arena *arena, uint64_t bytes);
 void arena_refund(struct arena *arena, uint64_t bytes);
+
+// For long loops: false once the deadline has passed or the client has left. Each costs a reading
+// of the clock. Any thread may ask the first; the second also tells `failure` why.
+bool arena_is_wanted(const struct arena *arena);
+bool arena_check_wanted(struct arena *arena);
 
 // Frees every block and charge. The arena can be used again.
 void arena_release(struct arena *arena);

@@ -83,6 +83,9 @@ bool job_answer(struct request *request)
     question->body_size = request->body.size;
     question->control =
         (struct job_control){request->received_at + server->settings->timeout, has_left, request};
+    request->watch = (struct watch){
+        .deadline = question->control.deadline, .has_left = has_left, .context = request};
+    request->arena.watch = &request->watch;
 
     request->call = api_prepare(server->engine, question, &request->arena, &request->timing);
     if (request->call)

@@ -37,6 +37,7 @@ struct request {
     bool accepted;                       // counted in server->accepted
 
     struct failure failure;
+    struct watch watch;
     struct arena arena;
     struct upload body;
     struct api_request question; // http.c adds the parameters and content headers

@@ -5,6 +5,16 @@
 
 enum { MAX_RANK = 4 }; // a batch of volumes
 
+// What a file says of where its pixels lie in the world.
+struct geometry {
+    double spacing[MAX_RANK]; // a pixel's size along each axis of the raster; 0 where none is given
+    char unit[16];            // of the spacing, in ASCII: "um", "mm"; "" if none is named
+
+    // These are only handed on to a reply in the same format.
+    double dots_per_inch[2];  // y and x. They are for printers, and say nothing of the subject
+    const void *nifti_header; // a nifti_2_header in the host's byte order, or NULL
+};
+
 // Pixels in row-major order, little-endian, at any alignment.
 struct raster {
     const void *pixels;
@@ -23,6 +33,8 @@ struct raster {
 
     // Laid out like packed pixels, with 0 where a pixel is fully transparent. NULL if none is.
     const uint8_t *opaque;
+
+    struct geometry geometry;
 };
 
 static inline uint64_t raster_size(const struct raster *raster)

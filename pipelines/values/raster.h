@@ -5,6 +5,8 @@
 
 enum { MAX_RANK = 4 }; // a batch of volumes
 
+struct raster_runs;
+
 // What a file says of where its pixels lie in the world.
 struct geometry {
     double spacing[MAX_RANK]; // a pixel's size along each axis of the raster; 0 where none is given
@@ -18,6 +20,7 @@ struct geometry {
 // Pixels in row-major order, little-endian, at any alignment.
 struct raster {
     const void *pixels;
+    const struct raster_runs *runs; // if set, it stands for `pixels`, which is NULL
     enum dtype dtype;
     unsigned rank; // 2 to MAX_RANK
     uint32_t shape[MAX_RANK];

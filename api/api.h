@@ -21,6 +21,9 @@ struct api_request {
     const char *content_type, *content_encoding, *accept, *accept_encoding; // or NULL
     const uint8_t *body;
     size_t body_size;
+    // Without a multipart body: the named inputs, by enum part, with no data where absent. Or NULL.
+    const struct api_part *beside;
+    const char *file_name; // for answers that are joined to others, to say which this is; or NULL
     struct job_control control;
     adviser *advise; // for warnings; may be NULL
 };

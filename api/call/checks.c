@@ -56,6 +56,8 @@ static bool check_option_suits_input(const struct api_call *call, enum option op
     }
     if (!(option_table[option].scope & FOR_READERS))
         return true;
+    if (call->held && option == OPTION_MIN_WEIGHT) // a resident graph keeps its weights
+        return true;
     if (call->held && !(used && option == OPTION_FORMAT))
         return inapplicable(call,
                             "`%s` says how a body is read, and a resident graph has been read "

@@ -85,6 +85,7 @@ bool api_respond(struct api_call *call, struct api_timing *timing, struct api_re
                                 .result = &call->result,
                                 .options = &call->options,
                                 .warnings = &call->warnings,
+                                .file_name = call->request.file_name,
                                 .raster = call->job.raster,
                                 .ids = call->job.raster ? NULL : &call->input.ids};
     if (!(json ? encode_json(call, &encoding, started, timing, &body)

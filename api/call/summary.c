@@ -84,6 +84,10 @@ static void print_warnings(struct printer *printer, const struct warnings *warni
 void print_summary_end(struct printer *printer, const struct api_call *call,
                        const struct api_timing *timing)
 {
+    if (call->request.file_name) {
+        print_json_key(printer, "file");
+        print_json_string(printer, call->request.file_name);
+    }
     if (call->job.algorithm) {
         print_json_key(printer, "algorithm");
         print_json_string(printer, call->job.algorithm->name);
@@ -99,17 +103,6 @@ void print_summary_end(struct printer *printer, const struct api_call *call,
     if (call->warnings.count)
         print_warnings(printer, &call->warnings);
     print_char(printer, '}');
-}
-
-static void print_list(struct printer *printer, const struct array *list)
-{
-    print_json_key(printer, list->name);
-    print_char(printer, '[');
-    for (uint64_t i = 0; i < list->shape[0]; i++) {
-        print_text(printer, i ? "," : "");
-        printer->at = digits_of_element(printer_room(printer), list->dtype, list->data, i);
-    }
-    print_char(printer, ']');
 }
 
 const char *summary_header(const struct api_call *call, const struct array *main,
@@ -131,8 +124,10 @@ const char *summary_header(const struct api_call *call, const struct array *main
     }
     for (size_t i = 0; i < call->result.array_count; i++) {
         const struct array *array = &call->result.arrays[i];
-        if (array->role == ARRAY_SUMMARY && array->shape[0] <= MAX_HEADER_COUNTS)
-            print_list(&printer, array);
+        if (array->role == ARRAY_SUMMARY && array_size(array) <= MAX_HEADER_COUNTS) {
+            print_json_key(&printer, array->name);
+            print_json_numbers(&printer, array);
+        }
     }
     print_summary_end(&printer, call, timing);
     print_char(&printer, '\0');

@@ -22,6 +22,7 @@ struct decoding {
     struct options *options; // a JSON body adds to them
     struct warnings *warnings;
     const char *content_type, *content_encoding; // the request's headers, or NULL
+    bool keeps_weights; // the graph stays resident, so its weights are wanted without min_weight
     // Readers add the OPTION_BIT of each option FOR_READERS that applies to this
     // body. One that was given and is not here gets the caller a 422.
     uint64_t options_used;

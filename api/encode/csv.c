@@ -125,6 +125,10 @@ static void end_row(struct table *table)
 static void print_headings(struct table *table)
 {
     struct printer *printer = &table->printer;
+    if (table->encoding->file_name) {
+        start_cell(table);
+        print_text(printer, "file");
+    }
     if (table->row_heading) {
         start_cell(table);
         print_text(printer, table->row_heading);
@@ -167,12 +171,17 @@ static void print_rows(struct table *table)
     bool labels = lead->role == ARRAY_STATS && table->encoding->raster;
     const struct array *images =
         labels ? result_find_array(table->encoding->result, "image") : NULL;
+    const char *file_name = table->encoding->file_name;
     int64_t number = labels;
     for (uint64_t row = 0; row < height_of(lead) && !table->printer.failed; row++) {
         if (images && row > 0 &&
             dtype_load(images->dtype, images->data, row) !=
                 dtype_load(images->dtype, images->data, row - 1))
             number = 1;
+        if (file_name) {
+            start_cell(table);
+            print_string(table, file_name, strlen(file_name));
+        }
         if (table->row_heading)
             start_cell(table);
         if (has_row_for_each_vertex(lead))

@@ -26,6 +26,7 @@ struct encoding {
     struct warnings *warnings;
     const struct raster *raster;  // the input if it was an image, else NULL
     const struct vertex_ids *ids; // the input's ids if it was a graph, else NULL
+    const char *file_name;        // for a first column of CSV; or NULL
     // The one array that the caller asked for, if the form holds only one; else NULL.
     const struct array *main;
 };
@@ -51,6 +52,10 @@ typedef bool encoder(const struct encoding *encoding, struct reply_body *body);
 
 // The members of a JSON object, each after a comma. The summary goes around them.
 encoder encode_json_members;
+struct printer;
+// An array as nested lists, with null for NaN.
+void print_json_numbers(struct printer *printer, const struct array *array);
+
 encoder encode_csv;
 
 // These write `main`: labels, distances, predecessors, path or levels. A graph's ids have no gaps.

@@ -1,4 +1,5 @@
 // A result's arrays as members of a JSON object: nested lists, with vertices given by their ids.
+#include <math.h>
 #include <string.h>
 
 #include "api/encode/printer.h"
@@ -33,7 +34,11 @@ static void print_row(struct printer *printer, const struct array *array, uint64
     for (uint64_t i = 0; i < count; i++) {
         char *at = printer_room(printer);
         *at = ',';
-        printer->at = digits_of_element(at + (i > 0), array->dtype, array->data, first + i);
+        bool missing = dtypes[array->dtype].kind == 'f' &&
+                       isnan(dtype_load(array->dtype, array->data, first + i));
+        printer->at = missing
+                          ? stpcpy(at + (i > 0), "null")
+                          : digits_of_element(at + (i > 0), array->dtype, array->data, first + i);
     }
 }
 
@@ -44,7 +49,7 @@ static void print_nested(struct printer *printer, const struct array *array, uns
 {
     uint64_t count = array->shape[axis];
     print_char(printer, '[');
-    if (axis + 1 == array->rank) {
+    if (axis + 1 >= array->rank || axis + 1 == MAX_RANK) {
         print_row(printer, array, index * count, count);
     } else {
         for (uint64_t i = 0; i < count && !printer->failed; i++) {
@@ -56,11 +61,19 @@ static void print_nested(struct printer *printer, const struct array *array, uns
     print_char(printer, ']');
 }
 
+void print_json_numbers(struct printer *printer, const struct array *array)
+{
+    if (array->rank == 0)
+        print_row(printer, array, 0, 1);
+    else
+        print_nested(printer, array, 0, 0);
+}
+
 static void print_array(struct printer *printer, const struct encoding *encoding,
                         const struct array *array)
 {
     if (!array->holds_vertices || !encoding->ids) {
-        print_nested(printer, array, 0, 0);
+        print_json_numbers(printer, array);
     } else if (array->rank == 1) {
         print_ids(printer, encoding->ids, array->data, array->shape[0]);
     } else {

@@ -27,9 +27,9 @@ const struct option_row option_table[OPTION_COUNT] = {
     [OPTION_SHAPE] = {"shape", VALUE_SHAPE, READING | FOR_BOTH, MEMBER(shape),
         .help = "The size of a raw image: H,W or D,H,W, or N,D,H,W for a batch of volumes."},
     [OPTION_CHANNEL] = {"channel", VALUE_WHOLE, ON_QUERIES | FOR_READERS | FOR_IMAGES, MEMBER(channel),
-        .help = "The channel of a TIFF or the plane of a colour picture to use, from 0."},
+        .help = "The channel of a TIFF or NIfTI file, or the plane of a colour picture, from 0."},
     [OPTION_FRAME] = {"frame", VALUE_WHOLE, ON_QUERIES | FOR_READERS | FOR_IMAGES, MEMBER(frame),
-        .help = "The time point of a TIFF to use, from 0."},
+        .help = "The time point of a TIFF or NIfTI file to use, from 0."},
     [OPTION_HEADER] = {"header", VALUE_FLAG, READING | FOR_BOTH, MEMBER(header),
         .help = "Whether a table's first row names its columns. By default this is detected."},
     [OPTION_COLUMNS] = {"columns", VALUE_COLUMNS, READING | FOR_GRAPHS, MEMBER(columns),
@@ -177,4 +177,10 @@ const char *option_word(enum option option, unsigned value)
     for (size_t i = 1; choice.word && choice.value != value; i++)
         choice = option_choice(option, i);
     return choice.word;
+}
+
+bool option_may_stand_alone(enum option option)
+{
+    enum value_type type = option_table[option].type;
+    return type == VALUE_FLAG || type == VALUE_FLAG_OR_WHOLE || type == VALUE_AXES;
 }

@@ -55,3 +55,5 @@ extern const struct option_row option_table[OPTION_COUNT];
 struct choice option_choice(enum option option, size_t index);
 // The word that stands for a value, or NULL.
 const char *option_word(enum option option, unsigned value);
+// Whether its name alone means `true`.
+bool option_may_stand_alone(enum option option);

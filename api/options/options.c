@@ -164,8 +164,7 @@ bool options_set_text(struct options *options, struct arena *arena, const char *
     if (!find_option(arena->failure, name, false, &option))
         return false;
     if (!value) {
-        enum value_type type = option_table[option].type;
-        if (type != VALUE_FLAG && type != VALUE_FLAG_OR_WHOLE && type != VALUE_AXES)
+        if (!option_may_stand_alone(option))
             return failure_set(arena->failure, FAILURE_BAD_OPTION,
                                "`%s` needs a value, as in %s=...", name, name);
         value = "true";

@@ -3,7 +3,11 @@
 #include "api/options/option_table.h"
 #include "api/routes/query.h"
 
-enum { PER_ELEMENT_FIELDS = FIELD_LABELS | FIELD_DISTANCES | FIELD_PREDECESSORS };
+enum {
+    PER_ELEMENT_FIELDS =
+        FIELD_LABELS | FIELD_DISTANCES | FIELD_PREDECESSORS | FIELD_CLEANED | FIELD_REPRESENTATIVES,
+    TABLE_FIELDS = FIELD_STATS | FIELD_CONTACTS | FIELD_VISITED
+};
 
 static bool is_one_field(unsigned fields)
 {
@@ -13,12 +17,14 @@ static bool is_one_field(unsigned fields)
 // Each objection ends a sentence about the form. NULL if there is none.
 static const char *objection_to_one_array(const struct api_call *call, enum output output)
 {
-    if (!is_one_field(call->fields) || call->fields == FIELD_STATS)
+    if (!is_one_field(call->fields) || call->fields & TABLE_FIELDS || call->options.separately)
         return "holds exactly one array, and `fields` asks for something else. Use output=npz or "
                "output=json, or for `stats` alone output=csv";
     if (call->input.kind == INPUT_GRAPH && call->input.ids.kind != IDS_RANGE)
         return "has no place for ids, and this graph's are strings or have gaps, so positions "
                "would mislead. Use output=npz, csv or json, which list `vertices`";
+    if (call->fields == FIELD_REPRESENTATIVES)
+        return "has no place for ids, which `representatives` are. Use output=npz, csv or json";
     if (output == OUTPUT_TIFF && !(call->fields & PER_ELEMENT_FIELDS))
         return "holds labels, distances or predecessors, not a list. Ask for one of those in "
                "`fields`, or use output=npy";
@@ -34,7 +40,8 @@ static const char *objection_to_table(const struct api_call *call)
                      "or use output=npy or tiff"
                    : "has no row for each pixel. Give fields=path or fields=levels, or use "
                      "output=npy or tiff";
-    if (is_one_field(fields) || fields == (FIELD_DISTANCES | FIELD_PREDECESSORS))
+    if (is_one_field(fields) || (fields && !(fields & ~(unsigned)PER_ELEMENT_FIELDS)) ||
+        (!fields && call->options.separately))
         return NULL;
     return "holds one table: give `fields` one field, or distances,predecessors; or use "
            "output=json or npz";
@@ -44,7 +51,8 @@ static const char *objection_to_picture(const struct api_call *call)
 {
     if (call->input.kind == INPUT_GRAPH)
         return "draws images, not graphs. Use output=json, csv or npz";
-    if (!call->fields || call->fields & ~(unsigned)(FIELD_LABELS | FIELD_DISTANCES | FIELD_PATH))
+    if (!call->fields || call->options.separately ||
+        call->fields & ~(unsigned)(FIELD_LABELS | FIELD_DISTANCES | FIELD_PATH))
         return "shows labels, or distances and the path, and `fields` asks for something else. "
                "Leave `fields` out, or use output=json or npz";
     return NULL;

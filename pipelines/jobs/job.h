@@ -53,6 +53,7 @@ struct job {
 
     struct component_filter filter;
     enum label_dtype label_dtype;
+    bool labels_as_runs; // for the compact form of reply
 
     struct measure_question measure;
     struct graph_question components;

@@ -9,7 +9,9 @@ enum array_role {
     ARRAY_STATS,       // a column of `stats`, with a row for each component
     ARRAY_COLUMN,      // a column of another table, which `table` names
     ARRAY_LIST,        // such as path or levels
-    ARRAY_SUMMARY, // an entry for each image or threshold; where it is short, summaries have it too
+    ARRAY_SUMMARY,     // an entry for each image or threshold; where it is short, summaries have it
+                       // too.
+    // With a rank of 0 it is one number
 };
 
 // Row-major and aligned.

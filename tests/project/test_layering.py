@@ -9,7 +9,8 @@ LAYERS = ["shaders/", "pipelines/values/", "pipelines/gpu/", "pipelines/", "api/
 OWNERS = {
     r"vulkan/": "pipelines/gpu/",
     r"microhttpd\.h": "server/",
-    r"(cjson/|cJSON|png\.h|tiff|jpeglib|jerror|zlib|libdeflate|zstd|zip\.h)": "api/",
+    r"(cjson/|cJSON|png\.h|tiff|jpeglib|jerror|libdeflate|zstd|zip\.h)": "api/",
+    r"zlib": ("api/", "server/command/"),
 }
 
 
@@ -22,7 +23,7 @@ def objection(source, header, quoted):
         return None if source.startswith("pipelines/") else "only pipelines/ may name a shader"
     if not quoted:
         owners = [owner for pattern, owner in OWNERS.items() if re.match(pattern, header)]
-        return None if source.startswith(tuple(owners or LAYERS)) else f"it is for {owners[0]}"
+        return f"it is for {owners[0]}" if owners and not source.startswith(owners[0]) else None
     if layer(header) is None or ".." in header:
         return "it is not written from the root"
     if header == "pipelines/gpu/internal.h" and not source.startswith("pipelines/gpu/"):
@@ -44,6 +45,7 @@ def test_includes():
     includes = [(str(path.relative_to(ROOT)), header, quote == '"')
                 for folder in ["server", "api", "pipelines"]
                 for path in (ROOT / folder).rglob("*.[ch]")
+                if not path.is_relative_to(ROOT / "api" / "python")  # which pip builds
                 for quote, header in re.findall(r'^#\s*include\s*(["<])(.+?)[">]', path.read_text(),
                                                 re.M)]
     assert len(includes) > 100

@@ -20,6 +20,7 @@ struct vertex_ids {
     bool is_unsigned; // `integers` are to be read as uint64, since some are 2^63 or more
     const char *text;
     const uint64_t *offsets;
+    unsigned key_parts; // if not 0, each string is a compact JSON list of this many parts
 };
 
 // Finds the id that a caller wrote as `text`. False if it is no vertex.

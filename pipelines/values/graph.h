@@ -1,7 +1,7 @@
 // A graph in host memory. It is a view: the request's arena owns the bytes.
 #pragma once
 
-#include "pipelines/values/dtype.h"
+#include "pipelines/values/edge_columns.h"
 
 // Edges between positions from 0 to vertex_count - 1. An end outside that range is found on the
 // device and fails the job, so binary input needs no pass over it on the host.
@@ -11,4 +11,7 @@ struct graph {
     bool planar;      // all sources and then all targets, rather than pairs
     bool directed;
     uint32_t vertex_count, edge_count;
+
+    // A reader may give this in place of `ends`. The counts are then set once it is numbered.
+    const struct edge_columns *columns;
 };

@@ -1,0 +1,38 @@
+// A graph as its reader hands it over: columns of the caller's own ids, in host memory. The device
+// turns them into positions. These are views: the request's arena owns the bytes, which are
+// little-endian and may lie at any alignment. Staged memory reaches the device without a copy.
+#pragma once
+
+#include "pipelines/values/dtype.h"
+
+// Ids, laid out as Arrow does. None is missing.
+struct id_column {
+    enum dtype dtype;   // of `values`: an integer type, which for offsets has 32 or 64 bits
+    const void *values; // integers; or with `text`, one offset more than there are ids
+    // Not NULL for text. Id i runs from text[values[i]] up to text[values[i + 1]]. The reader has
+    // checked that the offsets ascend, and stay within the text.
+    const char *text;
+};
+
+enum chunk_layout {
+    CHUNK_COLUMNS,  // ids[0] has the sources, and ids[1] the targets
+    CHUNK_PAIRS,    // ids[0] has two ids for each row: its source, and then its target
+    CHUNK_VERTICES, // ids[0] has vertices, which need no edge
+};
+
+struct edge_chunk {
+    enum chunk_layout layout;
+    uint32_t row_count;
+    struct id_column ids[2];
+    enum dtype weight_dtype; // float32 or float64
+    const void *weights;     // for each edge, if there are weights. NaN is a missing one
+};
+
+// Chunks may differ in layout and in types. If any id is text, integers stand for their digits.
+struct edge_columns {
+    const struct edge_chunk *chunks;
+    size_t chunk_count;
+    bool holds_positions; // the ids are integers, from 0 to below the graph's `vertex_count`
+    bool has_weights;
+    enum dtype weight_dtype; // in which the caller had them, and so in which they are compared
+};

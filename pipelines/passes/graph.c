@@ -81,6 +81,21 @@ void build_rows(struct gpu_run *run, struct device_graph *graph, struct gpu_pers
         graph->in = build_csr(run, graph, false, true, persistent);
 }
 
+void need_rows(struct gpu_run *run, struct device_graph *graph, bool out, bool in)
+{
+    if (!graph->directed && !graph->out.offsets)
+        graph->in = graph->out = build_rows_both_ways(run, graph);
+    if (out && !graph->out.offsets)
+        graph->out = build_csr(run, graph, true, false, NULL);
+    if (in && !graph->in.offsets)
+        graph->in = build_csr(run, graph, false, true, NULL);
+}
+
+struct csr build_rows_both_ways(struct gpu_run *run, const struct device_graph *graph)
+{
+    return build_csr(run, graph, true, true, NULL);
+}
+
 bool check_edges(const struct graph *graph, uint32_t first_bad_edge, struct failure *failure)
 {
     if (first_bad_edge == NO_BAD_EDGE)

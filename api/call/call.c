@@ -38,7 +38,11 @@ static bool read_input(struct api_call *call)
                                        .options = &call->options,
                                        .warnings = &call->warnings,
                                        .content_type = request->content_type,
-                                       .content_encoding = request->content_encoding};
+                                       .content_encoding = request->content_encoding,
+                                       .keeps_weights = request->graph_name != NULL};
+    for (enum part part = 0; request->beside && part < PART_COUNT; part++)
+        call->decoding.parts[part] =
+            (struct bytes){request->beside[part].data, request->beside[part].size};
     if (request->body_size > 0 &&
         !decode_body(&call->decoding, (struct bytes){request->body, request->body_size},
                      &call->input))

@@ -50,8 +50,8 @@ struct device_graph upload_graph(struct gpu_run *run, const struct graph *graph,
                                      gpu_alloc_filled(run, 1, all_are_bad ? 0 : NO_BAD_EDGE)};
 }
 
-static struct csr build_csr(struct gpu_run *run, const struct device_graph *graph, bool forward,
-                            bool backward, struct gpu_persistent *persistent)
+struct csr build_csr(struct gpu_run *run, const struct device_graph *graph, bool forward,
+                     bool backward, struct gpu_persistent *persistent)
 {
     uint64_t offset_count = (uint64_t)graph->vertex_count + 1;
     uint64_t entry_count = (uint64_t)graph->edge_count * (forward + backward);
@@ -69,6 +69,7 @@ static struct csr build_csr(struct gpu_run *run, const struct device_graph *grap
     prefix_sum_in_place(run, args.cursors, graph->vertex_count);
     gpu_copy(run, rows.offsets, args.cursors, offset_count * sizeof(uint32_t));
     gpu_dispatch(run, &place_neighbours, &args, graph->edge_count);
+    gpu_free(run, args.cursors);
     return rows;
 }
 
@@ -79,21 +80,6 @@ void build_rows(struct gpu_run *run, struct device_graph *graph, struct gpu_pers
         graph->in = graph->out;
     else if (persistent)
         graph->in = build_csr(run, graph, false, true, persistent);
-}
-
-void need_rows(struct gpu_run *run, struct device_graph *graph, bool out, bool in)
-{
-    if (!graph->directed && !graph->out.offsets)
-        graph->in = graph->out = build_rows_both_ways(run, graph);
-    if (out && !graph->out.offsets)
-        graph->out = build_csr(run, graph, true, false, NULL);
-    if (in && !graph->in.offsets)
-        graph->in = build_csr(run, graph, false, true, NULL);
-}
-
-struct csr build_rows_both_ways(struct gpu_run *run, const struct device_graph *graph)
-{
-    return build_csr(run, graph, true, true, NULL);
 }
 
 bool check_edges(const struct graph *graph, uint32_t first_bad_edge, struct failure *failure)

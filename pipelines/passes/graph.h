@@ -29,10 +29,9 @@ struct device_graph upload_graph(struct gpu_run *run, const struct graph *graph,
                                  struct gpu_persistent *persistent);
 // Builds `out`. With `persistent` it builds `in` too, and both outlive the run.
 void build_rows(struct gpu_run *run, struct device_graph *graph, struct gpu_persistent *persistent);
-// Builds whichever of `out` and `in` is wanted and missing.
-void need_rows(struct gpu_run *run, struct device_graph *graph, bool out, bool in);
-// Rows that hold each edge both ways, whatever the graph's direction.
-struct csr build_rows_both_ways(struct gpu_run *run, const struct device_graph *graph);
+// Rows that hold each edge forward, backward or both ways. `persistent` may be NULL.
+struct csr build_csr(struct gpu_run *run, const struct device_graph *graph, bool forward,
+                     bool backward, struct gpu_persistent *persistent);
 
 #define NO_BAD_EDGE UINT32_MAX
 // Explains the edge that `first_bad_edge` named, and returns false; true for NO_BAD_EDGE.

@@ -1,7 +1,7 @@
 // A graph in host memory. It is a view: the request's arena owns the bytes.
 #pragma once
 
-#include "pipelines/values/edge_columns.h"
+#include "pipelines/values/graph_columns.h"
 
 // Edges between positions from 0 to vertex_count - 1. An end outside that range is found on the
 // device and fails the job, so binary input needs no pass over it on the host.
@@ -13,5 +13,5 @@ struct graph {
     uint32_t vertex_count, edge_count;
 
     // A reader may give this in place of `ends`. The counts are then set once it is numbered.
-    const struct edge_columns *columns;
+    const struct graph_columns *columns;
 };

@@ -29,7 +29,7 @@ struct edge_chunk {
 };
 
 // Chunks may differ in layout and in types. If any id is text, integers stand for their digits.
-struct edge_columns {
+struct graph_columns {
     const struct edge_chunk *chunks;
     size_t chunk_count;
     bool holds_positions; // the ids are integers, from 0 to below the graph's `vertex_count`

@@ -1,14 +1,19 @@
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "server/cli/commands.h"
+#include "server/command/command.h"
 #include "server/observe/log.h"
 
 static const struct command {
     const char *name, *help;
-    int (*run)(struct settings *settings);
+    int (*run)(struct settings *settings); // NULL for one that is a route, run on files
 } commands[] = {
     {"serve", "Answer POST /label and POST /bfs (the default)", command_serve},
+
+    {"label", "Find the components of files, with no daemon. See `skerry label --help`", NULL},
+    {"bfs", "Search files, likewise", NULL},
     {"devices", "List the Vulkan devices, and say why any is unusable", command_devices},
     {"health", "Exit with 0 if the daemon at --listen is ready", command_health},
 };
@@ -17,11 +22,11 @@ enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_help(void)
 {
-    puts("Connected components and breadth-first search on a Vulkan device, over HTTP.\n\n"
+    puts("Connected components and breadth-first search on a Vulkan device.\n\n"
          "Usage: skerry [COMMAND] [FLAGS]\n\nCommands:");
     for (size_t i = 0; i < COMMAND_COUNT; i++)
         printf("  %-8s %s\n", commands[i].name, commands[i].help);
-    puts("\nFlags:");
+    puts("\nFlags of the daemon:");
     settings_print_flags(stdout);
     puts("  --help, --version\n\n"
          "Each flag has an environment twin: SKERRY_MAX_BODY for --max-body. The flag wins.\n"
@@ -31,22 +36,23 @@ static void print_help(void)
 
 static bool is_asked(char *const *arguments, const char *word)
 {
-    while (*arguments && strcmp(*arguments, word))
+    while (*arguments && strcmp(*arguments, word) && strcmp(*arguments, "--"))
         arguments++;
-    return *arguments;
+    return *arguments && !strcmp(*arguments, word);
+}
+
+static const struct route *route_named(const char *name)
+{
+    const struct route *route = route_table;
+    while (route->path && strcmp(route->path + 1, name))
+        route++;
+    assert(route->plan);
+    return route;
 }
 
 int main(int argc, char **argv)
 {
     char **arguments = argv + (argc > 0);
-    if (is_asked(arguments, "--help") || is_asked(arguments, "-h")) {
-        print_help();
-        return EXIT_SUCCESS;
-    }
-    if (is_asked(arguments, "--version")) {
-        puts("skerry " SKERRY_VERSION);
-        return EXIT_SUCCESS;
-    }
     const struct command *command = commands;
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         if (*arguments && !strcmp(*arguments, commands[i].name)) {
@@ -55,6 +61,19 @@ int main(int argc, char **argv)
             break;
         }
     }
+    if (is_asked(arguments, "--help") || is_asked(arguments, "-h")) {
+        if (command->run)
+            print_help();
+        else
+            file_command_print_help(route_named(command->name));
+        return EXIT_SUCCESS;
+    }
+    if (is_asked(arguments, "--version")) {
+        puts("skerry " SKERRY_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (!command->run)
+        return file_command_main(route_named(command->name), arguments);
     static struct settings settings;
     if (!settings_parse(&settings, arguments))
         return EXIT_USAGE;

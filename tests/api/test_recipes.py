@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from daemon import ROOT
+from daemon import PROGRAM, ROOT
 
 SAMPLES = ROOT / "docs" / "samples"
 
@@ -30,6 +30,7 @@ def test_commands_print_what_is_shown(skerry, tmp_path, page):
     assert len(steps) == "".join(blocks).count("$ ") > 0
     for command, shown in steps:
         command = command.replace("localhost:8080", skerry.url)
+        command = re.sub(r"^(skerry|\./run) ", PROGRAM + " ", command)
         printed = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=tmp_path,
                                  stdout=subprocess.PIPE, text=True, check=True).stdout
         assert printed == shown, command

@@ -16,6 +16,7 @@ from typing import Callable, Iterator
 
 import chart
 import clients
+import command
 import compute
 import growth
 import ports
@@ -38,6 +39,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "transports": whole.transports,
     "python": whole.python_client,
     "clients": clients.clients,
+    "command": command.many_files,
     "growth": growth.growth,
     "decoding": growth.decoding,
     "mazes": ports.mazes,

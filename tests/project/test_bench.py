@@ -28,7 +28,7 @@ def test_every_section_gives_rows(tmp_path):
     printed = bench("--json", tmp_path / "rows.json", "--svg", tmp_path / "chart.svg")
     sections = json.loads((tmp_path / "rows.json").read_text())["sections"]
     assert all(sections.values())
-    assert printed.count("\n### ") == len(sections) == 17
+    assert printed.count("\n### ") == len(sections) >= 18
     assert len(sections["images"]) == 16
     chart = ElementTree.parse(tmp_path / "chart.svg").getroot()
     assert "128² masks, geometric mean" in chart.itertext()

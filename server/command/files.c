@@ -1,0 +1,144 @@
+#include "server/command/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "server/command/command.h"
+
+enum { FIRST_PIPE_BUFFER = 64 << 10 };
+
+static bool cannot_read(struct arena *arena)
+{
+    return failure_set(arena->failure, FAILURE_MALFORMED, "It cannot be read: %m.");
+}
+
+static bool read_to_end(int fd, uint64_t max_size, struct arena *arena, struct api_part *file)
+{
+    struct stat status;
+    if (fstat(fd, &status))
+        return cannot_read(arena);
+    uint64_t known = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    size_t size = 0, capacity = 0;
+    uint8_t *data = NULL;
+    while (known <= max_size && size <= max_size) {
+        if (size == capacity) { // one byte more than is known, to see the end
+            capacity = size ? size + size / 2 + 1 : known ? known + 1 : FIRST_PIPE_BUFFER;
+            data = size || !known ? arena_resize(arena, data, capacity)
+                                  : arena_alloc_staged(arena, capacity);
+            if (!data)
+                return false;
+        }
+        ssize_t got = read(fd, data + size, capacity - size);
+        if (got <= 0) {
+            *file = (struct api_part){data, size};
+            return got == 0 || cannot_read(arena);
+        }
+        size += (size_t)got;
+    }
+    return failure_caused(arena->failure, FAILURE_TOO_LARGE, CAUSE_BODY_LIMIT,
+                          "It has more than the %" PRIu64 " bytes that are allowed.", max_size);
+}
+
+bool file_read(const char *path, uint64_t max_size, struct arena *arena, struct api_part *file)
+{
+    if (is_standard_stream(path))
+        return read_to_end(STDIN_FILENO, max_size, arena, file);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return cannot_read(arena);
+    bool done = read_to_end(fd, max_size, arena, file);
+    close(fd);
+    return done;
+}
+
+static bool cannot_write(const struct output_file *output, struct failure *failure)
+{
+    return failure_set(failure, FAILURE_IMPOSSIBLE, "%.400s cannot be written: %m.",
+                       output->path ? output->path : "Standard output");
+}
+
+// A folder that cannot be made shows when the file in it is opened.
+static void make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+}
+
+static int open_temporary(struct output_file *output)
+{
+    static _Atomic unsigned serial;
+    output->final = realpath(output->path, NULL); // through a link, and not over it
+    if (!output->final && !(output->final = strdup(output->path)))
+        return -1;
+    make_folders(output->final);
+    const char *slash = strrchr(output->final, '/');
+    if (asprintf(&output->temporary, "%.*s.skerry-%ld-%u",
+                 slash ? (int)(slash + 1 - output->final) : 0, output->final, (long)getpid(),
+                 serial++) < 0) {
+        output->temporary = NULL;
+        return -1;
+    }
+    return open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
+bool output_is_gzipped(const char *path)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && strcasecmp(dot, ".gz") == 0;
+}
+
+bool output_open(struct output_file *output, const char *path, struct failure *failure)
+{
+    *output = (struct output_file){.path = path, .fd = STDOUT_FILENO};
+    struct stat status;
+    if (path && !stat(path, &status) && !S_ISREG(status.st_mode))
+        output->fd = open(path, O_WRONLY | O_CLOEXEC);
+    else if (path)
+        output->fd = open_temporary(output);
+    if (output->fd < 0) {
+        cannot_write(output, failure);
+        free(output->temporary);
+        free(output->final);
+        return false;
+    }
+    if (output_is_gzipped(path) && !(output->gzip = gzdopen(output->fd, "wb1")))
+        return output_close(output, cannot_write(output, failure), failure);
+    return true;
+}
+
+bool output_write(struct output_file *output, struct api_part part, struct failure *failure)
+{
+    if (output->gzip)
+        return gzfwrite(part.data, 1, part.size, output->gzip) == part.size ||
+               cannot_write(output, failure);
+    for (size_t done = 0; done < part.size;) {
+        ssize_t put = write(output->fd, (const char *)part.data + done, part.size - done);
+        if (put < 0)
+            return cannot_write(output, failure);
+        done += (size_t)put;
+    }
+    return true;
+}
+
+bool output_close(struct output_file *output, bool whole, struct failure *failure)
+{
+    bool closed =
+        output->gzip ? gzclose(output->gzip) == Z_OK : !output->path || !close(output->fd);
+    if (whole && !closed)
+        whole = cannot_write(output, failure);
+    if (whole && output->temporary && rename(output->temporary, output->final))
+        whole = cannot_write(output, failure);
+    if (!whole && output->temporary)
+        unlink(output->temporary);
+    free(output->temporary);
+    free(output->final);
+    return whole;
+}

@@ -1,0 +1,26 @@
+// Reads files whole, and writes them so that they appear whole or not at all.
+// On false, the failure says why.
+#pragma once
+
+#include <zlib.h>
+
+#include "api/api.h"
+
+// "-" is standard input.
+bool file_read(const char *path, uint64_t max_size, struct arena *arena, struct api_part *file);
+
+struct output_file {
+    const char *path;
+    int fd;
+    gzFile gzip; // over `fd`, if the path asks for it
+    // NULL where there is nothing to rename: standard output, a pipe or a device.
+    char *temporary, *final;
+};
+
+bool output_is_gzipped(const char *path);
+
+// A NULL path is standard output. If this succeeds, output_close must follow.
+bool output_open(struct output_file *output, const char *path, struct failure *failure);
+bool output_write(struct output_file *output, struct api_part part, struct failure *failure);
+// Puts the file in its place if it is `whole`, and otherwise removes it and returns false.
+bool output_close(struct output_file *output, bool whole, struct failure *failure);

@@ -4,8 +4,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistr.h>
 
-enum { PREFIX_SIZE = 10, HEADER_ALIGNMENT = 64, MAX_HEADER = 256, CONTINUATION = 0x80 };
+enum { PREFIX_SIZE = 10, HEADER_ALIGNMENT = 64, MAX_HEADER = 256 };
 
 // `descr` is a type such as "<i4".
 static bool add_header(struct reply_body *body, const char *descr, unsigned rank,
@@ -49,13 +50,8 @@ static size_t decode_id(const struct vertex_ids *ids, uint32_t position, uint32_
     const uint8_t *end = (const uint8_t *)ids->text + ids->offsets[position + 1];
     size_t count = 0;
     for (; at < end; count++) {
-        uint32_t lead = *at++;
-        uint32_t character = lead & (lead >= 0xf0   ? 0x07
-                                     : lead >= 0xe0 ? 0x0f
-                                     : lead >= 0xc0 ? 0x1f
-                                                    : 0x7f);
-        for (; at < end && (*at & 0xc0) == CONTINUATION; at++)
-            character = character << 6 | (*at & 0x3f);
+        ucs4_t character = 0;
+        at += u8_mbtouc(&character, at, (size_t)(end - at));
         if (characters)
             characters[count] = character;
     }
@@ -80,23 +76,25 @@ static bool add_strings(struct reply_body *body, const struct vertex_ids *ids)
            body_add(body, characters, ids->count * width * sizeof *characters);
 }
 
+bool integer_ids_as_array(struct arena *arena, const struct vertex_ids *ids, struct array *array)
+{
+    array->dtype = ids->is_unsigned ? DTYPE_UINT64 : DTYPE_INT64;
+    array->data = ids->integers;
+    if (ids->kind != IDS_RANGE)
+        return true;
+    int64_t *integers = arena_alloc(arena, ids->count * sizeof *integers);
+    for (uint32_t i = 0; integers && i < ids->count; i++)
+        integers[i] = integer_id(ids, i);
+    array->data = integers;
+    return integers != NULL;
+}
+
 bool add_npy_ids(struct reply_body *body, const struct vertex_ids *ids)
 {
     if (ids->kind == IDS_STRING)
         return add_strings(body, ids);
-    struct array array = {.dtype = ids->is_unsigned ? DTYPE_UINT64 : DTYPE_INT64,
-                          .rank = 1,
-                          .shape = {ids->count},
-                          .data = ids->integers};
-    if (ids->kind == IDS_RANGE) {
-        int64_t *integers = arena_alloc(body->arena, ids->count * sizeof *integers);
-        if (!integers)
-            return false;
-        for (uint32_t i = 0; i < ids->count; i++)
-            integers[i] = integer_id(ids, i);
-        array.data = integers;
-    }
-    return add_npy_array(body, &array);
+    struct array array = {.rank = 1, .shape = {ids->count}};
+    return integer_ids_as_array(body->arena, ids, &array) && add_npy_array(body, &array);
 }
 
 bool encode_npy(const struct encoding *encoding, struct reply_body *body)

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistr.h>
 
 enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 4 << 20 };
 
@@ -47,26 +48,6 @@ void print_text(struct printer *printer, const char *text)
     print_bytes(printer, text, strlen(text));
 }
 
-// Reads one character, and returns its length in bytes: 0 if it is not well-formed UTF-8.
-static size_t read_utf8(const uint8_t *bytes, size_t size, uint32_t *character)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *character = bytes[0];
-    if (bytes[0] < 0x80)
-        return 1;
-    size_t length = 2 + (size_t)(bytes[0] >= 0xe0) + (size_t)(bytes[0] >= 0xf0);
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || length > size)
-        return 0;
-    *character &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        *character = *character << 6 | (bytes[i] & 0x3fU);
-    }
-    bool surrogate = *character >= 0xd800 && *character <= 0xdfff;
-    return *character < least[length] || *character > 0x10ffff || surrogate ? 0 : length;
-}
-
 static void print_escape(struct printer *printer, uint32_t character)
 {
     char text[MAX_DIGITS];
@@ -85,13 +66,12 @@ void print_json_bytes(struct printer *printer, const char *bytes, size_t size)
     print_char(printer, '"');
     size_t printed = 0;
     for (size_t at = 0; at < size;) {
-        uint32_t character = 0;
-        size_t length = read_utf8((const uint8_t *)bytes + at, size - at, &character);
-        if (length == 0 || character < ' ' || character == '"' || character == '\\' ||
-            (printer->ascii && character > '~')) {
+        ucs4_t character = 0; // the replacement character, where the bytes are not UTF-8
+        size_t length = (size_t)u8_mbtouc(&character, (const uint8_t *)bytes + at, size - at);
+        if (character == REPLACEMENT_CHARACTER || character < ' ' || character == '"' ||
+            character == '\\' || (printer->ascii && character > '~')) {
             print_bytes(printer, bytes + printed, at - printed);
-            print_escape(printer, length ? character : REPLACEMENT_CHARACTER);
-            length += length == 0;
+            print_escape(printer, character);
             printed = at + length;
         }
         at += length;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "api/decode/graph/dense_ids.h"
+#include "api/decode/graph/review_ids.h"
 
 static struct failure *failure_of(const struct graph_builder *builder)
 {
@@ -214,41 +215,6 @@ static bool find_positions(struct graph_builder *builder, struct vertex_ids *ids
     return true;
 }
 
-static void warn_of_null_words(struct decoding *decoding, const struct vertex_ids *ids)
-{
-    static const char *const words[] = {"NA",  "NULL", "NaN",  "null", "nan",
-                                        "N/A", "#N/A", "None", "<NA>", "\\N"};
-    uint32_t position = 0;
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (ids_find(ids, words[i], strlen(words[i]), &position))
-            warnings_add(decoding->warnings,
-                         "%s was read as an ordinary id, so it joins every row that has it. "
-                         "Leave an id empty or null where it is missing.",
-                         words[i]);
-}
-
-// A stray footer or a spreadsheet's number format should not turn ids into strings unnoticed.
-static void warn_if_mostly_numbers(struct decoding *decoding, const struct vertex_ids *ids)
-{
-    struct span odd = {0};
-    uint32_t numbers = 0;
-    for (uint32_t i = 0; i < ids->count; i++) {
-        struct span id = {ids->text + ids->offsets[i], ids->offsets[i + 1] - ids->offsets[i]};
-        struct integer_id integer;
-        struct number number;
-        bool plain = ids_parse_integer(id.text, id.size, &integer);
-        numbers += plain || parse_decimal(id, &number);
-        if (!plain && !odd.text)
-            odd = id;
-    }
-    if (odd.text && numbers > ids->count / 2)
-        warnings_add(
-            decoding->warnings,
-            "Most ids are numbers, but \"%.*s\" is not a plain 64-bit integer, so all were "
-            "read as exact strings. Give ids=string if that is meant.",
-            SPAN_QUOTE(odd));
-}
-
 bool graph_builder_finish(struct graph_builder *builder, bool directed, struct input *input)
 {
     struct decoding *decoding = builder->decoding;
@@ -257,11 +223,7 @@ bool graph_builder_finish(struct graph_builder *builder, bool directed, struct i
         return false;
     arena_free(decoding->arena, builder->loners.items);
 
-    if (input->ids.kind == IDS_STRING) {
-        warn_of_null_words(decoding, &input->ids);
-        if (!options->string_ids)
-            warn_if_mostly_numbers(decoding, &input->ids);
-    }
+    decode_review_ids(decoding, &input->ids);
     if (builder->unweighted > 0)
         warnings_add(decoding->warnings,
                      "min_weight left out the edges whose weight is missing or NaN: %" PRIu64

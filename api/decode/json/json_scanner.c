@@ -1,6 +1,7 @@
 #include "api/decode/json/json_scanner.h"
 
 #include <stdlib.h>
+#include <unistr.h>
 
 enum { MAX_DEPTH = 64 };
 
@@ -129,16 +130,6 @@ bool json_read_scalar(struct json *json, const char *what, struct json_scalar *s
     return true;
 }
 
-static char *put_utf8(char *out, uint32_t code)
-{
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(leads[more] | code >> 6 * more);
-    while (more-- > 0)
-        *out++ = (char)(0x80 | (code >> 6 * more & 0x3F));
-    return out;
-}
-
 bool json_unescape(struct json *json, const struct json_scalar *scalar, struct scratch *scratch,
                    struct span *text)
 {
@@ -159,7 +150,7 @@ bool json_unescape(struct json *json, const struct json_scalar *scalar, struct s
             json->at = at;
             return json_expected(json, "a character other than NUL or half a surrogate pair");
         }
-        out = put_utf8(out, code);
+        out += u8_uctomb((uint8_t *)out, code, (int)size); // never longer than its escape
         at += size;
     }
     *text = (struct span){scratch->data, (size_t)(out - scratch->data)};

@@ -1,4 +1,5 @@
 // The table of reply forms.
+#include "api/encode/columns.h"
 #include "api/encode/encode.h"
 
 const struct output_form output_forms[OUTPUT_COUNT] = {
@@ -9,4 +10,5 @@ const struct output_form output_forms[OUTPUT_COUNT] = {
     [OUTPUT_CSV] = {.media_type = "text/csv; charset=utf-8", .encode = encode_csv},
     [OUTPUT_TIFF] = {"image/tiff", encode_tiff, .binary = true, .one_array = true},
     [OUTPUT_PNG] = {"image/png", encode_png, .compressed = true},
+    [OUTPUT_COLUMNS] = {"application/x-skerry-columns", encode_columns, .binary = true},
 };

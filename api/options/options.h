@@ -69,6 +69,7 @@ enum output {
     OUTPUT_CSV,
     OUTPUT_TIFF,
     OUTPUT_PNG,
+    OUTPUT_COLUMNS,
     OUTPUT_COUNT,
 };
 

@@ -44,6 +44,8 @@ struct result {
     size_t scalar_count, array_count;
     struct scalar scalars[MAX_SCALARS];
     struct array arrays[MAX_ARRAYS];
+    const struct raster
+        *label_runs; // the labels, if they were wanted as runs and so are in no array
     uint64_t iterations;
 };
 

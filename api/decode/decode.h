@@ -39,6 +39,7 @@ struct input {
     struct graph graph; // with `directed` and `min_weight` applied
     struct vertex_ids ids;
     bool comment_says_directed;
+    uint64_t options_used; // of struct decoding, set by decode_file
 };
 
 // `input` may point into `body`, which is never written to.

@@ -31,6 +31,7 @@ bool describe_engine(const struct engine *engine, struct arena *arena, struct ap
     add_count(limits, "max_pixels", settings->limits.max_pixels);
     add_count(limits, "max_vertices", settings->limits.max_vertices);
     add_count(limits, "max_edges", settings->limits.max_edges);
+    add_count(limits, "max_graphs", settings->limits.max_graphs);
     add_count(limits, "max_memory", settings->max_memory);
     add_count(limits, "max_queue", settings->max_queue);
     cJSON_AddNumberToObject(limits, "timeout", settings->timeout_seconds);

@@ -106,9 +106,13 @@ static void add_request(cJSON *operation, unsigned scope)
     cJSON_AddBoolToObject(body, "required", !(option_table[OPTION_GRAPH].scope & scope));
     cJSON *content = cJSON_AddObjectToObject(body, "content");
     cJSON_AddObjectToObject(content, "application/octet-stream");
-    cJSON_AddItemToObject(content, "multipart/form-data",
-                          cJSON_Parse("{\"schema\":{\"type\":\"object\",\"properties\":{\"file\":"
-                                      "{\"contentMediaType\":\"application/octet-stream\"}}}}"));
+    cJSON *form =
+        cJSON_AddObjectToObject(cJSON_AddObjectToObject(content, "multipart/form-data"), "schema");
+    cJSON_AddStringToObject(form, "type", "object");
+    cJSON *parts = cJSON_AddObjectToObject(form, "properties");
+    cJSON_AddItemToObject(parts, "file", reference("schemas", "File"));
+    for (enum part part = 0; part < PART_COUNT; part++)
+        cJSON_AddItemToObject(parts, part_name(part), reference("schemas", "File"));
     cJSON *json = reference("schemas", "JsonInput");
     cJSON *keys = cJSON_AddObjectToObject(json, "properties");
     cJSON_AddItemToObject(cJSON_AddObjectToObject(content, "application/json"), "schema", json);

@@ -21,24 +21,24 @@ struct format {
     bool (*read)(struct decoding *decoding, struct bytes body, struct input *input);
     enum input_kind holds;
     struct bytes magics[MAX_MAGICS];
+    bool (*looks_like)(const struct options *options, struct bytes body); // if magics cannot tell
 };
 
 static const struct format formats[] = {
-    {"json", read_json, INPUT_ANY, {{0}}},
-    {"npy", read_npy, INPUT_ANY, {MAGIC("\x93NUMPY")}},
-    {"raw", read_raw, INPUT_ANY, {{0}}},
-    {"png", read_png, INPUT_IMAGE, {MAGIC("\x89PNG")}},
-    {"tiff",
-     read_tiff,
-     INPUT_IMAGE,
-     {MAGIC("II*"), MAGIC("MM\0*"), MAGIC("II+\0"), MAGIC("MM\0+")}},
-    {"pnm", read_pnm, INPUT_IMAGE, {{0}}},
-    {"jpeg", read_jpeg, INPUT_IMAGE, {MAGIC("\xff\xd8\xff")}},
-    {"edges", read_edges, INPUT_ANY, {{0}}},
-    {"mtx", read_mtx, INPUT_ANY, {{0}}},
-    {"dimacs", read_dimacs, INPUT_GRAPH, {{0}}},
-    {"metis", read_metis, INPUT_GRAPH, {{0}}},
-    {"npz", read_npz, INPUT_ANY, {MAGIC("PK\3\4"), MAGIC("PK\5\6")}},
+    {"json", read_json, .holds = INPUT_ANY},
+    {"npy", read_npy, INPUT_ANY, .magics = {MAGIC("\x93NUMPY")}},
+    {"raw", read_raw, .holds = INPUT_ANY},
+    {"png", read_png, INPUT_IMAGE, .magics = {MAGIC("\x89PNG")}},
+    {"tiff", read_tiff, INPUT_IMAGE,
+     .magics = {MAGIC("II*"), MAGIC("MM\0*"), MAGIC("II+\0"), MAGIC("MM\0+")}},
+    {"pnm", read_pnm, INPUT_IMAGE, .looks_like = looks_like_pnm},
+    {"jpeg", read_jpeg, INPUT_IMAGE, .magics = {MAGIC("\xff\xd8\xff")}},
+    {"nifti", read_nifti, INPUT_IMAGE, .looks_like = looks_like_nifti},
+    {"edges", read_edges, .holds = INPUT_ANY},
+    {"mtx", read_mtx, .holds = INPUT_ANY},
+    {"dimacs", read_dimacs, .holds = INPUT_GRAPH},
+    {"metis", read_metis, .holds = INPUT_GRAPH},
+    {"npz", read_npz, INPUT_ANY, .magics = {MAGIC("PK\3\4"), MAGIC("PK\5\6")}},
 };
 
 // Files that people will try, so that the refusal can say what to do.
@@ -52,7 +52,6 @@ static const struct {
     {MAGIC("%PDF-"), "a PDF document", "Save its picture as PNG or TIFF"},
     {MAGIC("\x89HDF\r\n"), "an HDF5 file", "Save its array as npy"},
     {MAGIC("NRRD000"), "an NRRD volume", "Save it as npy or TIFF"},
-    {MAGIC("\x5c\x01\0\0\0\0\0\0"), "a NIfTI volume", "Save it as npy or TIFF"},
     {MAGIC("PAR1\x15"), "a Parquet table", "Save it as CSV"},
     {MAGIC("\xfd\x37zXZ\0"), "compressed with xz", "Use gzip or zstd"},
     {MAGIC("BZh91AY&SY"), "compressed with bzip2", "Use gzip or zstd"},
@@ -165,9 +164,10 @@ static bool opens_as_text(struct bytes body)
 static const char *name_by_magic(const struct options *options, struct bytes body)
 {
     for (size_t i = 0; i < COUNT(formats); i++)
-        if (has_magic(body, formats[i].magics))
+        if (has_magic(body, formats[i].magics) ||
+            (formats[i].looks_like && formats[i].looks_like(options, body)))
             return formats[i].name;
-    return looks_like_pnm(options, body) ? "pnm" : NULL;
+    return NULL;
 }
 
 // dtype= or shape= stands for format=raw, unless the body is plainly something else.
@@ -234,16 +234,26 @@ static bool read_file(struct decoding *decoding, struct bytes file, struct input
     return check_kind(decoding, format->name, input->kind);
 }
 
+// What mangles a file on its way takes out its line ends. Other damage was done before.
+static bool blame_the_file(struct failure *failure, struct bytes sent)
+{
+    if (failure->cause == CAUSE_DAMAGED_BYTES &&
+        (memchr(sent.data, '\n', sent.size) || memchr(sent.data, '\r', sent.size)))
+        failure->cause = CAUSE_NONE;
+    return false;
+}
+
 bool decode_body(struct decoding *decoding, struct bytes body, struct input *input)
 {
     *input = (struct input){0};
     decoding->options_used |= OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_INPUT);
     if (!body.data)
         body.data = (const uint8_t *)"";
-    if (!unwrap(decoding, &body))
-        return false;
     decoding->file = body;
-    return !body.data || read_file(decoding, body, input); // a form may hold named parts alone
+    // A form may hold named parts alone.
+    return (unwrap(decoding, &decoding->file) &&
+            (!decoding->file.data || read_file(decoding, decoding->file, input))) ||
+           blame_the_file(decoding->arena->failure, body);
 }
 
 bool decode_file(const struct decoding *decoding, struct options *options, struct bytes file,
@@ -254,5 +264,5 @@ bool decode_file(const struct decoding *decoding, struct options *options, struc
                            .options = options,
                            .warnings = decoding->warnings};
     *input = (struct input){0};
-    return read_file(&own, file, input);
+    return read_file(&own, file, input) || blame_the_file(own.arena->failure, file);
 }

@@ -13,8 +13,8 @@ struct geometry {
     char unit[16];            // of the spacing, in ASCII: "um", "mm"; "" if none is named
 
     // These are only handed on to a reply in the same format.
-    double dots_per_inch[2];  // y and x. They are for printers, and say nothing of the subject
-    const void *nifti_header; // a nifti_2_header in the host's byte order, or NULL
+    double dots_per_inch[2]; // y and x. They are for printers, and say nothing of the subject
+    const void *nifti_image; // libnifti2's account of the header, or NULL
 };
 
 // Pixels in row-major order, little-endian, at any alignment.

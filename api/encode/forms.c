@@ -1,6 +1,7 @@
 // The table of reply forms.
 #include "api/encode/columns.h"
 #include "api/encode/encode.h"
+#include "api/encode/nifti.h"
 
 const struct output_form output_forms[OUTPUT_COUNT] = {
     [OUTPUT_JSON] = {.media_type = "application/json", .encode = encode_json_members},
@@ -11,4 +12,5 @@ const struct output_form output_forms[OUTPUT_COUNT] = {
     [OUTPUT_TIFF] = {"image/tiff", encode_tiff, .binary = true, .one_array = true},
     [OUTPUT_PNG] = {"image/png", encode_png, .compressed = true},
     [OUTPUT_COLUMNS] = {"application/x-skerry-columns", encode_columns, .binary = true},
+    [OUTPUT_NIFTI] = {"application/x-nifti", encode_nifti, .binary = true, .one_array = true},
 };

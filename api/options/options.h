@@ -70,6 +70,7 @@ enum output {
     OUTPUT_TIFF,
     OUTPUT_PNG,
     OUTPUT_COLUMNS,
+    OUTPUT_NIFTI,
     OUTPUT_COUNT,
 };
 

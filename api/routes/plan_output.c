@@ -25,7 +25,9 @@ static const char *objection_to_one_array(const struct api_call *call, enum outp
                "would mislead. Use output=npz, csv or json, which list `vertices`";
     if (call->fields == FIELD_REPRESENTATIVES)
         return "has no place for ids, which `representatives` are. Use output=npz, csv or json";
-    if (output == OUTPUT_TIFF && !(call->fields & PER_ELEMENT_FIELDS))
+    if (output == OUTPUT_NIFTI && call->input.kind == INPUT_GRAPH)
+        return "holds images, not graphs. Use output=npz, csv or json";
+    if ((output == OUTPUT_TIFF || output == OUTPUT_NIFTI) && !(call->fields & PER_ELEMENT_FIELDS))
         return "holds labels, distances or predecessors, not a list. Ask for one of those in "
                "`fields`, or use output=npy";
     return NULL;

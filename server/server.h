@@ -13,6 +13,7 @@ struct server {
     struct engine *engine;
     struct budget small_budget; // for the routes that must answer when the engine's is spent
     struct queue queue;
+    struct queue line_for_memory; // with one lane, for the request whose arena is patient
     struct clients clients;
     struct metrics metrics;
     uint32_t instance; // random; starts each request id

@@ -107,12 +107,15 @@ bool compress_body(struct reply_body *body, enum coding *coding)
     // The answer is ready, so a lack of memory only means that it goes uncompressed.
     struct arena *arena = body->arena;
     struct failure ignored = {0}, *failure = arena->failure;
+    bool patient = arena->patient;
     arena->failure = &ignored;
+    arena->patient = false;
     bool charged = body->size >= SMALLEST_BODY && arena_charge(arena, LIBRARY_MEMORY);
     if (!charged || !try_compressing(body, *coding))
         *coding = CODING_NONE;
     if (charged)
         arena_refund(arena, LIBRARY_MEMORY);
     arena->failure = failure;
+    arena->patient = patient;
     return true;
 }

@@ -30,12 +30,15 @@ static VkResult create_queues(struct gpu_device *device)
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
         .bufferDeviceAddress = VK_TRUE,
         .hostQueryReset = VK_TRUE};
+    const char *budget = VK_EXT_MEMORY_BUDGET_EXTENSION_NAME;
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = &features,
                                .queueCreateInfoCount = physical->transfer_queue_count ? 2 : 1,
-                               .pQueueCreateInfos = queues};
+                               .pQueueCreateInfos = queues,
+                               .enabledExtensionCount = physical->has_memory_budget,
+                               .ppEnabledExtensionNames = &budget};
     TRY(vkCreateDevice(physical->handle, &info, NULL, &device->handle));
-    vkGetDeviceQueue(device->handle, physical->compute_family, 0, &device->compute.handle);
+    vkGetDeviceQueue(device->handle, physical->compute_family, 0, &device->compute);
     for (uint32_t i = 0; i < physical->transfer_queue_count; i++)
         vkGetDeviceQueue(device->handle, physical->transfer_family, i,
                          &device->transfers[i].handle);
@@ -75,9 +78,14 @@ static VkResult create_lane(struct gpu_device *device, struct gpu_run *lane)
 
 static VkResult create_objects(struct gpu_device *device)
 {
-    const struct gpu_info *info = &device->physical.info;
-    if (device->settings.portable)
+    struct gpu_info *info = &device->physical.info;
+    if (device->settings.portable) {
         device->physical.transfer_queue_count = 0;
+        device->physical.has_memory_budget = false;
+    }
+    if (device->settings.max_memory && device->settings.max_memory < info->memory_bytes)
+        info->memory_bytes = device->settings.max_memory;
+    device->pace = pacing_for(info);
     TRY(create_queues(device));
 
     vkGetPhysicalDeviceMemoryProperties(device->physical.handle, &device->memory);
@@ -92,9 +100,10 @@ static VkResult create_objects(struct gpu_device *device)
                                          .pPushConstantRanges = &push};
     TRY(vkCreatePipelineLayout(device->handle, &layout, NULL, &device->layout));
 
-    // A software driver has nothing to overlap: its copies and its passes use the same cores.
-    device->lane_count = info->software ? 1 : MAX_LANES;
-    for (unsigned i = 0; i < device->lane_count; i++)
+    VkPipelineCacheCreateInfo cache = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
+    TRY(vkCreatePipelineCache(device->handle, &cache, NULL, &device->pipeline_cache));
+
+    for (unsigned i = 0; i < MAX_LANES; i++)
         TRY(create_lane(device, &device->lanes[i]));
     return VK_SUCCESS;
 }
@@ -107,13 +116,15 @@ struct gpu_device *gpu_open(const struct gpu_settings *settings, char *why, size
         return NULL;
     }
     device->settings = *settings;
-    pthread_mutex_t *locks[] = {&device->compute.lock,      &device->transfers[0].lock,
+    pthread_mutex_t *locks[] = {&device->slabs_lock,        &device->transfers[0].lock,
                                 &device->transfers[1].lock, &device->device_pool.lock,
                                 &device->staging_pool.lock, &device->pipelines_lock,
                                 &device->lanes_lock,        NULL};
     for (pthread_mutex_t **lock = locks; *lock; lock++)
         pthread_mutex_init(*lock, NULL);
     pthread_cond_init(&device->lane_freed, NULL);
+    pthread_cond_init(&device->pipeline_compiled, NULL);
+    sharing_init(&device->sharing);
 
     device->instance = select_create_instance();
     if (select_device(device->instance, settings->selector, &device->physical, why, why_size)) {
@@ -133,7 +144,7 @@ void gpu_close(struct gpu_device *device)
     if (!device || gpu_is_lost(device))
         return;
     if (device->handle) {
-        for (unsigned i = 0; i < device->lane_count; i++) {
+        for (unsigned i = 0; i < MAX_LANES; i++) {
             struct gpu_run *lane = &device->lanes[i];
             vkDestroyCommandPool(device->handle, lane->compute.pool, NULL);
             vkDestroyCommandPool(device->handle, lane->transfer.pool, NULL);

@@ -24,7 +24,8 @@ struct gpu_info {
 
 struct gpu_settings {
     const char *selector;     // "auto", "gpu", "cpu", an index, or part of a name
-    uint64_t idle_host_bytes; // the most unused host memory that the pools may persistent
+    uint64_t idle_host_bytes; // the most unused host memory that the pools may keep
+    uint64_t max_memory;      // of the device; 0 for whatever it offers
     double hang_seconds;      // a submission that takes longer counts as a lost device
     bool portable;            // use no optional feature, even where the device has it
     bool poison;              // fill pooled memory with rubbish before each use, for tests

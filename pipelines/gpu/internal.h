@@ -10,10 +10,11 @@
 enum {
     MAX_DEVICES = 32,
     MAX_LANES = 4,
-    MAX_MARKS = 1024,           // timestamps in one submission
-    MAX_DOWNLOADS = 64,         // waiting for the end of a run
-    PUSH_BYTES = 128,           // the least that Vulkan promises
-    MAX_GROUPS_ALONG_X = 65535, // likewise
+    MAX_MARKS = 1024,   // timestamps in one submission
+    MAX_DOWNLOADS = 64, // waiting for the end of a run
+    MAX_BOOKED = 32,    // kinds of work that one submission's time is put down to
+    PUSH_BYTES = 128,   // the least that Vulkan promises
+    DEFAULT_GROUP_SIZE = 256,
 };
 
 #define NO_FAMILY UINT32_MAX
@@ -24,9 +25,9 @@ struct candidate {
     struct gpu_info info;
     int preference; // higher is better
     uint32_t compute_family, transfer_family, transfer_queue_count;
-    uint32_t timestamp_bits;
+    uint32_t timestamp_bits, max_groups;
     double ms_per_tick;
-    bool has_subgroup_arithmetic;
+    bool has_subgroup_arithmetic, has_memory_budget;
 };
 
 // One allocation, with a buffer over all of it.
@@ -35,7 +36,7 @@ struct gpu_block {
     struct pool *pool;
     VkBuffer buffer;
     VkDeviceMemory memory;
-    uint64_t size;
+    uint64_t size, charged; // the latter to the request whose run holds it
     gpu_address address;
     char *mapped; // staging only
     bool in_use;
@@ -45,8 +46,49 @@ struct gpu_block {
 struct pool {
     pthread_mutex_t lock;
     struct gpu_block *blocks; // the most recently given back first
-    uint64_t used, idle, idle_limit;
+    uint64_t used, idle, idle_count, idle_limit;
+    _Atomic uint64_t allocated; // by the driver's count, which lags behind the two above
     bool staging;
+};
+
+struct pace {
+    double slice_ms;   // what a submission should take
+    double guessed_ms; // for a wave of work that was never timed
+    uint32_t wave_groups;
+};
+
+struct wave_cost {
+    _Atomic double ms; // 0 until timed
+};
+
+// The work that a submission holds, by estimate.
+struct booking {
+    double ms;
+    unsigned count;
+    struct wave_cost *costs[MAX_BOOKED];
+    double shares[MAX_BOOKED];
+};
+
+struct sharing {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    const struct gpu_run *owner; // of the latest submission
+    bool busy;
+    double busy_since, lease_start, kept_until;
+};
+
+struct pipeline_constants {
+    uint32_t own[GPU_CONSTANTS];
+    uint32_t group_size_for_layout, group_size, check_loops;
+};
+
+struct pipeline {
+    struct pipeline *next;
+    const struct gpu_shader *shader;
+    struct pipeline_constants constants;
+    VkPipeline handle;
+    bool compiling;
+    struct wave_cost direct, indirect; // an indirect dispatch counts as one wave
 };
 
 // A place in a block, as Vulkan's commands name it.
@@ -82,7 +124,8 @@ struct download {
 
 // What a run is doing; all zero between runs.
 struct run_state {
-    struct gpu_limits limits;
+    struct arena *arena;
+    bool profile;
     enum gpu_status status;
     struct gpu_timing timing;
 
@@ -92,10 +135,14 @@ struct run_state {
     struct gpu_persistent *persistent;
     gpu_address spare; // the unused end of the block that small allocations share
     uint64_t spare_bytes;
+    uint64_t device_bytes, largest_block, charged_for_persistent;
 
-    bool recording, holds_compute, computing, has_unmarked_passes;
+    bool recording, has_passes, has_computed, ending;
+    enum mark_kind unmarked; // what was recorded since the last timestamp; MARK_START for nothing
     VkPipelineStageFlags last_stage;
+    struct booking booked;
     uint64_t compute_start;
+    double seconds_served, ms_displaced; // by the device; by other runs, since its first pass
     uint32_t mark_count, download_count;
     struct download downloads[MAX_DOWNLOADS];
 };
@@ -104,6 +151,7 @@ struct run_state {
 struct gpu_run {
     struct gpu_device *device;
     bool taken;
+    double rank; // among the runs that wait for the compute queue, the least first; else 0
     struct recorder compute, transfer;
     VkFence fence;
     VkQueryPool timestamps;
@@ -120,17 +168,26 @@ struct gpu_device {
     struct gpu_settings settings;
     atomic_bool lost;
 
-    // A run holds `compute` from its first pass to its last, so its timestamps are its own.
-    struct locked_queue compute, transfers[2];
+    VkQueue compute; // for the run that `sharing` names, so that its timestamps are its own
+    struct sharing sharing;
+    struct locked_queue transfers[2];
+    struct pace pace;
+    struct wave_cost local_copies, host_copies;
+
     struct pool device_pool, staging_pool;
+    _Atomic uint64_t bytes_in_runs; // of the device pool
+    atomic_bool run_awaits_memory;
+    pthread_mutex_t slabs_lock;
+    struct slab *slabs;
 
     VkPipelineLayout layout;
+    VkPipelineCache pipeline_cache;
     pthread_mutex_t pipelines_lock;
+    pthread_cond_t pipeline_compiled;
     struct pipeline *pipelines;
 
     pthread_mutex_t lanes_lock;
     pthread_cond_t lane_freed;
-    unsigned lane_count;
     struct gpu_run lanes[MAX_LANES];
 };
 
@@ -139,38 +196,77 @@ VkInstance select_create_instance(void);
 bool select_device(VkInstance instance, const char *selector, struct candidate *chosen, char *why,
                    size_t why_size);
 
+// state.c
+bool run_is_wanted(struct gpu_run *run); // and otherwise fails it
+
 // pool.c
 struct gpu_block *pool_take(struct gpu_device *device, struct pool *pool, uint64_t bytes);
 void pool_give(struct gpu_device *device, struct gpu_block *block);
-void pool_give_all(struct gpu_device *device, struct gpu_block **owned);
+// Whether the device pool would have room for `bytes` once `returning` more had come back.
+bool pool_could_take(struct gpu_device *device, uint64_t bytes, uint64_t returning);
 void pool_destroy(struct gpu_device *device, struct pool *pool);
 // Where an address of the pool's kind lies. The buffer is null if it is in no block.
 struct buffer_offset pool_locate(struct pool *pool, uint64_t address);
+// Ends a run's account for a block, or does that and gives a list of them to their pools.
+void run_disown(struct gpu_run *run, const struct gpu_block *block);
+void run_give_back(struct gpu_run *run, struct gpu_block **owned);
 
 // pipelines.c
 VkResult pipeline_find(struct gpu_device *device, const struct gpu_kernel *kernel,
-                       VkPipeline *pipeline);
+                       struct pipeline **found);
 void pipelines_destroy(struct gpu_device *device);
 
 static inline uint32_t group_size_of(const struct gpu_kernel *kernel)
 {
-    return kernel->group_size ? kernel->group_size : 256;
+    return kernel->group_size ? kernel->group_size : DEFAULT_GROUP_SIZE;
 }
+
+// pacing.c
+struct pace pacing_for(const struct gpu_info *info);
+// How many waves still fit in the submission being recorded: at least one, if that is empty.
+uint64_t pacing_room(const struct gpu_run *run, const struct wave_cost *cost);
+void pacing_book(struct gpu_run *run, struct wave_cost *cost, uint64_t waves);
+void pacing_learn(struct gpu_run *run, double measured_ms);
+// Whether a dispatch whose size the host does not know is sure enough to be short.
+bool pacing_trusts_indirect(const struct gpu_run *run);
+
+// sharing.c
+void sharing_init(struct sharing *sharing);
+bool sharing_acquire(struct gpu_run *run); // false if the run failed meanwhile
+void sharing_release(struct gpu_run *run);
 
 // submit.c
 bool run_check(struct gpu_run *run, VkResult result);
+// Makes room in a submission for up to `units` of work, of which a wave has `per_wave`. Returns
+// how many of them to record now.
+uint64_t run_next_slice(struct gpu_run *run, struct wave_cost *cost, uint64_t units,
+                        uint64_t per_wave);
 // The command buffer, ready for a command of `stage` that sees all before it. Null on failure.
-VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage);
-VkCommandBuffer run_record_pass(struct gpu_run *run, VkPipelineStageFlags stage);
-void run_timestamp(struct gpu_run *run, enum mark_kind kind, const char *kernel);
-void run_close_passes(struct gpu_run *run);
+VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage, enum mark_kind kind);
+// Ends the stretch of commands that is timed as one, and books it to `kernel` if that is not NULL.
+void run_timestamp(struct gpu_run *run, const char *kernel);
+void run_book_kernel(struct gpu_run *run, const char *name, uint64_t dispatches, double ms);
 void run_submit(struct gpu_run *run);           // and wait
 void run_submit_and_check(struct gpu_run *run); // a loop that was cut short fails the run
-void run_unlock_compute(struct gpu_run *run);
 // Copies on a transfer queue, beside another run's passes, and waits. Returns the milliseconds.
 double run_copy_on_transfer_queue(struct gpu_run *run, unsigned queue, struct buffer_offset to,
                                   struct buffer_offset from, uint64_t bytes);
 bool run_was_cut_short(struct gpu_run *run); // and lowers the flag
 
+// claim.c
+struct gpu_block *run_claim(struct gpu_run *run, struct pool *pool, uint64_t bytes);
+
+// persistent.c
+gpu_address persistent_alloc(struct gpu_run *run, uint64_t bytes);
+
 // memory.c
+struct buffer_offset run_locate(struct gpu_run *run, gpu_address address);
+struct gpu_block *run_block_holding(struct gpu_run *run, gpu_address address); // of its own
+struct gpu_block *run_take_staging(struct gpu_run *run, uint64_t bytes);
+// As gpu_alloc, but never memory that commands still to run may use.
+gpu_address run_alloc_unused(struct gpu_run *run, uint64_t bytes);
+void run_record_copy(struct gpu_run *run, enum mark_kind kind, struct wave_cost *cost,
+                     struct buffer_offset to, struct buffer_offset from, uint64_t bytes);
+
+// transfer.c
 void run_finish_downloads(struct gpu_run *run);

@@ -7,19 +7,8 @@
 // The ids of shaders/common/kernel.glsl's own constants start here.
 enum { FIRST_FRAME_CONSTANT = 100 };
 
-struct constants {
-    uint32_t own[GPU_CONSTANTS];
-    uint32_t group_size_for_layout, group_size, check_loops;
-};
-
-struct pipeline {
-    struct pipeline *next;
-    const struct gpu_shader *shader;
-    struct constants constants;
-    VkPipeline handle;
-};
-
-static VkResult compile(struct gpu_device *device, struct pipeline *pipeline)
+static VkResult compile(struct gpu_device *device, const struct pipeline *pipeline,
+                        VkPipeline *handle)
 {
     bool subgroups = device->physical.has_subgroup_arithmetic && !device->settings.portable;
     struct gpu_spirv spirv =
@@ -32,14 +21,15 @@ static VkResult compile(struct gpu_device *device, struct pipeline *pipeline)
     if (result != VK_SUCCESS)
         return result;
 
-    enum { COUNT = sizeof(struct constants) / sizeof(uint32_t) };
+    enum { COUNT = sizeof(struct pipeline_constants) / sizeof(uint32_t) };
     VkSpecializationMapEntry entries[COUNT];
     for (uint32_t i = 0; i < COUNT; i++)
         entries[i] = (VkSpecializationMapEntry){
             .constantID = i < GPU_CONSTANTS ? i : i - GPU_CONSTANTS + FIRST_FRAME_CONSTANT,
             .offset = i * (uint32_t)sizeof(uint32_t),
             .size = sizeof(uint32_t)};
-    VkSpecializationInfo special = {COUNT, entries, sizeof(struct constants), &pipeline->constants};
+    VkSpecializationInfo special = {COUNT, entries, sizeof(struct pipeline_constants),
+                                    &pipeline->constants};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -49,41 +39,50 @@ static VkResult compile(struct gpu_device *device, struct pipeline *pipeline)
                   .pSpecializationInfo = &special},
         .layout = device->layout};
     result =
-        vkCreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle);
+        vkCreateComputePipelines(device->handle, device->pipeline_cache, 1, &info, NULL, handle);
     vkDestroyShaderModule(device->handle, module, NULL);
     return result;
 }
 
-static VkResult add_pipeline(struct gpu_device *device, struct pipeline *wanted)
+// Needs the lock. NULL when out of memory.
+static struct pipeline *entry_for(struct gpu_device *device, const struct gpu_kernel *kernel)
 {
+    struct pipeline_constants constants = {.group_size_for_layout = group_size_of(kernel),
+                                           .group_size = group_size_of(kernel),
+                                           .check_loops = device->physical.info.software};
+    memcpy(constants.own, kernel->constants, sizeof kernel->constants);
+    for (struct pipeline *known = device->pipelines; known; known = known->next)
+        if (known->shader == kernel->shader &&
+            memcmp(&known->constants, &constants, sizeof constants) == 0)
+            return known;
     struct pipeline *added = malloc(sizeof *added);
-    VkResult result = added ? compile(device, wanted) : VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (result != VK_SUCCESS) {
-        free(added);
-        return result;
+    if (added) {
+        *added = (struct pipeline){
+            .next = device->pipelines, .shader = kernel->shader, .constants = constants};
+        device->pipelines = added;
     }
-    *added = *wanted;
-    added->next = device->pipelines;
-    device->pipelines = added;
-    return VK_SUCCESS;
+    return added;
 }
 
+// Compiling can take a tenth of a second, for which only those who want the same pipeline wait.
 VkResult pipeline_find(struct gpu_device *device, const struct gpu_kernel *kernel,
-                       VkPipeline *pipeline)
+                       struct pipeline **found)
 {
-    struct pipeline wanted = {.shader = kernel->shader,
-                              .constants = {.group_size_for_layout = group_size_of(kernel),
-                                            .group_size = group_size_of(kernel),
-                                            .check_loops = device->physical.info.software}};
-    memcpy(wanted.constants.own, kernel->constants, sizeof kernel->constants);
-
     pthread_mutex_lock(&device->pipelines_lock);
-    const struct pipeline *known = device->pipelines;
-    while (known && (known->shader != wanted.shader ||
-                     memcmp(&known->constants, &wanted.constants, sizeof wanted.constants) != 0))
-        known = known->next;
-    VkResult result = known ? VK_SUCCESS : add_pipeline(device, &wanted);
-    *pipeline = known ? known->handle : wanted.handle;
+    struct pipeline *pipeline = *found = entry_for(device, kernel);
+    while (pipeline && pipeline->compiling)
+        pthread_cond_wait(&device->pipeline_compiled, &device->pipelines_lock);
+    VkResult result = pipeline ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (pipeline && !pipeline->handle) {
+        VkPipeline handle = VK_NULL_HANDLE;
+        pipeline->compiling = true;
+        pthread_mutex_unlock(&device->pipelines_lock);
+        result = compile(device, pipeline, &handle);
+        pthread_mutex_lock(&device->pipelines_lock);
+        pipeline->handle = handle;
+        pipeline->compiling = false;
+        pthread_cond_broadcast(&device->pipeline_compiled);
+    }
     pthread_mutex_unlock(&device->pipelines_lock);
     return result;
 }
@@ -96,4 +95,5 @@ void pipelines_destroy(struct gpu_device *device)
         vkDestroyPipeline(device->handle, pipeline->handle, NULL);
         free(pipeline);
     }
+    vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
 }

@@ -4,7 +4,7 @@
 
 #include "pipelines/gpu/internal.h"
 
-enum { SMALLEST_BLOCK = 64 << 10, MAX_IDLE_BLOCKS = 128 };
+enum { SMALLEST_BLOCK = 64 << 10, MAX_IDLE_BLOCKS = 256 };
 
 // Eight sizes to each doubling, so that inputs of about the same size share blocks.
 static uint64_t block_size_for(uint64_t bytes, uint64_t largest)
@@ -38,6 +38,7 @@ static void destroy_blocks(struct gpu_device *device, struct gpu_block *block)
         struct gpu_block *next = block->next_in_pool;
         vkDestroyBuffer(device->handle, block->buffer, NULL);
         vkFreeMemory(device->handle, block->memory, NULL);
+        block->pool->allocated -= block->size;
         free(block);
         block = next;
     }
@@ -83,12 +84,37 @@ static bool allocate_block(struct gpu_device *device, struct gpu_block *block)
                                                 (void **)&block->mapped) == VK_SUCCESS;
 }
 
+// The most that the device pool may hold now. Some drivers never refuse an allocation, but spill
+// into the host's memory or lose the device, and other processes come and go.
+static uint64_t device_allowance(struct gpu_device *device)
+{
+    const struct candidate *physical = &device->physical;
+    uint64_t most = device->settings.max_memory ? device->settings.max_memory : UINT64_MAX;
+    if (physical->info.software) // its heap is the host's, whatever size it states
+        return most;
+    uint32_t heap = device->memory.memoryTypes[find_memory_type(device, ~0U, false)].heapIndex;
+    uint64_t offered = device->memory.memoryHeaps[heap].size / 8 * 7;
+    if (physical->has_memory_budget) {
+        VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+        VkPhysicalDeviceMemoryProperties2 memory = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget};
+        vkGetPhysicalDeviceMemoryProperties2(physical->handle, &memory);
+        uint64_t ours = device->device_pool.allocated, usage = budget.heapUsage[heap];
+        uint64_t beside = usage > ours ? usage - ours : 0;
+        offered = budget.heapBudget[heap] > beside ? budget.heapBudget[heap] - beside : 0;
+    }
+    return offered < most ? offered : most;
+}
+
+// The caller has counted it as used.
 static struct gpu_block *create_block(struct gpu_device *device, struct pool *pool, uint64_t size)
 {
     struct gpu_block *block = malloc(sizeof *block);
     if (!block)
         return NULL;
     *block = (struct gpu_block){.pool = pool, .size = size, .in_use = true};
+    pool->allocated += size;
     if (!allocate_block(device, block)) {
         destroy_blocks(device, block);
         return NULL;
@@ -96,7 +122,6 @@ static struct gpu_block *create_block(struct gpu_device *device, struct pool *po
     pthread_mutex_lock(&pool->lock);
     block->next_in_pool = pool->blocks;
     pool->blocks = block;
-    pool->used += size;
     pthread_mutex_unlock(&pool->lock);
     return block;
 }
@@ -122,6 +147,7 @@ static bool trim(struct gpu_device *device, struct pool *pool, uint64_t limit)
         }
     }
     pool->idle = kept_bytes;
+    pool->idle_count = kept_count;
     pthread_mutex_unlock(&pool->lock);
     bool any = surplus != NULL;
     destroy_blocks(device, surplus);
@@ -139,10 +165,34 @@ static struct gpu_block *reuse_block(struct pool *pool, uint64_t size)
     if (best) {
         best->in_use = true;
         pool->idle -= best->size;
+        pool->idle_count--;
         pool->used += best->size;
     }
     pthread_mutex_unlock(&pool->lock);
     return best;
+}
+
+static struct gpu_block *add_block(struct gpu_device *device, struct pool *pool, uint64_t size)
+{
+    uint64_t allowance = pool->staging ? UINT64_MAX : device_allowance(device);
+    pthread_mutex_lock(&pool->lock);
+    uint64_t used = pool->used + size, idle = pool->idle;
+    if (used <= allowance)
+        pool->used = used;
+    pthread_mutex_unlock(&pool->lock);
+    if (used > allowance)
+        return NULL;
+    if (idle > allowance - used)
+        trim(device, pool, allowance - used);
+    struct gpu_block *block = create_block(device, pool, size);
+    if (!block && trim(device, pool, 0))
+        block = create_block(device, pool, size);
+    if (!block) {
+        pthread_mutex_lock(&pool->lock);
+        pool->used -= size;
+        pthread_mutex_unlock(&pool->lock);
+    }
+    return block;
 }
 
 struct gpu_block *pool_take(struct gpu_device *device, struct pool *pool, uint64_t bytes)
@@ -152,11 +202,14 @@ struct gpu_block *pool_take(struct gpu_device *device, struct pool *pool, uint64
         return NULL;
     uint64_t size = block_size_for(bytes, largest);
     struct gpu_block *block = reuse_block(pool, size);
-    if (!block)
-        block = create_block(device, pool, size);
-    if (!block && trim(device, pool, 0))
-        block = create_block(device, pool, size);
-    return block;
+    return block ? block : add_block(device, pool, size);
+}
+
+bool pool_could_take(struct gpu_device *device, uint64_t bytes, uint64_t returning)
+{
+    uint64_t size = block_size_for(bytes, device->physical.info.max_allocation);
+    uint64_t used = gpu_memory_usage(device).device_used;
+    return (used > returning ? used - returning : 0) + size <= device_allowance(device);
 }
 
 void pool_give(struct gpu_device *device, struct gpu_block *block)
@@ -174,16 +227,31 @@ void pool_give(struct gpu_device *device, struct gpu_block *block)
     block->in_use = false;
     pool->used -= block->size;
     pool->idle += block->size;
+    bool too_many = ++pool->idle_count > MAX_IDLE_BLOCKS || pool->idle > pool->idle_limit;
     pthread_mutex_unlock(&pool->lock);
-    trim(device, pool, pool->idle_limit);
+    if (too_many)
+        trim(device, pool, pool->idle_limit);
 }
 
-void pool_give_all(struct gpu_device *device, struct gpu_block **owned)
+void run_disown(struct gpu_run *run, const struct gpu_block *block)
+{
+    arena_refund(run->state.arena, block->charged);
+    if (!block->pool->staging) {
+        run->state.device_bytes -= block->size;
+        run->device->bytes_in_runs -= block->size;
+    }
+}
+
+void run_give_back(struct gpu_run *run, struct gpu_block **owned)
 {
     while (*owned) {
         struct gpu_block *block = *owned;
+        // Counted as the run's until the pool has it, so that a waiting run does not give up.
+        struct gpu_block was = {
+            .pool = block->pool, .size = block->size, .charged = block->charged};
         *owned = block->next_owned;
-        pool_give(device, block);
+        pool_give(run->device, block);
+        run_disown(run, &was);
     }
 }
 

@@ -1,4 +1,5 @@
 // A run's life, and its dispatches.
+#include <assert.h>
 #include <string.h>
 
 #include "pipelines/gpu/internal.h"
@@ -6,20 +7,20 @@
 // As shaders/common/kernel.glsl declares it.
 struct push {
     gpu_address cut_short;
-    uint32_t item_count, group_count;
+    uint32_t item_count, first_group;
     char args[GPU_MAX_ARGS];
 };
 _Static_assert(sizeof(struct push) == PUSH_BYTES, "arguments fill the push constants");
 
 static struct gpu_run *free_lane(struct gpu_device *device)
 {
-    for (unsigned i = 0; i < device->lane_count; i++)
+    for (unsigned i = 0; i < MAX_LANES; i++)
         if (!device->lanes[i].taken)
             return &device->lanes[i];
     return NULL;
 }
 
-struct gpu_run *gpu_begin(struct gpu_device *device, const struct gpu_limits *limits)
+struct gpu_run *gpu_begin(struct gpu_device *device, struct arena *arena, bool profile)
 {
     double start = clock_seconds();
     pthread_mutex_lock(&device->lanes_lock);
@@ -29,7 +30,8 @@ struct gpu_run *gpu_begin(struct gpu_device *device, const struct gpu_limits *li
     run->taken = true;
     pthread_mutex_unlock(&device->lanes_lock);
 
-    run->state = (struct run_state){.limits = *limits,
+    run->state = (struct run_state){.arena = arena,
+                                    .profile = profile,
                                     .status = gpu_is_lost(device) ? GPU_LOST : GPU_OK,
                                     .timing.wait_ms = (clock_seconds() - start) * 1e3};
     return run;
@@ -39,8 +41,10 @@ enum gpu_status gpu_end(struct gpu_run *run, struct gpu_timing *timing)
 {
     struct gpu_device *device = run->device;
     run_finish_downloads(run);
-    pool_give_all(device, &run->state.blocks);
-    pool_give_all(device, &run->state.freed);
+    run_give_back(run, &run->state.blocks);
+    arena_refund(run->state.arena, run->state.charged_for_persistent);
+    if (run->state.arena->patient)
+        device->run_awaits_memory = false;
     enum gpu_status status = run->state.status;
     *timing = run->state.timing;
 
@@ -51,76 +55,109 @@ enum gpu_status gpu_end(struct gpu_run *run, struct gpu_timing *timing)
     return status;
 }
 
-// `size` is where an indirect dispatch finds its size; a direct one has no buffer there.
-static void record_dispatch(struct gpu_run *run, const struct gpu_kernel *kernel,
-                            const struct push *push, struct buffer_offset size)
+struct dispatch {
+    const char *name;
+    struct pipeline *pipeline;
+    bool resumes; // if the driver cuts its loops short
+    struct push push;
+    struct buffer_offset size; // where an indirect dispatch finds it; a direct one has no buffer
+};
+
+static bool prepare(struct gpu_run *run, const struct gpu_kernel *kernel, const void *args,
+                    size_t args_size, uint32_t items, struct dispatch *dispatch)
 {
-    VkPipeline pipeline = VK_NULL_HANDLE;
-    if (!gpu_ok(run) || !run_check(run, pipeline_find(run->device, kernel, &pipeline)))
-        return;
-    bool profile = run->state.limits.profile;
-    if (profile) // so that fills and copies are not booked to this kernel
-        run_close_passes(run);
-    VkCommandBuffer commands =
-        run_record_pass(run, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
-                                 (size.buffer ? VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT : 0));
-    if (!commands)
-        return;
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdPushConstants(commands, run->device->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof *push,
-                       push);
-    if (size.buffer) {
-        vkCmdDispatchIndirect(commands, size.buffer, size.offset);
-    } else {
-        uint32_t rows = (uint32_t)divide_up(push->group_count, MAX_GROUPS_ALONG_X);
-        vkCmdDispatch(commands, (uint32_t)divide_up(push->group_count, rows), rows, 1);
-    }
-    if (profile)
-        run_timestamp(run, MARK_COMPUTED, kernel->name);
+    assert(args_size <= GPU_MAX_ARGS);
+    *dispatch = (struct dispatch){.name = kernel->name,
+                                  .resumes = kernel->resumable && gpu_run_info(run)->software,
+                                  .push = {run->cut_short->address, items}};
+    memcpy(dispatch->push.args, args, args_size);
+    return gpu_ok(run) && run_check(run, pipeline_find(run->device, kernel, &dispatch->pipeline));
 }
 
-static void dispatch(struct gpu_run *run, const struct gpu_kernel *kernel, const void *args,
-                     size_t args_size, uint64_t items, uint64_t groups, struct buffer_offset size)
+// Records the next slice of `groups` workgroups, and returns how many that is.
+static uint32_t record_slice(struct gpu_run *run, const struct dispatch *dispatch, uint32_t groups)
 {
-    if (args_size > GPU_MAX_ARGS)
-        gpu_fail(run, GPU_BROKEN);
-    if (items > UINT32_MAX || groups > UINT32_MAX)
-        gpu_fail(run, GPU_TOO_LARGE);
-    if (!gpu_ok(run) || groups == 0)
-        return;
-    struct push push = {run->cut_short->address, (uint32_t)items, (uint32_t)groups, {0}};
-    memcpy(push.args, args, args_size);
-    if (!kernel->resumable || !gpu_run_info(run)->software) {
-        record_dispatch(run, kernel, &push, size);
-        return;
-    }
+    const struct gpu_device *device = run->device;
+    struct pipeline *pipeline = dispatch->pipeline;
+    struct buffer_offset size = dispatch->size;
+    groups = groups < device->physical.max_groups ? groups : device->physical.max_groups;
+    groups = (uint32_t)run_next_slice(run, size.buffer ? &pipeline->indirect : &pipeline->direct,
+                                      groups, device->pace.wave_groups);
+    if (run->state.profile) // so that fills and copies are not booked to this kernel
+        run_timestamp(run, NULL);
+    VkCommandBuffer commands =
+        run_record(run,
+                   VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                       (size.buffer ? VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT : 0),
+                   MARK_COMPUTED);
+    if (!commands)
+        return groups;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+    vkCmdPushConstants(commands, device->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                       sizeof dispatch->push, &dispatch->push);
+    if (size.buffer)
+        vkCmdDispatchIndirect(commands, size.buffer, size.offset);
+    else
+        vkCmdDispatch(commands, groups, 1, 1);
+    if (run->state.profile)
+        run_timestamp(run, dispatch->name);
+    return groups;
+}
+
+static uint32_t complete_slice(struct gpu_run *run, const struct dispatch *dispatch,
+                               uint32_t groups)
+{
     run_submit_and_check(run); // so that a raised flag can only be this kernel's
     do {
-        record_dispatch(run, kernel, &push, size);
+        groups = record_slice(run, dispatch, groups);
         run_submit(run);
     } while (run_was_cut_short(run) && gpu_ok(run));
+    return groups;
+}
+
+static void run_slices(struct gpu_run *run, struct dispatch *dispatch, uint32_t groups)
+{
+    uint32_t *done = &dispatch->push.first_group;
+    while (*done < groups && gpu_ok(run))
+        *done += (dispatch->resumes ? complete_slice : record_slice)(run, dispatch, groups - *done);
+    if (run->state.profile)
+        run_book_kernel(run, dispatch->name, 1, 0);
+}
+
+static void dispatch_directly(struct gpu_run *run, const struct gpu_kernel *kernel,
+                              const void *args, size_t args_size, uint64_t items, uint64_t groups)
+{
+    struct dispatch dispatch;
+    if (items > UINT32_MAX || groups > UINT32_MAX)
+        gpu_fail(run, GPU_TOO_LARGE);
+    if (groups && prepare(run, kernel, args, args_size, (uint32_t)items, &dispatch))
+        run_slices(run, &dispatch, (uint32_t)groups);
 }
 
 void gpu_dispatch_items(struct gpu_run *run, const struct gpu_kernel *kernel, const void *args,
                         size_t args_size, uint64_t items)
 {
-    dispatch(run, kernel, args, args_size, items, divide_up(items, group_size_of(kernel)),
-             (struct buffer_offset){0});
+    dispatch_directly(run, kernel, args, args_size, items, divide_up(items, group_size_of(kernel)));
 }
 
 void gpu_dispatch_whole_groups(struct gpu_run *run, const struct gpu_kernel *kernel,
                                const void *args, size_t args_size, uint64_t groups)
 {
     uint64_t items = groups * group_size_of(kernel);
-    dispatch(run, kernel, args, args_size, items < UINT32_MAX ? items : UINT32_MAX, groups,
-             (struct buffer_offset){0});
+    dispatch_directly(run, kernel, args, args_size, items < UINT32_MAX ? items : UINT32_MAX,
+                      groups);
 }
 
 void gpu_dispatch_sized_at(struct gpu_run *run, const struct gpu_kernel *kernel, const void *args,
                            size_t args_size, gpu_address size_at)
 {
-    struct buffer_offset size = pool_locate(&run->device->device_pool, size_at);
-    if (!size.buffer)
-        gpu_fail(run, GPU_BROKEN);
-    dispatch(run, kernel, args, args_size, UINT32_MAX, UINT32_MAX, size);
+    struct dispatch dispatch;
+    if (!prepare(run, kernel, args, args_size, UINT32_MAX, &dispatch))
+        return;
+    uint32_t size[2] = {1, 1};
+    if (pacing_trusts_indirect(run))
+        dispatch.size = run_locate(run, size_at);
+    else
+        gpu_read(run, size, size_at, sizeof size);
+    run_slices(run, &dispatch, size[0] * size[1]);
 }

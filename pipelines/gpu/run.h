@@ -2,11 +2,14 @@
 //
 // Errors stick to the run: after the first, every call does nothing, addresses are 0 and reads
 // give zeros. So a list of passes needs no checks, and a host loop tests gpu_ok() alone.
+// Work goes to the device in slices of a few milliseconds, between which other runs get theirs. A
+// dispatch may be cut between any two workgroups, unless it has at most 1024 of them on a GPU.
 // A run belongs to one thread, and owns its device memory until gpu_end.
 #pragma once
 
 #include "pipelines/gpu/device.h"
 #include "pipelines/gpu/shader.h"
+#include "pipelines/values/arena.h"
 
 typedef uint64_t gpu_address; // of device memory; add bytes to move within an allocation
 
@@ -15,6 +18,7 @@ struct gpu_run;
 enum gpu_status {
     GPU_OK,
     GPU_NO_DEVICE_MEMORY,
+    GPU_DEVICE_MEMORY_BUSY, // other runs hold what is lacking
     GPU_NO_HOST_MEMORY,
     GPU_TOO_LARGE, // one array is beyond gpu_info.max_allocation
     GPU_TIMED_OUT,
@@ -37,15 +41,6 @@ struct gpu_kernel {
     bool resumable;
 };
 
-struct gpu_limits {
-    double deadline;                  // in clock_seconds(); 0 for none
-    bool (*cancelled)(void *context); // polled between submissions; may be NULL
-    // Asked before taking device memory that comes out of the host's; may be NULL.
-    bool (*may_allocate)(void *context, uint64_t bytes);
-    void *context;
-    bool profile;
-};
-
 struct gpu_kernel_time {
     const char *name;
     uint64_t dispatches;
@@ -58,8 +53,9 @@ struct gpu_timing {
     struct gpu_kernel_time kernels[GPU_MAX_PROFILED];
 };
 
-// Waits for a free lane. Never NULL.
-struct gpu_run *gpu_begin(struct gpu_device *device, const struct gpu_limits *limits);
+// Waits for a free lane. Never NULL. The arena pays for what comes out of the host's memory, and
+// its watch ends the run between two submissions.
+struct gpu_run *gpu_begin(struct gpu_device *device, struct arena *arena, bool profile);
 // Finishes all work and downloads, frees the run's memory and gives the lane back.
 enum gpu_status gpu_end(struct gpu_run *run, struct gpu_timing *timing);
 
@@ -84,15 +80,14 @@ void gpu_copy(struct gpu_run *run, gpu_address to, gpu_address from, uint64_t by
 gpu_address gpu_upload(struct gpu_run *run, const void *data, uint64_t bytes);
 // Fills `to` by the time gpu_end returns, with what `from` holds after the last pass.
 void gpu_download(struct gpu_run *run, void *to, gpu_address from, uint64_t bytes);
-// Runs everything recorded so far and reads a little back: a round trip of about 50 us, and the
-// point at which deadlines and cancellation take effect.
+// Runs everything recorded so far and reads a little back: a round trip of about 50 us.
 void gpu_read(struct gpu_run *run, void *to, gpu_address from, size_t bytes);
 uint32_t gpu_read_word(struct gpu_run *run, gpu_address from);
 
 // Runs at least `items` invocations. `args` points to the shader's argument struct.
 #define gpu_dispatch(run, kernel, args, items)                                                     \
     gpu_dispatch_items(run, kernel, args, sizeof *(args), items)
-// Runs at least `groups` workgroups; the surplus ones end before the shader's run().
+// Runs exactly `groups` workgroups.
 #define gpu_dispatch_groups(run, kernel, args, groups)                                             \
     gpu_dispatch_whole_groups(run, kernel, args, sizeof *(args), groups)
 // Takes its size from three words on the device, which a shader wrote with set_dispatch().
@@ -108,7 +103,7 @@ void gpu_dispatch_sized_at(struct gpu_run *run, const struct gpu_kernel *kernel,
 
 // Memory that outlives the run that made it. Starts zeroed; release it once no run uses it.
 struct gpu_persistent {
-    struct gpu_block *blocks;
+    struct gpu_piece *pieces;
     uint64_t bytes;
 };
 // Until called again with NULL, the run's allocations go to `persistent`.

@@ -23,9 +23,13 @@ static void find_families(struct candidate *candidate)
     VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t count = MAX_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(candidate->handle, &count, families);
+    bool shares_with_graphics = true; // such a queue would hold up a desktop, and be held up by it
     for (uint32_t i = count; i-- > 0;) {
         VkQueueFlags flags = families[i].queueFlags;
         if (flags & VK_QUEUE_COMPUTE_BIT && families[i].timestampValidBits) {
+            if (flags & VK_QUEUE_GRAPHICS_BIT && !shares_with_graphics)
+                continue;
+            shares_with_graphics = flags & VK_QUEUE_GRAPHICS_BIT;
             candidate->compute_family = i;
             candidate->timestamp_bits = families[i].timestampValidBits;
         } else if ((flags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT) {
@@ -45,6 +49,19 @@ static uint64_t largest_local_heap(VkPhysicalDevice handle)
             memory.memoryHeaps[i].size > largest)
             largest = memory.memoryHeaps[i].size;
     return largest;
+}
+
+static bool has_extension(VkPhysicalDevice handle, const char *name)
+{
+    uint32_t count = 0;
+    vkEnumerateDeviceExtensionProperties(handle, NULL, &count, NULL);
+    VkExtensionProperties *extensions = calloc(count + 1, sizeof *extensions);
+    bool found = false;
+    if (extensions && vkEnumerateDeviceExtensionProperties(handle, NULL, &count, extensions) >= 0)
+        for (uint32_t i = 0; i < count; i++)
+            found |= strcmp(extensions[i].extensionName, name) == 0;
+    free(extensions);
+    return found;
 }
 
 // Needs Vulkan 1.2, whose structures it asks for.
@@ -76,6 +93,9 @@ static void examine_features(struct candidate *candidate)
                                          v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT;
 
     const VkPhysicalDeviceLimits *limits = &all.properties.limits;
+    candidate->max_groups = limits->maxComputeWorkGroupCount[0];
+    candidate->has_memory_budget =
+        has_extension(candidate->handle, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
     if (!has.bufferDeviceAddress)
         info->unusable = "it has no buffer device addresses";
     else if (candidate->compute_family == NO_FAMILY || !has.hostQueryReset)

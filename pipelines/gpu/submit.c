@@ -1,12 +1,13 @@
 // Command buffers: barriers, timestamps, submitting and waiting.
+#include <math.h>
 #include <string.h>
-#include <time.h>
 
 #include "pipelines/gpu/internal.h"
 
 // Most submissions end sooner than a sleeping thread would wake.
 static const double SPIN_SECONDS = 1e-3;
-static const long LOCK_POLL_NS = 20L * 1000 * 1000;
+// A few milliseconds of a slow bus.
+static const uint64_t TRANSFER_SLICE_BYTES = 128 << 20;
 
 bool run_check(struct gpu_run *run, VkResult result)
 {
@@ -27,18 +28,6 @@ bool run_check(struct gpu_run *run, VkResult result)
         gpu_fail(run, GPU_BROKEN);
         return false;
     }
-}
-
-static bool is_still_wanted(struct gpu_run *run)
-{
-    const struct gpu_limits *limits = &run->state.limits;
-    if (gpu_is_lost(run->device))
-        gpu_fail(run, GPU_LOST);
-    else if (limits->deadline > 0 && clock_seconds() > limits->deadline)
-        gpu_fail(run, GPU_TIMED_OUT);
-    else if (limits->cancelled && limits->cancelled(limits->context))
-        gpu_fail(run, GPU_CANCELLED);
-    return gpu_ok(run);
 }
 
 static bool begin_recording(struct gpu_run *run, const struct recorder *recorder)
@@ -72,26 +61,35 @@ static void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipel
     vkCmdPipelineBarrier(commands, from, to, 0, 1, &memory, 0, NULL, 0, NULL);
 }
 
-void run_timestamp(struct gpu_run *run, enum mark_kind kind, const char *kernel)
+static void write_mark(struct gpu_run *run, const char *kernel)
 {
     struct run_state *state = &run->state;
-    run->marks[state->mark_count] = (struct mark){kind, kernel};
+    run->marks[state->mark_count] = (struct mark){state->unmarked, kernel};
     vkCmdWriteTimestamp(run->compute.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
                         run->timestamps, state->mark_count++);
-    state->has_unmarked_passes = false;
+    state->unmarked = MARK_START;
 }
 
-void run_close_passes(struct gpu_run *run)
+void run_timestamp(struct gpu_run *run, const char *kernel)
 {
-    if (gpu_ok(run) && run->state.has_unmarked_passes)
-        run_timestamp(run, MARK_COMPUTED, NULL);
+    if (gpu_ok(run) && run->state.unmarked != MARK_START)
+        write_mark(run, kernel);
 }
 
-VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage)
+uint64_t run_next_slice(struct gpu_run *run, struct wave_cost *cost, uint64_t units,
+                        uint64_t per_wave)
+{
+    // One command adds at most three timestamps, and the submission one more.
+    if (pacing_room(run, cost) == 0 || run->state.mark_count + 4 > MAX_MARKS)
+        run_submit(run);
+    uint64_t room = pacing_room(run, cost), waves = divide_up(units, per_wave);
+    pacing_book(run, cost, waves < room ? waves : room);
+    return waves <= room ? units : room * per_wave;
+}
+
+VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage, enum mark_kind kind)
 {
     struct run_state *state = &run->state;
-    if (state->mark_count + 4 > MAX_MARKS) // the most that one command can add
-        run_submit(run);
     if (!gpu_ok(run))
         return VK_NULL_HANDLE;
     if (!state->recording) {
@@ -99,26 +97,22 @@ VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage)
             return VK_NULL_HANDLE;
         state->recording = true;
         state->last_stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
-        run_timestamp(run, MARK_START, NULL);
+        write_mark(run, NULL);
     }
+    // An upload among the passes is not worth two timestamps.
+    kind = kind == MARK_UPLOADED && state->has_passes ? MARK_COMPUTED : kind;
+    state->has_passes |= kind == MARK_COMPUTED;
     barrier(run->compute.commands, state->last_stage, stage);
+    if (state->unmarked != kind)
+        run_timestamp(run, NULL);
+    state->unmarked = kind;
     state->last_stage = stage & ~(VkPipelineStageFlags)VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
     return run->compute.commands;
 }
 
-VkCommandBuffer run_record_pass(struct gpu_run *run, VkPipelineStageFlags stage)
+void run_book_kernel(struct gpu_run *run, const char *name, uint64_t dispatches, double ms)
 {
-    VkCommandBuffer commands = run_record(run, stage);
-    if (!commands)
-        return commands;
-    if (!run->state.computing)
-        run_timestamp(run, MARK_UPLOADED, NULL);
-    run->state.computing = run->state.has_unmarked_passes = true;
-    return commands;
-}
-
-static void book_kernel(struct gpu_timing *timing, const char *name, double ms)
-{
+    struct gpu_timing *timing = &run->state.timing;
     size_t i = 0;
     while (i < timing->kernel_count && strcmp(timing->kernels[i].name, name) != 0)
         i++;
@@ -126,7 +120,7 @@ static void book_kernel(struct gpu_timing *timing, const char *name, double ms)
         return;
     if (i == timing->kernel_count)
         timing->kernels[timing->kernel_count++].name = name;
-    timing->kernels[i].dispatches++;
+    timing->kernels[i].dispatches += dispatches;
     timing->kernels[i].ms += ms;
 }
 
@@ -149,16 +143,20 @@ static void book_marks(struct gpu_run *run)
         double ms = ms_between(run, ticks[i - 1], ticks[i]);
         if (run->marks[i].kind == MARK_UPLOADED) {
             state->timing.upload_ms += ms;
-            state->compute_start = ticks[i];
         } else if (run->marks[i].kind == MARK_COMPUTED) {
+            if (!state->has_computed)
+                state->compute_start = ticks[i - 1];
+            state->has_computed = true;
             // From the first pass, so that round trips to the host count too.
-            state->timing.compute_ms = ms_between(run, state->compute_start, ticks[i]);
+            double span = ms_between(run, state->compute_start, ticks[i]) - state->ms_displaced;
+            state->timing.compute_ms = fmax(span, state->timing.compute_ms + ms);
         } else if (run->marks[i].kind == MARK_DOWNLOADED) {
             state->timing.download_ms += ms;
         }
         if (run->marks[i].kernel)
-            book_kernel(&state->timing, run->marks[i].kernel, ms);
+            run_book_kernel(run, run->marks[i].kernel, 0, ms);
     }
+    pacing_learn(run, ms_between(run, ticks[0], ticks[state->mark_count - 1]));
 }
 
 static void wait_for_fence(struct gpu_run *run)
@@ -187,48 +185,32 @@ static bool send_commands(struct gpu_run *run, VkQueue queue, VkCommandBuffer co
            run_check(run, vkQueueSubmit(queue, 1, &info, run->fence));
 }
 
-static bool lock_compute(struct gpu_run *run)
+static void submit_recorded(struct gpu_run *run)
 {
     struct run_state *state = &run->state;
-    double start = clock_seconds();
-    while (is_still_wanted(run) && !state->holds_compute) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + LOCK_POLL_NS) / 1000000000;
-        until.tv_nsec = (until.tv_nsec + LOCK_POLL_NS) % 1000000000;
-        state->holds_compute = pthread_mutex_timedlock(&run->device->compute.lock, &until) == 0;
-    }
-    state->timing.wait_ms += (clock_seconds() - start) * 1e3;
-    return gpu_ok(run);
-}
-
-void run_unlock_compute(struct gpu_run *run)
-{
-    if (run->state.holds_compute)
-        pthread_mutex_unlock(&run->device->compute.lock);
-    run->state.holds_compute = false;
-}
-
-void run_submit(struct gpu_run *run)
-{
-    struct run_state *state = &run->state;
-    if (!state->recording || !gpu_ok(run))
-        return;
-    run_close_passes(run);
+    run_timestamp(run, NULL);
     barrier(run->compute.commands, state->last_stage, VK_PIPELINE_STAGE_HOST_BIT);
-    if (lock_compute(run) &&
-        send_commands(run, run->device->compute.handle, run->compute.commands)) {
+    if (!sharing_acquire(run))
+        return;
+    if (send_commands(run, run->device->compute, run->compute.commands)) {
         wait_for_fence(run);
         if (gpu_ok(run))
             book_marks(run);
         if (!gpu_is_lost(run->device))
             vkResetQueryPool(run->device->handle, run->timestamps, 0, state->mark_count);
     }
+    sharing_release(run);
+}
+
+void run_submit(struct gpu_run *run)
+{
+    struct run_state *state = &run->state;
+    if (state->recording && gpu_ok(run))
+        submit_recorded(run);
     state->recording = false;
-    state->mark_count = 0;
-    pool_give_all(run->device, &state->freed);
-    if (!state->computing)
-        run_unlock_compute(run);
+    state->mark_count = state->booked.count = 0;
+    state->booked.ms = 0;
+    run_give_back(run, &state->freed);
 }
 
 bool run_was_cut_short(struct gpu_run *run)
@@ -246,23 +228,31 @@ void run_submit_and_check(struct gpu_run *run)
         gpu_fail(run, GPU_CUT_SHORT);
 }
 
-double run_copy_on_transfer_queue(struct gpu_run *run, unsigned queue, struct buffer_offset to,
-                                  struct buffer_offset from, uint64_t bytes)
+static void copy_slice(struct gpu_run *run, struct locked_queue *transfers, VkBuffer to,
+                       VkBuffer from, VkBufferCopy region)
 {
-    if (!is_still_wanted(run) || !begin_recording(run, &run->transfer))
-        return 0;
-    double start = clock_seconds();
+    if (!begin_recording(run, &run->transfer))
+        return;
     VkCommandBuffer commands = run->transfer.commands;
-    VkBufferCopy region = {from.offset, to.offset, bytes};
-    vkCmdCopyBuffer(commands, from.buffer, to.buffer, 1, &region);
+    vkCmdCopyBuffer(commands, from, to, 1, &region);
     barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT);
-
-    struct locked_queue *transfers =
-        &run->device->transfers[queue % run->device->physical.transfer_queue_count];
     pthread_mutex_lock(&transfers->lock);
     bool sent = send_commands(run, transfers->handle, commands);
     pthread_mutex_unlock(&transfers->lock);
     if (sent)
         wait_for_fence(run);
-    return (clock_seconds() - start) * 1e3;
+}
+
+double run_copy_on_transfer_queue(struct gpu_run *run, unsigned queue, struct buffer_offset to,
+                                  struct buffer_offset from, uint64_t bytes)
+{
+    struct locked_queue *transfers =
+        &run->device->transfers[queue % run->device->physical.transfer_queue_count];
+    double start = clock_seconds();
+    for (uint64_t done = 0; done < bytes && run_is_wanted(run); done += TRANSFER_SLICE_BYTES) {
+        uint64_t size = bytes - done < TRANSFER_SLICE_BYTES ? bytes - done : TRANSFER_SLICE_BYTES;
+        copy_slice(run, transfers, to.buffer, from.buffer,
+                   (VkBufferCopy){from.offset + done, to.offset + done, size});
+    }
+    return milliseconds_since(start);
 }

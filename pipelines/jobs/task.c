@@ -5,29 +5,9 @@
 
 #include "pipelines/jobs/resident.h"
 
-static bool is_cancelled(void *context)
-{
-    const struct job_control *control = &((struct task *)context)->job->control;
-    return control->cancelled && control->cancelled(control->context);
-}
-
-static bool charge_request(void *context, uint64_t bytes)
-{
-    struct task *task = context;
-    if (!arena_charge(task->arena, bytes))
-        return false;
-    task->charged += bytes;
-    return true;
-}
-
 void task_begin(struct task *task)
 {
-    struct gpu_limits limits = {.deadline = task->job->control.deadline,
-                                .cancelled = is_cancelled,
-                                .may_allocate = charge_request,
-                                .context = task,
-                                .profile = task->job->profile};
-    task->run = gpu_begin(task->device, &limits);
+    task->run = gpu_begin(task->device, task->arena, task->job->profile);
 }
 
 void task_load_input(struct task *task, struct gpu_persistent *persistent)
@@ -54,8 +34,11 @@ static bool explain(enum gpu_status status, const struct gpu_info *info, struct 
     case GPU_NO_DEVICE_MEMORY:
         return failure_set(
             failure, FAILURE_DEVICE_FULL,
-            "The device has too little free memory for this request. Try again, delete "
+            "The device has too little memory for this request, even with no other running. Delete "
             "resident graphs, or send a smaller input.");
+    case GPU_DEVICE_MEMORY_BUSY:
+        return failure_set(failure, FAILURE_MEMORY_BUSY,
+                           "Other requests hold the device's memory. Try again.");
     case GPU_NO_HOST_MEMORY:
         return failure_set(failure, FAILURE_MEMORY_BUSY,
                            "The host has too little free memory for this request. Try again.");
@@ -89,7 +72,6 @@ bool task_end(struct task *task)
 {
     enum gpu_status status = gpu_end(task->run, task->timing);
     task->run = NULL;
-    arena_refund(task->arena, task->charged);
     struct failure *failure = task->arena->failure;
     return explain(status, gpu_describe(task->device), failure) &&
            check_edges(task->job->graph, task->first_bad_edge, failure);

@@ -15,7 +15,6 @@ struct task {
     struct device_graph graph;
     uint32_t element_count;  // pixels or vertices
     uint32_t first_bad_edge; // known once the run has ended
-    uint64_t charged;        // to the arena, for memory that the run holds
 };
 
 void task_begin(struct task *task);

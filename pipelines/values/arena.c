@@ -1,11 +1,15 @@
 #include "pipelines/values/arena.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 // Below this, a copy costs less than holding a block of the staging pool.
 enum { SMALLEST_STAGED = 32 << 10 };
+
+// An arena within this fraction of the budget need not leave room for a patient one.
+enum { MODEST_FRACTION = 64 };
 
 struct arena_block {
     struct arena_block *next;
@@ -30,29 +34,102 @@ bool arena_check_wanted(struct arena *arena)
            failure_set(arena->failure, verdict, "The client left before the work was done.");
 }
 
-bool arena_charge(struct arena *arena, uint64_t bytes)
+static uint64_t less(uint64_t bytes, uint64_t taken)
+{
+    return bytes > taken ? bytes - taken : 0;
+}
+
+static uint64_t held_by_request(const struct arena *arena)
+{
+    const struct arena *trunk = arena->trunk ? arena->trunk : arena;
+    return trunk->charged + trunk->in_branches;
+}
+
+uint64_t arena_room(const struct arena *arena)
+{
+    const struct budget *budget = arena->budget;
+    return less(budget->limit, budget->resident + (arena->resident ? 0 : held_by_request(arena)));
+}
+
+static bool fits_beside(const struct arena *arena, uint64_t bytes, uint64_t used)
+{
+    const struct budget *budget = arena->budget;
+    bool modest = bytes <= less(budget->limit / MODEST_FRACTION, held_by_request(arena));
+    return bytes <= less(budget->limit - used, arena->patient || modest ? 0 : budget->awaited);
+}
+
+bool arena_can_charge(const struct arena *arena, uint64_t bytes)
+{
+    return fits_beside(arena, bytes, arena->budget->used);
+}
+
+static void add_to_account(struct arena *arena, uint64_t bytes)
+{
+    arena->charged += bytes;
+    if (arena->trunk)
+        arena->trunk->in_branches += bytes;
+    if (arena->resident)
+        arena->budget->resident += bytes;
+}
+
+static bool try_charging(struct arena *arena, uint64_t bytes)
 {
     struct budget *budget = arena->budget;
-    if (bytes > budget->limit - arena->charged)
+    uint64_t used = budget->used;
+    do {
+        if (!fits_beside(arena, bytes, used))
+            return false;
+    } while (!atomic_compare_exchange_weak(&budget->used, &used, used + bytes));
+    add_to_account(arena, bytes);
+    return true;
+}
+
+// Otherwise it says why not.
+static bool is_worth_waiting(struct arena *arena, uint64_t bytes)
+{
+    const struct budget *budget = arena->budget;
+    if (bytes > less(budget->limit, held_by_request(arena)))
         return failure_caused(arena->failure, FAILURE_TOO_LARGE, CAUSE_MEMORY_LIMIT,
                               "This request needs more than the %" PRIu64
                               " bytes of memory that are allowed.",
                               budget->limit);
-    uint64_t used = atomic_load(&budget->used);
-    do {
-        if (bytes > budget->limit - used)
-            return failure_caused(
-                arena->failure, FAILURE_MEMORY_BUSY, CAUSE_MEMORY_LIMIT,
-                "Other requests hold the memory that requests may use. Try again.");
-    } while (!atomic_compare_exchange_weak(&budget->used, &used, used + bytes));
-    arena->charged += bytes;
-    return true;
+    uint64_t room = arena_room(arena);
+    if (bytes > room)
+        return failure_caused(arena->failure, FAILURE_DEVICE_FULL, CAUSE_RESIDENT_GRAPHS,
+                              "Resident graphs hold %" PRIu64 " of the %" PRIu64
+                              " bytes of memory that are allowed, and this request needs more "
+                              "than the rest.",
+                              (uint64_t)budget->resident, budget->limit);
+    if (!arena->patient || bytes > less(room, budget->parked))
+        return failure_caused(arena->failure, FAILURE_MEMORY_BUSY, CAUSE_MEMORY_LIMIT,
+                              "Other requests hold the memory that requests may use. Try again.");
+    return arena_check_wanted(arena);
+}
+
+bool arena_charge(struct arena *arena, uint64_t bytes)
+{
+    bool charged = try_charging(arena, bytes);
+    while (!charged && is_worth_waiting(arena, bytes)) {
+        arena->budget->awaited = bytes;
+        watch_nap();
+        charged = try_charging(arena, bytes);
+    }
+    if (arena->patient)
+        arena->budget->awaited = 0;
+    return charged;
 }
 
 void arena_refund(struct arena *arena, uint64_t bytes)
 {
-    atomic_fetch_sub(&arena->budget->used, bytes);
-    arena->charged -= bytes;
+    add_to_account(arena, -bytes);
+    arena->budget->used -= bytes;
+}
+
+void arena_make_resident(struct arena *arena)
+{
+    if (!arena->resident)
+        arena->budget->resident += arena->charged;
+    arena->resident = true;
 }
 
 static void *out_of_memory(struct arena *arena, size_t charged)
@@ -113,6 +190,7 @@ static struct arena_block **link_to(struct arena *arena, const void *memory)
 void *arena_resize(struct arena *arena, void *memory, size_t bytes)
 {
     struct arena_block *block = *link_to(arena, memory);
+    assert(block || !memory);
     if (!block)
         return arena_alloc(arena, bytes);
     if (block->staged) {
@@ -154,10 +232,47 @@ void arena_free(struct arena *arena, void *memory)
         drop_block(arena, link);
 }
 
-void arena_release(struct arena *arena)
+struct arena arena_branch(struct arena *trunk, struct failure *failure)
+{
+    assert(!trunk->trunk);
+    return (struct arena){.budget = trunk->budget,
+                          .failure = failure,
+                          .watch = trunk->watch,
+                          .patient = trunk->patient,
+                          .trunk = trunk};
+}
+
+void arena_adopt(struct arena *arena, struct arena *from)
+{
+    assert(arena->budget == from->budget);
+    *link_to(from, NULL) = arena->blocks;
+    arena->blocks = from->blocks;
+    from->blocks = NULL;
+    uint64_t bytes = from->charged;
+    add_to_account(from, -bytes);
+    add_to_account(arena, bytes);
+}
+
+void arena_pin(struct arena *arena)
+{
+    assert(!arena->pinned);
+    arena->pinned = arena->blocks;
+    arena->blocks = NULL;
+    arena->charged_when_pinned = arena->charged;
+}
+
+void arena_rewind(struct arena *arena)
 {
     while (arena->blocks)
         drop_block(arena, &arena->blocks);
-    if (arena->charged)
-        arena_refund(arena, arena->charged);
+    if (arena->charged > arena->charged_when_pinned)
+        arena_refund(arena, arena->charged - arena->charged_when_pinned);
+}
+
+void arena_release(struct arena *arena)
+{
+    while (arena->pinned)
+        drop_block(arena, &arena->pinned);
+    arena->charged_when_pinned = 0;
+    arena_rewind(arena);
 }

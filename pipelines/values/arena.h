@@ -11,6 +11,9 @@
 struct budget {
     uint64_t limit;
     _Atomic uint64_t used;
+    _Atomic uint64_t resident; // of `used`, what outlives every request
+    _Atomic uint64_t parked;   // of `used`, what requests hold that wait to become patient
+    _Atomic uint64_t awaited;  // by the patient arena
     // Where arena_alloc_staged gets large blocks. When unset, it uses the heap.
     void *(*take_staged)(void *context, size_t bytes);
     void (*give_staged)(void *context, void *memory);
@@ -22,8 +25,14 @@ struct arena {
     struct budget *budget;
     struct failure *failure; // told why, whenever a call below returns NULL or false
     struct watch *watch;     // NULL if the request is wanted for ever
-    struct arena_block *blocks;
-    uint64_t charged;
+    // It waits for memory that others hold, where any other arena fails as FAILURE_MEMORY_BUSY. Two
+    // such could wait for each other, so a budget may have only one at a time.
+    bool patient;
+    bool resident;
+    struct arena_block *blocks, *pinned;
+    uint64_t charged_when_pinned;
+    _Atomic uint64_t charged, in_branches;
+    struct arena *trunk; // of a branch
 };
 
 // Uninitialised and 16-byte aligned. Meant for arrays: each call keeps a list entry.
@@ -39,6 +48,22 @@ void arena_free(struct arena *arena, void *memory);
 // Accounts for memory that something else allocates for the request, such as a codec library.
 bool arena_charge(struct arena *arena, uint64_t bytes);
 void arena_refund(struct arena *arena, uint64_t bytes);
+// Whether a charge would succeed at once. Tells `failure` nothing.
+bool arena_can_charge(const struct arena *arena, uint64_t bytes);
+// The most that it could still be charged, if no other request held any memory.
+uint64_t arena_room(const struct arena *arena);
+
+// From now on it holds a resident graph, and so is nothing that a request could wait for.
+void arena_make_resident(struct arena *arena);
+
+// An arena for another thread that works on the same request. Release it, or have its trunk adopt
+// it, which moves every block and charge.
+struct arena arena_branch(struct arena *trunk, struct failure *failure);
+void arena_adopt(struct arena *arena, struct arena *from);
+
+// What it holds now can no longer be freed or resized, and survives arena_rewind.
+void arena_pin(struct arena *arena);
+void arena_rewind(struct arena *arena);
 
 // For long loops: false once the deadline has passed or the client has left. Each costs a reading
 // of the clock. Any thread may ask the first; the second also tells `failure` why.

@@ -1,9 +1,11 @@
 #include "pipelines/values/watch.h"
 
 #include <math.h>
+#include <time.h>
 
 #include "pipelines/values/clock.h"
 
+enum { NAP_NANOSECONDS = 2 * 1000 * 1000 };
 static const double POLL_SECONDS = 0.01;
 
 enum failure_kind watch_verdict(struct watch *watch)
@@ -22,4 +24,11 @@ enum failure_kind watch_verdict(struct watch *watch)
         watch->next_poll = now + POLL_SECONDS;
     }
     return watch->verdict;
+}
+
+double watch_nap(void)
+{
+    double start = clock_seconds();
+    nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    return milliseconds_since(start);
 }

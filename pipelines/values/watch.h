@@ -17,3 +17,6 @@ struct watch {
 // FAILURE_NONE, or for good FAILURE_TIMED_OUT or FAILURE_CANCELLED. Thread-safe, and about as
 // cheap as reading the clock. Accepts NULL.
 enum failure_kind watch_verdict(struct watch *watch);
+
+// Sleeps between two looks at something that is rarely waited for. Returns the milliseconds.
+double watch_nap(void);

@@ -46,11 +46,11 @@ static bool has_left(void *context)
 static bool is_pointless(void *context)
 {
     struct request *request = context;
-    if (has_left(request))
+    if (watch_verdict(&request->watch) == FAILURE_CANCELLED)
         failure_set(&request->failure, FAILURE_CANCELLED,
                     "The client left before it reached the device.");
     else if (server_check_device(request->server, &request->failure) &&
-             clock_seconds() > request->question.control.deadline)
+             request->watch.verdict == FAILURE_TIMED_OUT)
         failure_set(
             &request->failure, FAILURE_TIMED_OUT,
             "The %g s that --timeout allows ran out before this request reached the device. "
@@ -59,16 +59,56 @@ static bool is_pointless(void *context)
     return request->failure.kind != FAILURE_NONE;
 }
 
+static bool wait_in(struct queue *queue, struct request *request)
+{
+    double joined = clock_seconds();
+    bool has_lane = queue_acquire_lane(queue, is_pointless, request);
+    request->timing.queue += milliseconds_since(joined);
+    return has_lane;
+}
+
 static bool execute_on_lane(struct request *request)
 {
     struct queue *queue = &request->server->queue;
-    double joined = clock_seconds();
-    bool has_lane = queue_acquire_lane(queue, is_pointless, request);
-    request->timing.queue = 1e3 * (clock_seconds() - joined);
-    if (!has_lane)
+    if (!wait_in(queue, request))
         return false;
     bool done = !is_pointless(request) && api_execute(request->call, &request->timing);
     queue_release_lane(queue);
+    return done;
+}
+
+// Sets `may_repeat` unless a resident graph has changed.
+static bool attempt(struct request *request, bool *may_repeat)
+{
+    request->call =
+        api_prepare(request->server->engine, &request->question, &request->arena, &request->timing);
+    if (request->call)
+        request->algorithm = api_call_algorithm(request->call);
+    bool executed = request->call && execute_on_lane(request);
+    *may_repeat = !executed || !request->question.graph_name;
+    return executed && api_respond(request->call, &request->timing, &request->reply);
+}
+
+// A request that found the memory taken lets go of all but its body. Such requests then start again
+// one at a time, and that one waits for memory, so one always gets through.
+static bool attempt_patiently(struct request *request)
+{
+    struct arena *arena = &request->arena;
+    struct queue *line = &request->server->line_for_memory;
+    api_finish(request->call);
+    request->call = NULL;
+    arena_rewind(arena);
+    request->failure = (struct failure){0};
+    request->reply = (struct api_reply){0};
+
+    arena->budget->parked += arena->charged;
+    arena->patient = wait_in(line, request);
+    arena->budget->parked -= arena->charged;
+    if (!arena->patient)
+        return false;
+    bool may_repeat = false, done = attempt(request, &may_repeat);
+    arena->patient = false;
+    queue_release_lane(line);
     return done;
 }
 
@@ -81,16 +121,15 @@ bool job_answer(struct request *request)
     struct api_request *question = &request->question;
     question->body = request->body.size ? request->body.data : (const uint8_t *)"";
     question->body_size = request->body.size;
-    question->control =
-        (struct job_control){request->received_at + server->settings->timeout, has_left, request};
-    request->watch = (struct watch){
-        .deadline = question->control.deadline, .has_left = has_left, .context = request};
+    request->watch = (struct watch){.deadline = request->received_at + server->settings->timeout,
+                                    .has_left = has_left,
+                                    .context = request};
     request->arena.watch = &request->watch;
+    arena_pin(&request->arena);
 
-    request->call = api_prepare(server->engine, question, &request->arena, &request->timing);
-    if (request->call)
-        request->algorithm = api_call_algorithm(request->call);
-    bool done = request->call && execute_on_lane(request);
+    bool may_repeat = false, done = attempt(request, &may_repeat);
+    if (!done && may_repeat && request->failure.kind == FAILURE_MEMORY_BUSY)
+        done = attempt_patiently(request);
     queue_leave_place(&server->queue);
-    return done && api_respond(request->call, &request->timing, &request->reply);
+    return done;
 }

@@ -1,7 +1,7 @@
 // The bounded, first-come-first-served queue for the device. Thread-safe.
 //
-// A request takes a place once its body is in, and keeps it while it decodes, waits and runs. So
-// slow uploads and downloads hold no place, and a refusal comes before any decoding.
+// A request takes a place once its body is in, and keeps it while it decodes, waits, runs and
+// encodes. So slow uploads and downloads hold no place, and a refusal comes before any decoding.
 #pragma once
 
 #include <pthread.h>

@@ -83,6 +83,7 @@ static bool assemble(struct server *server)
                                  "are the same, but far slower. See `skerry devices`. ***");
     server->small_budget.limit = SMALL_BUDGET;
     queue_init(&server->queue, gpu_lanes(server->engine->device), settings->max_queue);
+    queue_init(&server->line_for_memory, 1, settings->max_queue);
     clients_init(&server->clients, settings->max_connections, settings->client_timeout,
                  (double)settings->min_rate);
     if (getrandom(&server->instance, sizeof server->instance, GRND_NONBLOCK) < 0)

@@ -39,8 +39,12 @@ static const struct flag flags[] = {
      .help = "Most vertices in a graph"},
     {"max-edges", "SIZE", FLAG_SIZE, AT(limits.max_edges), ANY_INDEX,
      .help = "Most edges in a graph"},
+    {"max-graphs", "COUNT", FLAG_SIZE, AT(limits.max_graphs), "1024", ANY_INDEX,
+     .help = "Most resident graphs"},
     {"max-memory", "SIZE", FLAG_SIZE, AT(max_memory), ANY_SIZE,
      .help = "Host memory for all requests together"},
+    {"max-device-memory", "SIZE", FLAG_SIZE, AT(max_device_memory), ANY_SIZE,
+     .help = "Device memory for requests and graphs"},
     {"max-queue", "COUNT", FLAG_SIZE, AT(max_queue), "64", .most = 1 << 20,
      .help = "Requests that may wait for the device"},
     {"max-connections", "COUNT", FLAG_SIZE, AT(max_connections), "512", .least = 1, .most = 1 << 16,
@@ -234,6 +238,7 @@ void settings_print_flags(FILE *out)
 struct engine_settings settings_for_engine(const struct settings *settings)
 {
     return (struct engine_settings){.gpu = {.selector = settings->device,
+                                            .max_memory = settings->max_device_memory,
                                             .hang_seconds = settings->hang_timeout,
                                             .portable = settings->portable,
                                             .poison = settings->poison_pools},

@@ -13,7 +13,7 @@ struct settings {
     const char *listen, *device;
     const char *token, *token_file; // once read, `token` holds the file's too; NULL for none
     struct limits limits;
-    uint64_t max_memory, max_queue, max_connections, min_rate;
+    uint64_t max_memory, max_device_memory, max_queue, max_connections, min_rate;
     double timeout, client_timeout, hang_timeout;
     const char *log_format;
     bool portable, poison_pools;

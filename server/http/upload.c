@@ -1,6 +1,7 @@
 #include "server/http/upload.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -62,7 +63,9 @@ static bool reserve_whole(struct upload *body, struct arena *arena)
 
 static bool grow(struct upload *body, struct arena *arena, size_t needed)
 {
-    size_t capacity = needed + needed / 4;
+    size_t capacity = needed == body->declared ? needed : needed + needed / 4;
+    if (!arena_can_charge(arena, capacity - body->capacity))
+        capacity = needed;
     uint8_t *grown = arena_resize(arena, body->data, capacity);
     if (!grown)
         return false;
@@ -71,16 +74,32 @@ static bool grow(struct upload *body, struct arena *arena, size_t needed)
     return true;
 }
 
+// Uploads that ran out of memory together would all be refused. So they look once more, one at a
+// time, and each that is refused lets go before the next looks.
+static bool make_room(struct upload *body, struct arena *arena, size_t needed)
+{
+    static pthread_mutex_t shortage = PTHREAD_MUTEX_INITIALIZER;
+    bool earned = needed <= body->declared && needed >= body->declared / DEPOSIT;
+    if (earned ? reserve_whole(body, arena) : grow(body, arena, needed))
+        return true;
+    pthread_mutex_lock(&shortage);
+    *arena->failure = (struct failure){0};
+    bool has_room = grow(body, arena, earned ? body->declared : needed);
+    if (!has_room) {
+        arena_free(arena, body->data);
+        body->data = NULL;
+    }
+    pthread_mutex_unlock(&shortage);
+    return has_room;
+}
+
 bool upload_append(struct upload *body, struct arena *arena, const void *data, size_t size)
 {
     size_t needed = body->size + size;
     if (!within_limit(body, arena, needed))
         return false;
-    if (needed > body->capacity) {
-        bool earned = needed <= body->declared && needed >= body->declared / DEPOSIT;
-        if (!(earned ? reserve_whole(body, arena) : grow(body, arena, needed)))
-            return false;
-    }
+    if (needed > body->capacity && !make_room(body, arena, needed))
+        return false;
     if (body->capacity >= BEYOND_CACHE)
         copy_past_cache(body->data + body->size, data, size);
     else

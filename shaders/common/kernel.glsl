@@ -17,7 +17,7 @@ layout(constant_id = 102) const bool CHECK_LOOPS = false;
 layout(push_constant, std430) uniform Push {
     LiveWords cut_short;
     uint item_count; // as given to gpu_dispatch; not set in an indirect dispatch
-    uint group_count;
+    uint first_group; // of this slice of the dispatch
     ARGS args;
 };
 
@@ -26,10 +26,12 @@ const uint MAX_GROUPS_ALONG_X = 65535;
 
 #define local_index gl_LocalInvocationID.x
 
-// Large dispatches are folded into two dimensions.
+uint group_count; // of all slices together; not set in an indirect dispatch
+
+// A large direct dispatch comes in slices, and a large indirect one is folded into two dimensions.
 uint group_index()
 {
-    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    return first_group + gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
 }
 
 // The last workgroup may reach past item_count.
@@ -56,12 +58,12 @@ void run();
 
 void main()
 {
-    if (group_index() < group_count)
-        run();
+    group_count = divide_up(item_count, GROUP_SIZE);
+    run();
     // Once a shader has used up 65,535 loop steps, lavapipe 22.3 silently ends every loop after
     // one more. This loop needs at least two, which the compiler cannot know, so it tells.
     if (CHECK_LOOPS) {
-        uint left = min(group_count, 1) + 2;
+        uint left = min(item_count, 1) + 2;
         while (left > 1)
             left = left * 2 / 3;
         if (left == 2)

@@ -86,11 +86,13 @@ static bool deliver(struct batch *batch, size_t index, const struct api_reply *r
            output_close(&own, write_reply(&own, reply, failure), failure);
 }
 
-static bool answer(struct batch *batch, size_t index, struct outcome *outcome)
+static bool answer(struct batch *batch, size_t index, bool alone, struct outcome *outcome)
 {
     const struct file_command *command = batch->command;
     struct engine *engine = batch->engine;
-    struct arena arena = {.budget = &engine->budget, .failure = &outcome->failure};
+    struct watch watch = {.has_left = is_stopping};
+    struct arena arena = {
+        .budget = &engine->budget, .failure = &outcome->failure, .watch = &watch, .patient = alone};
     struct api_part file = {0};
     struct api_timing timing = {0};
     struct api_reply reply;
@@ -105,7 +107,7 @@ static bool answer(struct batch *batch, size_t index, struct outcome *outcome)
                                   .body_size = file.size,
                                   .beside = batch->beside,
                                   .file_name = joins_answers(batch) ? command->files[index] : NULL,
-                                  .control.cancelled = is_stopping,
+
                                   .advise = advise_operator};
     struct api_call *call = done ? api_prepare(engine, &request, &arena, &timing) : NULL;
     done = call && api_execute(call, &timing) && api_respond(call, &timing, &reply) &&
@@ -121,7 +123,7 @@ static bool answer(struct batch *batch, size_t index, struct outcome *outcome)
 static void answer_patiently(struct batch *batch, size_t index, struct outcome *outcome)
 {
     pthread_rwlock_rdlock(&batch->memory);
-    answer(batch, index, outcome);
+    answer(batch, index, false, outcome);
     pthread_rwlock_unlock(&batch->memory);
     enum failure_kind kind = outcome->failure.kind;
     if ((kind != FAILURE_MEMORY_BUSY && kind != FAILURE_DEVICE_FULL) ||
@@ -130,7 +132,7 @@ static void answer_patiently(struct batch *batch, size_t index, struct outcome *
     free(outcome->text);
     *outcome = (struct outcome){0};
     pthread_rwlock_wrlock(&batch->memory);
-    answer(batch, index, outcome);
+    answer(batch, index, true, outcome);
     pthread_rwlock_unlock(&batch->memory);
 }
 

@@ -11,9 +11,17 @@ enum label_dtype { LABELS_INT32, LABELS_UINT16, LABELS_UINT8, LABELS_SMALLEST };
 struct pixel_rule {
     bool by_value, no_background, has_threshold, invert;
     struct number background, threshold, delta; // no NaN; delta is not negative
+    uint32_t largest_hole;                      // that is filled before labelling; 0 for none
 };
 
 // Which components stay, of an image or a graph. All zeros keeps every one.
 struct component_filter {
-    uint32_t min_size, largest;
+    uint32_t min_size, max_size, largest;
+    unsigned clear_border; // enum axis_bit; images only
+    bool per_value;        // `largest` counts within each value; images only
 };
+
+static inline bool filter_is_set(const struct component_filter *filter)
+{
+    return filter->min_size > 1 || filter->max_size || filter->largest || filter->clear_border;
+}

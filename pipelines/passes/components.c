@@ -2,136 +2,145 @@
 
 #include "shaders.h"
 
-static const struct gpu_kernel find_starts = {.name = "find_item_starts",
-                                              .shader = &shader_components_find_item_starts};
-static const struct gpu_kernel count_larger = {.name = "count_larger",
-                                               .shader = &shader_components_count_larger};
-static const struct gpu_kernel raise_cut = {.name = "raise_cut",
-                                            .shader = &shader_components_raise_cut};
-static const struct gpu_kernel flag_ties = {.name = "flag_ties",
-                                            .shader = &shader_components_flag_ties};
-static const struct gpu_kernel flag_kept = {.name = "flag_kept",
-                                            .shader = &shader_components_flag_kept};
-static const struct gpu_kernel drop_components = {.name = "drop_components",
-                                                  .shader = &shader_components_drop_components};
-
-static uint32_t first_label_of(const struct components *components)
+gpu_address dense_labels(struct gpu_run *run, struct components *components)
 {
-    return components->image ? 1 : 0;
+    if (!components->labels)
+        components->labels = paint_runs(run, &components->runs.planes, components->element_count,
+                                        components->runs.labels, sizeof(int32_t), sizeof(int32_t));
+    return components->labels;
 }
 
-static uint32_t item_count_of(const struct components *components)
+static void measure_vertices(struct gpu_run *run, const struct components *components,
+                             gpu_address records)
 {
-    return components->image ? components->image->items : 1;
+    static const struct gpu_kernel measure = {.name = "measure_components",
+                                              .shader = &shader_components_measure_vertices};
+    struct measure_vertices_args args = {components->labels, records, components->element_count};
+    gpu_dispatch(run, &measure, &args, divide_up(args.vertex_count, MEASURE_VERTICES));
 }
 
-static uint32_t item_size_of(const struct components *components)
+static void measure_runs(struct gpu_run *run, const struct components *components,
+                         gpu_address records, bool geometry)
 {
-    return components->element_count ? components->element_count / item_count_of(components) : 1;
+    const struct device_image *image = components->image;
+    struct gpu_kernel measure = {.name = "measure_components",
+                                 .shader = &shader_components_measure_runs,
+                                 .constants = {!geometry       ? 0
+                                               : image->volume ? 3
+                                                               : 2}};
+    struct measure_runs_args args = {
+        .runs = components->runs.planes, .labels = components->runs.labels, .records = records};
+    struct device_image squeezed = squeeze_image(image, args.axes);
+    args.grid = pixel_grid_of(&squeezed);
+    // Any stride is right. A row's makes tiles compact, so that they hold few components.
+    bool fills_tiles =
+        squeezed.row_words > MEASURE_WORDS && image->count / squeezed.width >= MEASURE_ROWS;
+    args.stride = fills_tiles ? squeezed.row_words : MEASURE_WORDS;
+    gpu_dispatch_groups(run, &measure, &args,
+                        divide_up(args.stride, MEASURE_WORDS) *
+                            divide_up(args.grid.word_count, (uint64_t)args.stride * MEASURE_ROWS));
+    if (geometry && image->by_value) {
+        struct gpu_kernel read_values = {.name = "read_values",
+                                         .shader = &shader_components_read_values,
+                                         .constants = {image->format}};
+        struct value_args values = {image->source, records};
+        gpu_dispatch(run, &read_values, &values, components->count);
+    }
 }
 
 gpu_address measure_components(struct gpu_run *run, const struct components *components,
                                bool geometry)
 {
-    const struct device_image *image = components->image;
     uint64_t words = (uint64_t)components->count * (geometry ? FULL_RECORD : SHORT_RECORD);
-    // A graph's labels are walked as if they were an image one tile wide.
-    struct measure_args args = {
-        .labels = components->labels,
-        .records = gpu_alloc_filled(run, words, 0),
-        .element_count = components->element_count,
-        .first_label = first_label_of(components),
-        .width = image ? image->width : MEASURE_COLUMNS,
-        .height =
-            image ? image->height : (uint32_t)divide_up(components->element_count, MEASURE_COLUMNS),
-        .depth = image ? image->depth : 1,
-        .volume = image && image->volume};
-    struct gpu_kernel measure = {.name = "measure_components",
-                                 .shader = &shader_components_measure,
-                                 .group_size = MEASURE_COLUMNS,
-                                 .constants = {geometry}};
-    gpu_dispatch_groups(run, &measure, &args,
-                        divide_up(args.width, MEASURE_COLUMNS) *
-                            divide_up(args.height, MEASURE_ROWS) * args.depth *
-                            item_count_of(components));
-    if (geometry && image && image->by_value) {
-        struct gpu_kernel read_values = {.name = "read_values",
-                                         .shader = &shader_components_read_values,
-                                         .constants = {image->format}};
-        struct value_args values = {image->source, args.records, image->width};
-        gpu_dispatch(run, &read_values, &values, components->count);
+    gpu_address records = gpu_alloc_filled(run, words, 0);
+    if (components->count && components->image)
+        measure_runs(run, components, records, geometry);
+    else if (components->count)
+        measure_vertices(run, components, records);
+    return records;
+}
+
+gpu_address flag_border(struct gpu_run *run, const struct components *components, unsigned axes)
+{
+    static const struct gpu_kernel flag = {.name = "flag_border",
+                                           .shader = &shader_components_flag_border};
+    uint32_t former_axes[3];
+    struct device_image squeezed = squeeze_image(components->image, former_axes);
+    struct border_args args = {.runs = components->runs.planes,
+                               .labels = components->runs.labels,
+                               .touches = gpu_alloc_filled(run, components->count, 0),
+                               .grid = pixel_grid_of(&squeezed)};
+    for (unsigned axis = 0; axis < 3; axis++)
+        args.axes |= (axes >> former_axes[axis] & 1) << axis;
+    gpu_dispatch(run, &flag, &args, args.grid.word_count);
+    return args.touches;
+}
+
+static void relabel(struct gpu_run *run, struct components *components, gpu_address table,
+                    bool drops)
+{
+    struct gpu_kernel kernel = {
+        .name = "relabel", .shader = &shader_components_relabel, .constants = {drops}};
+    struct relabel_args args = {components->labels, table, components->element_count, 0};
+    if (components->image) {
+        args = (struct relabel_args){components->runs.labels, table, components->runs.count, 1};
+        gpu_free(run, components->labels);
+        components->labels = 0;
     }
-    return args.records;
+    gpu_dispatch(run, &kernel, &args, divide_up(args.label_count, 4));
 }
 
-gpu_address find_item_starts(struct gpu_run *run, const struct components *components,
-                             gpu_address records, bool geometry)
+void merge_components(struct gpu_run *run, struct components *components, gpu_address numbers,
+                      uint32_t count)
 {
-    uint64_t start_count = (uint64_t)item_count_of(components) + 1;
-    struct select_args args = {.records = records,
-                               .item_starts = gpu_alloc_words(run, start_count),
-                               .component_count = components->count,
-                               .item_size = item_size_of(components),
-                               .record_words = geometry ? FULL_RECORD : SHORT_RECORD};
-    gpu_dispatch(run, &find_starts, &args, start_count);
-    return args.item_starts;
+    relabel(run, components, numbers, false);
+    components->count = count;
 }
 
-// Finds the size of each image's k-th largest component, and ranks those that tie with it.
-static void find_cuts(struct gpu_run *run, const struct components *components,
-                      struct select_args *args)
+void keep_components(struct gpu_run *run, struct components *components, gpu_address flags)
 {
-    uint32_t items = item_count_of(components);
-    args->item_starts = find_item_starts(run, components, args->records, false);
-    args->cuts = gpu_alloc_filled(run, (uint64_t)items * CUT_WORDS, 0);
-    args->ties = gpu_alloc_words(run, (uint64_t)components->count + 1);
-    for (args->bit = 1U << (31 - __builtin_clz(args->item_size)); args->bit; args->bit >>= 1) {
-        gpu_dispatch(run, &count_larger, args, components->count);
-        gpu_dispatch(run, &raise_cut, args, items);
-    }
-    gpu_dispatch(run, &flag_ties, args, components->count);
-    prefix_sum_in_place(run, args->ties, components->count);
+    prefix_sum_in_place(run, flags, components->count);
+    relabel(run, components, flags, true);
+    components->count = gpu_read_word(run, flags + components->count * sizeof(uint32_t));
 }
 
-void filter_components(struct gpu_run *run, struct components *components, uint32_t min_size,
-                       uint32_t largest)
+struct batch_items find_batch_items(struct gpu_run *run, const struct components *components,
+                                    gpu_address records, bool geometry)
 {
-    struct select_args args = {.records = measure_components(run, components, false),
-                               .kept = gpu_alloc_words(run, (uint64_t)components->count + 1),
-                               .component_count = components->count,
-                               .item_size = item_size_of(components),
-                               .record_words = SHORT_RECORD,
-                               .min_size = min_size,
-                               .largest = largest};
-    if (largest)
-        find_cuts(run, components, &args);
-    gpu_dispatch(run, &flag_kept, &args, components->count);
-    prefix_sum_in_place(run, args.kept, components->count);
-
-    struct relabel_args relabel = {.labels = components->labels,
-                                   .kept = args.kept,
-                                   .element_count = components->element_count,
-                                   .first_label = first_label_of(components)};
-    gpu_dispatch(run, &drop_components, &relabel, divide_up(components->element_count, 4));
-    components->count = gpu_read_word(run, args.kept + components->count * sizeof(uint32_t));
+    static const struct gpu_kernel find_starts = {.name = "find_item_starts",
+                                                  .shader = &shader_components_find_item_starts};
+    static const struct gpu_kernel count_in_items = {.name = "count_in_items",
+                                                     .shader = &shader_components_count_in_items};
+    uint64_t items = item_count_of(components);
+    struct item_args args = {.records = records,
+                             .item_starts = gpu_alloc_words(run, items + 1),
+                             .counts = gpu_alloc_words(run, items),
+                             .greatest = gpu_alloc_filled(run, 1, 0),
+                             .component_count = components->count,
+                             .item_size = item_size_of(components),
+                             .record_words = geometry ? FULL_RECORD : SHORT_RECORD};
+    gpu_dispatch(run, &find_starts, &args, items + 1);
+    gpu_dispatch(run, &count_in_items, &args, items);
+    return (struct batch_items){args.item_starts, args.counts, args.greatest, records,
+                                args.record_words};
 }
 
 gpu_address finish_labels(struct gpu_run *run, const struct components *components,
-                          gpu_address item_starts, unsigned label_bytes)
+                          const struct batch_items *items, gpu_address labels, uint32_t count,
+                          unsigned label_bytes)
 {
-    bool narrows = label_bytes < sizeof(int32_t);
-    if (!item_starts && !narrows)
-        return components->labels;
+    if (!items->starts && label_bytes == sizeof(int32_t))
+        return labels;
     struct gpu_kernel finish = {.name = "finish_labels",
                                 .shader = &shader_components_finish_labels,
-                                .constants = {item_starts != 0, label_bytes}};
-    struct relabel_args args = {
-        .labels = components->labels,
-        .item_starts = item_starts,
-        .finished = narrows ? gpu_alloc(run, (uint64_t)components->element_count * label_bytes)
-                            : components->labels,
-        .element_count = components->element_count,
-        .item_size = item_size_of(components)};
-    gpu_dispatch(run, &finish, &args, divide_up(components->element_count, 4));
+                                .constants = {items->starts != 0, label_bytes}};
+    struct item_args args = {.records = items->records,
+                             .item_starts = items->starts,
+                             .labels = labels,
+                             .finished = gpu_alloc(run, (uint64_t)count * label_bytes),
+                             .label_count = count,
+                             .item_size = item_size_of(components),
+                             .record_words = items->record_words};
+    gpu_dispatch(run, &finish, &args, divide_up(count, 4));
     return args.finished;
 }

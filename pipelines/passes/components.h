@@ -1,28 +1,71 @@
-// Passes over a finished label array, whichever algorithm made it.
+// Passes over finished labels, whichever algorithm made them.
 #pragma once
 
 #include "pipelines/passes/passes.h"
 #include "shaders/components/args.h"
 
+// Those of an image count from 1 through its whole batch, and those of a graph from 0.
 struct components {
     const struct device_image *image; // NULL for a graph
-    gpu_address labels;
+    gpu_address labels;               // a graph's. For an image's, call dense_labels
     uint32_t element_count, count;
+    struct label_runs runs; // an image's
 };
+
+// A word for each pixel or vertex, made on first use.
+gpu_address dense_labels(struct gpu_run *run, struct components *components);
 
 // Returns a record for each component, as shaders/components/args.h lays it out:
 // FULL_RECORD words with `geometry`, which only images have, and otherwise SHORT_RECORD.
 gpu_address measure_components(struct gpu_run *run, const struct components *components,
                                bool geometry);
 
-// For each image of a batch, and one past the last: how many components come before it.
-gpu_address find_item_starts(struct gpu_run *run, const struct components *components,
-                             gpu_address records, bool geometry);
+// A word for each component of an image: all ones if it touches an end of one of `axes`, a set of
+// enum axis_bit, and otherwise 0.
+gpu_address flag_border(struct gpu_run *run, const struct components *components, unsigned axes);
 
-// Keeps the `largest` of each image that have `min_size`, and renumbers them. 0 means no limit.
-void filter_components(struct gpu_run *run, struct components *components, uint32_t min_size,
-                       uint32_t largest);
+// Gives component c the number numbers[c], which count from 0, so that there are `count` left.
+void merge_components(struct gpu_run *run, struct components *components, gpu_address numbers,
+                      uint32_t count);
 
-// Returns the labels at `label_bytes` each, counting from 1 in each image if `item_starts` is set.
+// Keeps the components whose word in `flags` is 1, and renumbers them. It overwrites the flags,
+// and one word more.
+void keep_components(struct gpu_run *run, struct components *components, gpu_address flags);
+
+// How the components of a batch fall among its images.
+struct batch_items {
+    gpu_address starts;   // for each image and one past the last, the components before it
+    gpu_address counts;   // for each image
+    gpu_address greatest; // of the counts
+    gpu_address records;
+    uint32_t record_words;
+};
+struct batch_items find_batch_items(struct gpu_run *run, const struct components *components,
+                                    gpu_address records, bool geometry);
+
+// Returns `count` of an image's labels at `label_bytes` each, counting from 1 in each image if
+// there are `items`.
 gpu_address finish_labels(struct gpu_run *run, const struct components *components,
-                          gpu_address item_starts, unsigned label_bytes);
+                          const struct batch_items *items, gpu_address labels, uint32_t count,
+                          unsigned label_bytes);
+
+// Drops what the filter says, and renumbers the rest. Of equal sizes `largest` keeps the earliest.
+void apply_filter(struct gpu_run *run, struct components *components,
+                  const struct component_filter *filter);
+
+static inline void filter_components(struct gpu_run *run, struct components *components,
+                                     uint32_t min_size, uint32_t largest)
+{
+    apply_filter(run, components,
+                 &(struct component_filter){.min_size = min_size, .largest = largest});
+}
+
+static inline uint32_t item_count_of(const struct components *components)
+{
+    return components->image ? components->image->items : 1;
+}
+
+static inline uint32_t item_size_of(const struct components *components)
+{
+    return components->element_count ? components->element_count / item_count_of(components) : 1;
+}

@@ -1,8 +1,8 @@
 // An image on the device, and its bit planes.
 #pragma once
 
-#include "pipelines/gpu/run.h"
 #include "pipelines/jobs/job.h"
+#include "pipelines/passes/run_planes.h"
 #include "shaders/common/image_args.h"
 
 // An uploaded image or volume, or a batch of them, with at least one pixel.
@@ -17,7 +17,23 @@ struct device_image {
     // How shaders/common/pixels.glsl reads it: `format` is its specialisation constant 0.
     uint32_t format;
     struct pixel_source source;
+    struct run_planes sent; // if it came as runs with values
 };
+
+// The same pixels with each axis of length 1 moved to the outside, so that a column is a row.
+// `axes`, unless NULL, is told which of the image's axes the new x, y and z were, with x as 0.
+struct device_image squeeze_image(const struct device_image *image, uint32_t axes[3]);
+// All the pixels as one row, whose bit planes are therefore flat.
+struct device_image image_as_row(const struct device_image *image);
+// A binary image of the same shape, from a flat bit plane.
+struct device_image image_of_mask(const struct device_image *image, gpu_address plane);
+struct pixel_grid pixel_grid_of(const struct device_image *image);
+
+// Whether shaders/common/packed_words.glsl can read it.
+static inline bool packs_by_words(const struct device_image *image)
+{
+    return !image->by_value && (image->format & (FORMAT_SIZE | FORMAT_ALPHA)) <= 1;
+}
 
 // Bit planes of an image: bit x % 32 of word row * row_words + x / 32, with 0 past the width.
 struct image_planes {

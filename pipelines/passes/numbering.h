@@ -1,13 +1,16 @@
 // Prefix sums, and the consecutive labels that they give to a forest's roots.
 #pragma once
 
-#include "pipelines/gpu/run.h"
-#include "shaders/numbering/args.h"
+#include "pipelines/passes/run_planes.h"
 
 struct labelling {
     bool count_only;    // given: nobody will read `labels`, so they may be left out
     gpu_address labels; // int32 for each pixel or vertex, in the final numbering
     gpu_address count;  // one word
+    // An image's algorithm may give `runs` in place of `labels`. It is told whether they are
+    // wanted.
+    bool runs_wanted;
+    struct label_runs runs;
     uint64_t iterations;
 };
 

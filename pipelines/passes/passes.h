@@ -3,5 +3,6 @@
 
 #include "pipelines/passes/graph.h"
 #include "pipelines/passes/image.h"
+#include "pipelines/passes/label_runs.h"
 #include "pipelines/passes/numbering.h"
 #include "pipelines/passes/search.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "pipelines/passes/passes.h"
+#include "pipelines/values/runs.h"
 
 // Wide enough for any 64-bit key, and for numbers beyond either end of their range.
 __extension__ typedef __int128 wide_key;
@@ -110,9 +111,13 @@ uint32_t describe_pixels(const struct raster *raster, const struct pixel_rule *r
     bool has_delta = rule->by_value && rule->delta.real > 0;
     set_background(raster, rule, source);
     split_words(has_delta ? delta_key(&rule->delta, type) : 0, source->delta);
-    source->bit_values = raster->bit_values[0] | (uint32_t)raster->bit_values[1] << 8;
-    return (raster->packed ? 0 : type.size) | (type.kind == 'i' ? FORMAT_SIGNED : 0) |
-           (type.kind == 'f' ? FORMAT_FLOAT : 0) | (type.kind == 'b' ? FORMAT_BOOL : 0) |
+    bool is_plain_mask = raster->runs && raster->runs->value_size == 0;
+    source->bit_values = is_plain_mask
+                             ? MASK_BIT_VALUES
+                             : raster->bit_values[0] | (uint32_t)raster->bit_values[1] << 8;
+    return (raster->packed || is_plain_mask ? 0 : type.size) |
+           (type.kind == 'i' ? FORMAT_SIGNED : 0) | (type.kind == 'f' ? FORMAT_FLOAT : 0) |
+           (type.kind == 'b' ? FORMAT_BOOL : 0) |
            (raster->colour && rule->has_threshold ? FORMAT_LUMA : 0) |
            (raster->opaque ? FORMAT_ALPHA : 0) | (has_delta ? FORMAT_DELTA : 0);
 }

@@ -33,10 +33,10 @@ uint foreground_of_choices(uint choices, uint if_clear, uint if_set)
            (key_is_foreground(key_of(uvec2(if_set, 0))) ? choices : 0);
 }
 
-uint foreground_of_bits(uint width, uint row, uint column)
+uint foreground_of_bits(uint first)
 {
-    uint stored = bitfieldReverse(unaligned_word(row * ((width + 7) / 8) + column * 4));
-    uint ones = stored >> 24 | stored >> 8 & 0xff00u | stored << 8 & 0xff0000u | stored << 24;
+    Words plane = args.source.pixels;
+    uint ones = wide_right(uvec2(plane.at[first / 32], plane.at[first / 32 + 1]), first % 32).x;
     return foreground_of_choices(ones, args.source.bit_values & 255, args.source.bit_values >> 8);
 }
 
@@ -45,7 +45,7 @@ uint foreground_of_bytes(uint first, uint count, bool is_aligned)
     uint outside = 0;
     if (is_aligned) {
         Quads pixels = VIEW(Quads, args.source.pixels);
-        uvec4 left = pixels.at[first / 16], right = pixels.at[first / 16 + 1];
+        uvec4 left = pixels.at[first / 16], right = pixels.at[first / 16 + uint(count > 16)];
         outside = outside_of_sixteen(left) | outside_of_sixteen(right) << 16;
     } else {
         [[unroll]] for (uint x = 0; x < 32; x += 4)
@@ -59,8 +59,8 @@ uint foreground_of_bytes(uint first, uint count, bool is_aligned)
 
 uint foreground_word(uint width, uint row, uint column)
 {
-    uint count = min(width - column * 32, 32);
-    uint bits = PIXEL_SIZE == 0 ? foreground_of_bits(width, row, column)
-                                : foreground_of_bytes(row * width + column * 32, count, width % 16 == 0);
+    uint first = row * width + column * 32, count = min(width - column * 32, 32);
+    uint bits = PIXEL_SIZE == 0 ? foreground_of_bits(first)
+                                : foreground_of_bytes(first, count, width % 16 == 0 || row == 0);
     return bits & 0xffffffffu >> (32 - count);
 }

@@ -15,10 +15,9 @@ uvec2 sign_bit()
     return wide_left(uvec2(1, 0), max(PIXEL_SIZE, 1) * 8 - 1);
 }
 
-bool packed_bit(Words bits, uint width, uint row, uint x)
+bool plane_bit(Words plane, uint index)
 {
-    uint byte_index = row * ((width + 7) / 8) + x / 8;
-    return (bits.at[byte_index / 4] >> (byte_index % 4 * 8 + 7 - x % 8) & 1) != 0;
+    return (plane.at[index / 32] >> index % 32 & 1) != 0;
 }
 
 // The pixel's own bits. `row` counts through all planes.
@@ -27,7 +26,7 @@ uvec2 stored_value(uint width, uint row, uint x)
     Words pixels = args.source.pixels;
     uint index = row * width + x;
     if (PIXEL_SIZE == 0)
-        return uvec2(args.source.bit_values >> (packed_bit(pixels, width, row, x) ? 8 : 0) & 255, 0);
+        return uvec2(args.source.bit_values >> (plane_bit(pixels, index) ? 8 : 0) & 255, 0);
     if (PIXEL_SIZE == 1)
         return uvec2(pixels.at[index / 4] >> (index % 4 * 8) & 255, 0);
     if (PIXEL_SIZE == 2)
@@ -72,7 +71,7 @@ bool read_pixel(uint width, uint row, uint x, out uvec2 key)
 {
     uvec2 value = stored_value(width, row, x);
     key = key_of(value);
-    if (format_is(FORMAT_ALPHA) && !packed_bit(args.source.opaque, width, row, x))
+    if (format_is(FORMAT_ALPHA) && !plane_bit(args.source.opaque, row * width + x))
         return false;
     return !is_nan(value) && key_is_foreground(key);
 }

@@ -1,6 +1,7 @@
 #ifndef SHADERS_COMPONENTS_ARGS_H
 #define SHADERS_COMPONENTS_ARGS_H
 #include "shaders/common/image_args.h"
+#include "shaders/label_runs/args.h"
 
 // A component's record. It starts as zeros, so a least value is kept as the greatest complement.
 #define RECORD_SIZE 0U
@@ -12,42 +13,59 @@
 #define RECORD_SUMS 10U     // x, y, z, of two words each
 #define FULL_RECORD 16U
 
-#define MEASURE_COLUMNS 256U // a workgroup's tile, with an invocation for each column
-#define MEASURE_ROWS 32U
+#define MEASURE_VERTICES 32U // that an invocation takes
 
-struct measure_args {
+struct measure_vertices_args {
     Words labels, records;
-    uint32_t element_count, first_label;
-    uint32_t width, height, depth, volume;
+    uint32_t vertex_count;
+};
+
+// A workgroup's tile of a flat plane: MEASURE_WORDS across, and rows `stride` words apart.
+#define MEASURE_WORDS 8U
+#define MEASURE_ROWS 128U
+
+struct measure_runs_args {
+    STRUCT(run_planes) runs;
+    Words labels, records;
+    STRUCT(pixel_grid) grid;
+    uint32_t stride;
+    uint32_t axes[3]; // of the records, for each of the grid's
+};
+
+struct border_args {
+    STRUCT(run_planes) runs;
+    Words labels, touches;
+    STRUCT(pixel_grid) grid;
+    uint32_t axes; // a bit for each of the grid's whose ends count
 };
 
 struct value_args {
     STRUCT(pixel_source) source;
     Words records;
-    uint32_t width;
 };
 
-// An image's search for the size of its k-th largest component, one bit at a time.
-#define CUT_SIZE 0U
-#define CUT_LARGER 1U // components known to be larger
-#define CUT_VOTES 2U  // components that reach the size being tried
-#define CUT_WORDS 3U
+struct item_args {
+    Words records;
+    Words item_starts; // for each image, how many components come before its own
+    Words counts, greatest;
+    Words labels, finished;
+    uint32_t component_count, label_count, item_size, record_words;
+};
 
 struct select_args {
     Words records;
-    Words item_starts; // for each image, how many components come before its own
-    Words cuts;
-    Words ties, kept; // flags for each component, and then their prefix sums
-    uint32_t component_count, item_size, record_words;
-    uint32_t min_size, largest, bit;
+    Words excluded;    // a flag for each component, if any are
+    Words groups;      // within which `largest` counts, unless those are the images
+    Words keys, order; // for `largest`: what is sorted, and the components that go with it
+    Words kept;        // a flag for each component
+    uint32_t item_size, record_words;
+    uint32_t min_size, max_size, largest;
 };
 
 struct relabel_args {
     Quads labels;
-    Words kept;        // filtering: the prefix sums of the components to keep
-    Words item_starts; // finishing: as above
-    Words finished;
-    uint32_t element_count, first_label, item_size;
+    Words table;
+    uint32_t label_count, first_label;
 };
 
 #endif

@@ -3,7 +3,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
 #include "shaders/components/args.h"
-#define ARGS select_args
+#define ARGS item_args
 #include "shaders/common/kernel.glsl"
 #include "shaders/components/records.glsl"
 
@@ -14,7 +14,7 @@ void run()
     uint low = 0, high = args.component_count;
     while (low < high) {
         uint middle = low + (high - low) / 2;
-        if (item_of(middle) < item_index())
+        if (first_of(middle) < item_index() * args.item_size)
             low = middle + 1;
         else
             high = middle;

@@ -1,4 +1,4 @@
-// Flags the components that pass min_size and largest. The earliest ties take the places left.
+// Flags the components that no filter but `largest` drops, and readies those for its sort.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -7,19 +7,18 @@
 #include "shaders/common/kernel.glsl"
 #include "shaders/components/records.glsl"
 
-bool is_among_largest(uint component)
-{
-    uint item = item_of(component), cut = args.cuts.at[item * CUT_WORDS + CUT_SIZE];
-    uint earlier_ties = args.ties.at[component] - args.ties.at[args.item_starts.at[item]];
-    uint larger = args.cuts.at[item * CUT_WORDS + CUT_LARGER];
-    return size_of(component) > cut ||
-           (size_of(component) == cut && larger + earlier_ties < args.largest);
-}
-
 void run()
 {
     uint component = item_index();
-    if (component < item_count)
-        args.kept.at[component] = uint(size_of(component) >= args.min_size &&
-                                       (args.largest == 0 || is_among_largest(component)));
+    if (component >= item_count)
+        return;
+    uint size = size_of(component);
+    bool kept = size >= args.min_size && size <= args.max_size;
+    if (uvec2(args.excluded) != uvec2(0))
+        kept = kept && args.excluded.at[component] == 0;
+    args.kept.at[component] = uint(kept);
+    if (args.largest != 0) {
+        args.keys.at[component] = args.item_size - (kept ? size : 0);
+        args.order.at[component] = component;
+    }
 }

@@ -12,7 +12,7 @@ void run()
     if (item_index() >= item_count)
         return;
     uint record = item_index() * FULL_RECORD, first = ~args.records.at[record + RECORD_NOT_FIRST];
-    uvec2 value = stored_value(args.width, first / args.width, first % args.width);
+    uvec2 value = stored_value(0, 0, first);
     args.records.at[record + RECORD_VALUE] = value.x;
     args.records.at[record + RECORD_VALUE + 1] = value.y;
 }

@@ -10,4 +10,9 @@ struct pack_args {
     uint32_t width, height, depth, row_words, word_count;
 };
 
+struct flatten_args {
+    Words rows, plane;
+    uint32_t width, pixel_count;
+};
+
 #endif

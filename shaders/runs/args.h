@@ -23,7 +23,8 @@ struct link_args {
 struct write_args {
     STRUCT(run_forest) forest;
     STRUCT(root_ranks) ranks;
-    Words labels;
+    Words labels;              // of the pixels, or of the runs in `starts`
+    STRUCT(root_ranks) starts; // a flat plane, in which a run goes on from word to word
 };
 
 #endif

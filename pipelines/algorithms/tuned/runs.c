@@ -6,9 +6,11 @@
 // label with no sort. The pixels are read once and the labels written once: everything between
 // works on bits and runs.
 #include "pipelines/algorithms/algorithm.h"
-#include "pipelines/passes/passes.h"
+#include "pipelines/algorithms/tuned/thin_images.h"
 #include "shaders.h"
 #include "shaders/runs/args.h"
+
+enum { MOST_COVERED_PER_PIXEL = 3, FREELY_COVERED = 1 << 19 }; // in pixels that tiles cover
 
 struct tiling {
     uint32_t words, rows, planes;
@@ -59,9 +61,6 @@ static struct run_forest make_forest(struct gpu_run *run, const struct device_im
 {
     uint32_t row_pixels = image->width < 32 ? image->width : 32;
     uint64_t most_runs = image->by_value ? row_pixels : (row_pixels + 1) / 2;
-    // Node numbers have 31 bits. Only images a few pixels wide and very high run out of them.
-    if ((uint64_t)image->word_count * (image->by_value ? 32 : 16) > INT32_MAX)
-        gpu_fail(run, GPU_TOO_LARGE);
     return (struct run_forest){.foreground = planes.foreground,
                                .joins = planes.joins,
                                .parents = gpu_alloc_words(run, most_runs * image->word_count),
@@ -86,10 +85,38 @@ static void wrap_faces(struct gpu_run *run, const struct device_image *image,
     }
 }
 
-static void label_runs(struct gpu_run *run, const struct device_image *image, struct labelling *out)
+// Thin images would leave most of each tile empty, which only matters where there are many tiles.
+static bool suits_tiles(const struct device_image *image)
+{
+    struct tiling tile = tiling_for(image);
+    uint64_t covered = count_tiles(image) * tile.words * tile.rows * tile.planes * 32;
+    bool nodes_fit = (uint64_t)image->word_count * (image->by_value ? 32 : 16) <= INT32_MAX;
+    return nodes_fit && covered <= MOST_COVERED_PER_PIXEL * (uint64_t)image->count + FREELY_COVERED;
+}
+
+static void write_runs(struct gpu_run *run, const struct device_image *image,
+                       struct write_args *write, struct labelling *out)
+{
+    struct gpu_kernel kernel = pass("write_runs", &shader_runs_write_runs, image, 0, 0);
+    struct image_planes packed = {write->forest.foreground, write->forest.joins};
+    uint32_t totals[2];
+    out->runs.planes = find_image_runs(run, image, packed, out->count + sizeof *totals);
+    // Room for the most runs that there can be saves a round trip.
+    uint64_t most_in_row = image->by_value ? image->width : divide_up(image->width, 2);
+    out->runs.labels = write->labels =
+        gpu_alloc_words(run, image->count / image->width * most_in_row);
+    write->starts = out->runs.planes.starts;
+    gpu_dispatch_groups(run, &kernel, write, count_tiles(image));
+    gpu_read(run, totals, out->count, sizeof totals);
+    out->runs.component_count = totals[0];
+    out->runs.count = totals[1];
+}
+
+static void label_in_tiles(struct gpu_run *run, const struct device_image *image,
+                           struct labelling *out)
 {
     // Masks of a byte or a bit a pixel are packed by the first pass itself.
-    bool packs = !image->by_value && (image->format & (FORMAT_SIZE | FORMAT_ALPHA)) <= 1;
+    bool packs = packs_by_words(image);
     struct gpu_kernel label_tiles =
         pass("label_tiles", &shader_runs_label_tiles, image, packs ? image->format : 1, packs);
     struct gpu_kernel join_tiles = pass("join_tiles", &shader_runs_join_tiles, image, 0, 0);
@@ -104,22 +131,35 @@ static void label_runs(struct gpu_run *run, const struct device_image *image, st
     gpu_dispatch(run, &join_tiles, &links, count_border_items(image));
     wrap_faces(run, image, &links);
 
-    out->iterations = 1;
-    out->count = gpu_alloc_words(run, 1);
+    out->count = gpu_alloc_words(run, 2); // and that of the runs
     struct write_args write = {
         .forest = links.forest,
         .ranks = rank_roots(run, links.forest.roots, image->word_count, out->count)};
-    if (out->count_only)
-        return;
-    out->labels = write.labels = gpu_alloc_words(run, image->count);
-    gpu_dispatch_groups(run, &write_labels, &write, count_tiles(image));
+    if (out->runs_wanted) {
+        write_runs(run, image, &write, out);
+    } else if (!out->count_only) {
+        out->labels = write.labels = gpu_alloc_words(run, image->count);
+        gpu_dispatch_groups(run, &write_labels, &write, count_tiles(image));
+    }
+    gpu_free(run, links.forest.parents);
+}
+
+static void label_runs(struct gpu_run *run, const struct device_image *image, struct labelling *out)
+{
+    struct device_image squeezed = squeeze_image(image, NULL);
+    out->iterations = 1;
+    if (suits_tiles(&squeezed))
+        label_in_tiles(run, &squeezed, out);
+    else
+        label_thin_image(run, &squeezed, out);
 }
 
 const struct algorithm runs_algorithm = {
     .name = "runs",
     .summary = "Union-find over bit-packed runs of pixels, within tiles and then across them.",
     .source = "Skerry",
-    .kernels = (const char *const[]){"label_tiles", "join_tiles", "write_labels", NULL},
+    .kernels = (const char *const[]){"label_tiles", "join_tiles", "write_labels", "write_runs",
+                                     "link_runs", NULL},
     .abilities = CAN_DIAGONALS | CAN_VOLUMES | CAN_VALUES | CAN_DELTA | CAN_PERIODIC | CAN_BATCH,
     .label_image = label_runs,
 };

@@ -1,0 +1,62 @@
+// Connected components of images of any shape, by union-find over the runs of flat bit planes.
+//
+// In a flat plane a pixel's neighbour in one direction lies at a fixed distance, so the work
+// depends on the number of pixels and runs alone. Without tiles every link costs a visit to device
+// memory, which is why runs.c takes the shapes that it can.
+#include "pipelines/algorithms/tuned/thin_images.h"
+
+#include "shaders.h"
+#include "shaders/thin/args.h"
+
+enum { AXES = 3, STEPS_TO_EARLIER_PIXELS = 13 };
+
+// False if no pixel has a neighbour that way, or only one in its own run.
+static bool find_direction(const struct device_image *image, unsigned step_index, unsigned wraps,
+                           struct thin_direction *direction)
+{
+    const uint32_t lengths[AXES] = {image->width, image->height, image->depth};
+    *direction = (struct thin_direction){0};
+    unsigned moved = 0;
+    uint32_t stride = 1;
+    for (unsigned axis = 0; axis < AXES; stride *= lengths[axis++], step_index /= 3) {
+        uint32_t step = step_index % 3 - 1;
+        if (step && lengths[axis] == 1)
+            return false;
+        moved |= step ? 1U << axis : 0;
+        direction->steps |= (step_index % 3 | (wraps >> axis & 1) << 2) << 3 * axis;
+        direction->distance += step * stride * (wraps >> axis & 1 ? 1 - lengths[axis] : 1);
+    }
+    return (unsigned)__builtin_popcount(moved) <= image->reach &&
+           !(wraps & ~(moved & image->periodic)) && (moved != AXIS_X || wraps);
+}
+
+void label_thin_image(struct gpu_run *run, const struct device_image *image, struct labelling *out)
+{
+    static const struct gpu_kernel plant_runs = {.name = "plant_runs",
+                                                 .shader = &shader_thin_plant_runs};
+    const struct gpu_kernel link_runs = {
+        .name = "link_runs",
+        .shader = &shader_thin_link_runs,
+        .constants = {image->by_value ? image->format : 0, image->by_value},
+        .resumable = true};
+
+    struct label_runs runs = runs_of_image(run, image);
+    struct thin_args args = {.runs = runs.planes,
+                             .parents = gpu_alloc_words(run, runs.count),
+                             .source = image->source,
+                             .grid = pixel_grid_of(image)};
+    gpu_dispatch(run, &plant_runs, &args, divide_up(runs.count, 4));
+    // The nearest directions first, since they make the shallowest trees.
+    for (unsigned step_index = STEPS_TO_EARLIER_PIXELS; step_index-- > 0;)
+        for (unsigned wraps = 0; wraps < 1U << AXES; wraps++)
+            if (find_direction(image, step_index, wraps, &args.direction))
+                gpu_dispatch(run, &link_runs, &args, args.grid.word_count);
+
+    struct labelling of_runs = {.count_only = out->count_only};
+    number_forest(run, args.parents, runs.count, 1, &of_runs);
+    gpu_free(run, args.parents);
+    runs.labels = of_runs.labels;
+    runs.component_count = out->runs_wanted ? gpu_read_word(run, of_runs.count) : 0;
+    out->count = of_runs.count;
+    out->runs = runs;
+}

@@ -1,0 +1,55 @@
+// Chooses the components to keep: by the border, by size, and then the largest of the rest.
+#include "pipelines/passes/components.h"
+#include "pipelines/passes/sort.h"
+#include "shaders.h"
+
+static const struct gpu_kernel flag_kept = {.name = "flag_kept",
+                                            .shader = &shader_components_flag_kept};
+static const struct gpu_kernel key_by_group = {.name = "key_by_group",
+                                               .shader = &shader_components_key_by_group};
+static const struct gpu_kernel flag_smaller = {.name = "flag_smaller",
+                                               .shader = &shader_components_flag_smaller};
+
+static void sort_by(struct gpu_run *run, struct sortable *sorted, uint32_t greatest_key,
+                    struct select_args *args)
+{
+    radix_sort(run, sorted, 0, bit_length(greatest_key));
+    args->keys = sorted->keys;
+    args->order = sorted->values;
+}
+
+// Both sorts are stable, so each group ends in falling size, with ties in their first order.
+static void keep_largest(struct gpu_run *run, const struct components *components,
+                         uint32_t group_count, struct select_args *args)
+{
+    struct sortable sorted = {
+        .keys = args->keys, .values = args->order, .key_words = 1, .count = components->count};
+    sort_by(run, &sorted, args->item_size, args);
+    gpu_dispatch(run, &key_by_group, args, components->count);
+    sort_by(run, &sorted, group_count - 1, args);
+    gpu_dispatch(run, &flag_smaller, args, components->count);
+}
+
+void apply_filter(struct gpu_run *run, struct components *components,
+                  const struct component_filter *filter)
+{
+    if (components->count == 0)
+        return;
+    struct select_args args = {.records = measure_components(run, components, false),
+                               .kept = gpu_alloc_words(run, (uint64_t)components->count + 1),
+                               .item_size = item_size_of(components),
+                               .record_words = SHORT_RECORD,
+                               .min_size = filter->min_size,
+                               .max_size = filter->max_size ? filter->max_size : UINT32_MAX,
+                               .largest = filter->largest};
+    if (filter->clear_border)
+        args.excluded = flag_border(run, components, filter->clear_border);
+    if (filter->largest) {
+        args.keys = gpu_alloc_words(run, components->count);
+        args.order = gpu_alloc_words(run, components->count);
+    }
+    gpu_dispatch(run, &flag_kept, &args, components->count);
+    if (filter->largest)
+        keep_largest(run, components, item_count_of(components), &args);
+    keep_components(run, components, args.kept);
+}

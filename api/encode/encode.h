@@ -71,6 +71,8 @@ encoder encode_npz;
 // was a target.
 encoder encode_png;
 
+encoder encode_runs;
+
 struct output_form {
     const char *media_type; // as Accept and Content-Type give it
     encoder *encode;

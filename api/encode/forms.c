@@ -13,4 +13,5 @@ const struct output_form output_forms[OUTPUT_COUNT] = {
     [OUTPUT_PNG] = {"image/png", encode_png, .compressed = true},
     [OUTPUT_COLUMNS] = {"application/x-skerry-columns", encode_columns, .binary = true},
     [OUTPUT_NIFTI] = {"application/x-nifti", encode_nifti, .binary = true, .one_array = true},
+    [OUTPUT_RUNS] = {"application/x-skerry-runs", encode_runs, .binary = true, .compressed = true},
 };

@@ -71,6 +71,7 @@ enum output {
     OUTPUT_PNG,
     OUTPUT_COLUMNS,
     OUTPUT_NIFTI,
+    OUTPUT_RUNS,
     OUTPUT_COUNT,
 };
 

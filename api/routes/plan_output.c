@@ -66,6 +66,9 @@ static const char *objection_to(const struct api_call *call, enum output output)
         return "has no use for `escape`, which is for output=csv";
     if (output_forms[output].one_array)
         return objection_to_one_array(call, output);
+    if (output == OUTPUT_RUNS &&
+        (call->input.kind != INPUT_IMAGE || !(call->fields & FIELD_LABELS)))
+        return "holds the labels of an image, and this request asks for none. Use output=npz";
     if (output == OUTPUT_CSV)
         return objection_to_table(call);
     return output == OUTPUT_PNG ? objection_to_picture(call) : NULL;
@@ -85,6 +88,7 @@ bool plan_output(struct api_call *call)
             by_option || wanted[0] == OUTPUT_JSON ? "" : ", which the Accept header asks for,",
             objection_to(call, wanted[0]));
     call->output = wanted[choice];
+    call->job.labels_as_runs = call->output == OUTPUT_RUNS;
     if (call->output == OUTPUT_PNG && call->job.kind == JOB_SEARCH)
         call->job.fields = FIELD_DISTANCES | (call->job.search.has_target ? FIELD_PATH : 0);
     return true;

@@ -209,7 +209,9 @@ bool encode_csv(const struct encoding *encoding, struct reply_body *body)
         return failure_set(encoding->arena->failure, FAILURE_INTERNAL, "The result has no column.");
     for (size_t i = 0; i < table.column_count; i++)
         assert(height_of(table.columns[i]) == height_of(table.columns[0]));
-    table.row_heading = row_heading_of(table.columns[0]);
+    // The stats of several thresholds bring their own labels.
+    if (!result_find_array(encoding->result, "label"))
+        table.row_heading = row_heading_of(table.columns[0]);
     print_headings(&table);
     print_rows(&table);
     if (table.escaped)

@@ -12,7 +12,8 @@ jsonschema = pytest.importorskip("jsonschema")
 IMAGE = {"image": [[1, 1, 0, 1], [0, 0, 0, 1]]}
 NAMED = {"edges": [["b", "a"], ["b", "c"], ["x", "y"]]}
 ALL_FIELDS = ["distances", "predecessors", "path", "levels"]
-WITH_OPTIONS = [("post", "/label"), ("post", "/bfs"), ("put", "/graphs/{name}")]
+WITH_OPTIONS = [("post", "/label"), ("post", "/bfs"), ("put", "/graphs/{name}"),
+                ("post", "/graphs/{name}/edges")]
 
 # A request for every operation, and more for those whose replies vary.
 EXCHANGES = [
@@ -27,6 +28,7 @@ EXCHANGES = [
     ("post", "/bfs", {**IMAGE, "source": [0, 0], "target": [0, 1], "fields": ALL_FIELDS}),
     ("put", "/graphs/{name}", NAMED),
     ("put", "/graphs/{name}", {**NAMED, "directed": True}),
+    ("post", "/graphs/{name}/edges", {"edges": [["c", "x"]]}),
     ("get", "/graphs/{name}", None),
     ("get", "/graphs", None),
     ("delete", "/graphs/{name}", None),

@@ -1,61 +1,67 @@
 // Breadth-first search: an algorithm finds the distances, and shared passes derive the rest.
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stddef.h>
 
-#include "pipelines/jobs/task.h"
+#include "pipelines/jobs/search_task.h"
 #include "shaders.h"
 
+static const struct gpu_kernel place_sources = {.name = "place_sources",
+                                                .shader = &shader_search_place_sources};
+static const struct gpu_kernel nearest_target = {.name = "nearest_target",
+                                                 .shader = &shader_search_nearest_target};
 static const struct gpu_kernel summarise = {.name = "summarise_search",
                                             .shader = &shader_search_summarise};
 static const struct gpu_kernel count_levels = {.name = "count_levels",
                                                .shader = &shader_search_count_levels};
+static const struct gpu_kernel list_visits = {.name = "list_visits",
+                                              .shader = &shader_search_list_visits};
 static const struct gpu_kernel edge_predecessors = {.name = "find_predecessors",
                                                     .shader = &shader_search_edge_predecessors};
 static const struct gpu_kernel pixel_predecessors = {.name = "find_predecessors",
                                                      .shader = &shader_search_pixel_predecessors};
-static const struct gpu_kernel walk_path = {
-    .name = "walk_path", .shader = &shader_search_walk_path, .group_size = 1};
 
-static int compare_words(const void *a, const void *b)
-{
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
-static uint32_t *distinct_sources(struct task *task, uint32_t *count)
+static void find_distances(struct task *task, const struct search_input *input,
+                           const struct search_args *args)
 {
     const struct job *job = task->job;
-    uint32_t *sources = arena_alloc(task->arena, job->search.source_count * sizeof *sources);
-    if (!sources)
-        return NULL;
-    memcpy(sources, job->search.sources, job->search.source_count * sizeof *sources);
-    qsort(sources, job->search.source_count, sizeof *sources, compare_words);
-    *count = 0;
-    for (uint32_t i = 0; i < job->search.source_count; i++)
-        if (i == 0 || sources[i] != sources[*count - 1])
-            sources[(*count)++] = sources[i];
-    return sources;
-}
-
-static void find_distances(struct task *task, struct search *search, gpu_address summary)
-{
-    const struct job *job = task->job;
-    struct gpu_kernel place_sources = {.name = "place_sources",
-                                       .shader = &shader_search_place_sources,
-                                       .constants = {task->image.format, job->raster != NULL}};
-    search->distances = gpu_alloc_filled(task->run, task->element_count, UNREACHED);
-    struct source_args args = {task->image.source, search->sources, search->distances, summary,
-                               task->image.width};
-    gpu_dispatch(task->run, &place_sources, &args, search->source_count);
-    if (job->graph)
-        build_rows(task->run, &task->graph, NULL);
+    struct source_args placing = {.lattice = input->grid,
+                                  .given = input->sources.at,
+                                  .distinct = gpu_alloc_words(task->run, task->element_count),
+                                  .distances = args->distances,
+                                  .summary = args->summary};
+    gpu_dispatch(task->run, &place_sources, &placing, input->sources.count);
+    struct search search = {.grid = input->grid,
+                            .sources = placing.distinct,
+                            .source_count = input->sources.count,
+                            .max_depth = args->max_depth,
+                            .target = args->target,
+                            .distances = args->distances};
+    if (job->search.source_count > 1) // a list may repeat itself
+        search.source_count = gpu_read_word(
+            task->run, args->summary + offsetof(struct search_summary, distinct_sources));
+    if (search.source_count == 0)
+        return;
     if (job->raster)
-        job->algorithm->search_image(task->run, &task->image, search);
+        job->algorithm->search_image(task->run, &task->image, &search);
     else
-        job->algorithm->search_graph(task->run, &task->graph, search);
-    task->result->iterations = search->iterations;
+        job->algorithm->search_graph(task->run, &task->graph, &search);
+    task->result->iterations = search.iterations;
+    gpu_free(task->run, search.sources);
+}
+
+// UNREACHED if none was reached.
+static uint32_t find_nearest(struct gpu_run *run, struct place_list targets, gpu_address distances)
+{
+    struct nearest_args args = {targets.at, distances, gpu_alloc_filled(run, 2, UNREACHED), false};
+    gpu_dispatch(run, &nearest_target, &args, targets.count);
+    args.has_distance = true;
+    gpu_dispatch(run, &nearest_target, &args, targets.count);
+    return gpu_read_word(run, args.nearest + sizeof(uint32_t));
+}
+
+static void sweep(struct task *task, const struct gpu_kernel *kernel,
+                  const struct search_args *args)
+{
+    gpu_dispatch_groups(task->run, kernel, args, divide_up(task->element_count, SEARCH_BLOCK));
 }
 
 static void find_predecessors(struct task *task, struct search_args *args)
@@ -69,114 +75,103 @@ static void find_predecessors(struct task *task, struct search_args *args)
     }
 }
 
-static const uint32_t *find_path(struct task *task, struct search_args *args, uint32_t steps)
+static void *download_words(struct task *task, gpu_address from, uint64_t count)
 {
-    args->path = gpu_alloc_words(task->run, steps);
-    for (args->path_done = 0; args->path_done < steps; args->path_done += PATH_STRETCH)
-        gpu_dispatch(task->run, &walk_path, args, 1);
-    return task_download(task, args->path, steps * sizeof(uint32_t));
+    return task_download(task, from, count * sizeof(uint32_t));
 }
 
 static void add_levels(struct task *task, struct search_args *args, uint32_t level_count)
 {
     args->levels = gpu_alloc_filled(task->run, level_count, 0);
-    gpu_dispatch_groups(task->run, &count_levels, args,
-                        divide_up(task->element_count, SEARCH_BLOCK));
+    sweep(task, &count_levels, args);
     result_add_array(task->result, "levels", ARRAY_LIST, DTYPE_INT32,
-                     task_download(task, args->levels, level_count * sizeof(uint32_t)), level_count,
-                     0)
+                     download_words(task, args->levels, level_count), level_count, 0)
         ->row_heading = "distance";
 }
 
-static void write_coordinates(const struct raster *raster, uint32_t pixel, uint32_t *coordinates)
+static void add_path(struct task *task, const struct search_args *args, uint32_t steps)
 {
-    for (unsigned axis = raster->rank; axis-- > 0; pixel /= raster->shape[axis])
-        coordinates[axis] = pixel % raster->shape[axis];
+    struct place_list path = {
+        search_trace_path(task->run, args->predecessors, args->vertex_count, args->target, steps),
+        steps};
+    gpu_address places = search_unpack_places(task->run, path, task->job->raster);
+    uint64_t words = (uint64_t)steps * search_place_words(task->job);
+    search_add_places(task, "path", download_words(task, places, words), steps)->row_heading =
+        "distance";
 }
 
-static bool add_path(struct task *task, const uint32_t *path, uint32_t steps)
+static void add_visited(struct task *task, struct search_args *args,
+                        const struct search_summary *summary)
 {
-    const struct raster *raster = task->job->raster;
-    if (!raster) {
-        struct array *array =
-            result_add_array(task->result, "path", ARRAY_LIST, DTYPE_INT32, path, steps, 0);
-        array->holds_vertices = true;
-        array->row_heading = "distance";
-        return true;
+    uint64_t count = summary->reached;
+    args->visits = gpu_alloc_words(task->run, 2 * count);
+    sweep(task, &list_visits, args);
+    struct visits visits = {.list = {args->visits, summary->reached},
+                            .vertex_bits = bit_length(args->vertex_count - 1),
+                            .distance_bits = bit_length(summary->depth | 1)};
+    struct unpacked_visits sorted = search_sort_visits(task->run, &visits, task->job->raster);
+    const void *places = download_words(task, sorted.places, count * search_place_words(task->job));
+    search_add_visited(task, places, download_words(task, sorted.distances, count), count);
+}
+
+static void add_fields(struct task *task, struct search_args *args,
+                       const struct search_summary *summary)
+{
+    const struct job *job = task->job;
+    if (job->fields & FIELD_DISTANCES)
+        task_add_elements(task, "distances", DTYPE_INT32, args->distances);
+    if (job->fields & FIELD_PREDECESSORS)
+        task_add_elements(task, "predecessors", DTYPE_INT32, args->predecessors)->holds_vertices =
+            !job->raster;
+    if (job->fields & FIELD_LEVELS)
+        add_levels(task, args, summary->reached ? summary->depth + 1 : 0);
+    if (job->fields & FIELD_PATH)
+        add_path(task, args, summary->target_steps);
+    if (job->fields & FIELD_VISITED)
+        add_visited(task, args, summary);
+    if (job->search.with_foreground) {
+        uint64_t words = divide_up(task->element_count, 32);
+        result_add_array(task->result, "foreground", ARRAY_LIST, DTYPE_UINT32,
+                         download_words(task, args->lattice.foreground, words), words, 0);
     }
-    uint32_t *points = arena_alloc(task->arena, (size_t)steps * raster->rank * sizeof *points);
-    for (size_t step = 0; points && step < steps; step++)
-        write_coordinates(raster, path[step], points + step * raster->rank);
-    result_add_array(task->result, "path", ARRAY_LIST, DTYPE_INT32, points, steps, raster->rank)
-        ->row_heading = "distance";
-    return points != NULL;
-}
-
-static bool refuse_source(struct task *task, uint32_t pixel)
-{
-    uint32_t at[MAX_RANK] = {0};
-    char z_y_x[40];
-    write_coordinates(task->job->raster, pixel, at);
-    snprintf(z_y_x, sizeof z_y_x, "%" PRIu32 ",%" PRIu32 ",%" PRIu32, at[0], at[1], at[2]);
-    if (task->job->raster->rank == 2)
-        *strrchr(z_y_x, ',') = '\0';
-    return failure_set(
-        task->arena->failure, FAILURE_IMPOSSIBLE,
-        "The source %s is a background pixel, and a search moves through the foreground. "
-        "Pick another pixel, or change the foreground with invert or threshold.",
-        z_y_x);
 }
 
 bool search_task(struct task *task)
 {
     const struct job *job = task->job;
-    struct search search = {.max_depth =
-                                job->search.has_max_depth ? job->search.max_depth : UNREACHED,
-                            .target = job->search.has_target ? job->search.target : UNREACHED};
-    const uint32_t *sources = distinct_sources(task, &search.source_count);
-    if (!sources)
-        return false;
-
-    task_begin(task);
+    if (job->search.separately)
+        return separate_searches_task(task);
+    struct search_input input = search_begin(task);
     struct gpu_run *run = task->run;
-    search.sources = gpu_upload(run, sources, search.source_count * sizeof *sources);
-    task_load_input(task, NULL);
+    bool has_one_target = job->search.target_count == 1;
     struct search_summary summary = {0};
-    struct search_args args = {.edges = task->graph.edges,
+    struct search_args args = {.lattice = input.grid,
+                               .distances = gpu_alloc_filled(run, task->element_count, UNREACHED),
+                               .edges = task->graph.edges,
                                .summary =
                                    gpu_alloc_filled(run, sizeof summary / sizeof(uint32_t), 0),
-                               .lattice = grid_of(&task->image),
                                .vertex_count = task->element_count,
-                               .max_depth = search.max_depth,
-                               .target = search.target,
-                               .directed = task->graph.directed};
-    find_distances(task, &search, args.summary);
-    args.distances = search.distances;
-    gpu_dispatch_groups(run, &summarise, &args, divide_up(task->element_count, SEARCH_BLOCK));
+                               .max_depth = input.max_depth,
+                               .target = has_one_target ? job->search.targets[0] : UNREACHED,
+                               .forward = input.forward,
+                               .backward = input.backward};
+    find_distances(task, &input, &args);
+    if (job->search.has_target && !has_one_target)
+        args.target = find_nearest(run, input.targets, args.distances);
+    sweep(task, &summarise, &args);
     if (job->fields & (FIELD_PREDECESSORS | FIELD_PATH))
         find_predecessors(task, &args);
-    if (job->fields & (FIELD_PATH | FIELD_LEVELS)) // whose lengths it gives
+    if (job->fields & (FIELD_PATH | FIELD_LEVELS | FIELD_VISITED)) // whose lengths it gives
         gpu_read(run, &summary, args.summary, sizeof summary);
     else
         gpu_download(run, &summary, args.summary, sizeof summary);
-
-    if (job->fields & FIELD_DISTANCES)
-        task_add_elements(task, "distances", DTYPE_INT32, args.distances);
-    if (job->fields & FIELD_PREDECESSORS)
-        task_add_elements(task, "predecessors", DTYPE_INT32, args.predecessors)->holds_vertices =
-            !job->raster;
-    if (job->fields & FIELD_LEVELS)
-        add_levels(task, &args, summary.depth + 1);
-    const uint32_t *path =
-        job->fields & FIELD_PATH ? find_path(task, &args, summary.target_steps) : NULL;
-    if (!task_end(task))
+    add_fields(task, &args, &summary);
+    if (!search_end(task, &summary.bad_source))
         return false;
-    if (job->raster && summary.bad_source)
-        return refuse_source(task, summary.bad_source - 1);
 
     result_add_scalar(task->result, "reached", summary.reached);
     result_add_scalar(task->result, "depth", summary.depth);
     if (job->search.has_target)
         result_add_scalar(task->result, "distance", (int64_t)summary.target_steps - 1);
-    return !path || add_path(task, path, summary.target_steps);
+    return true;
 }

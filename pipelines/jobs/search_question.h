@@ -4,11 +4,23 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "pipelines/values/raster.h"
+
 enum direction { DIRECTION_OUT, DIRECTION_IN, DIRECTION_BOTH };
 
 struct search_question {
-    const uint32_t *sources; // vertex positions or row-major pixel indices, in range
-    uint32_t source_count;   // at least 1; repeats are fine
+    // Vertex positions or row-major pixel indices, in range. Repeats are fine.
+    const uint32_t *sources, *targets;
+    uint32_t source_count, target_count; // at least 1, where there is a list
+    // In place of a list: the pixels that are set in a mask of the image's shape.
+    const struct raster *source_mask, *target_mask;
     bool has_target, has_max_depth;
-    uint32_t target, max_depth;
+    uint32_t max_depth;
+    enum direction direction;
+
+    // Each listed source is a search of its own, with its own target or one for all. Otherwise a
+    // search ends at the nearest target.
+    bool separately;
+    bool as_rows;         // separate searches' lists get a column `search`, in place of offsets
+    bool with_foreground; // adds the bits of an image's foreground to the result
 };

@@ -1,13 +1,16 @@
-// What a search algorithm is given, and what it gives back.
+// What a search algorithm is given, what it gives back, and the passes around it.
 #pragma once
 
 #include "pipelines/passes/image.h"
+#include "pipelines/passes/sort.h"
 #include "shaders/search/args.h"
 
 #define UNREACHED 0xffffffffU
 
 struct search {
-    gpu_address sources; // distinct and in range
+    struct grid grid; // of an image
+    // Distinct and in range. There is room for every vertex, so that it can serve as a queue.
+    gpu_address sources;
     uint32_t source_count;
     uint32_t max_depth; // UNREACHED for none
     uint32_t target;    // UNREACHED for none
@@ -17,7 +20,35 @@ struct search {
     uint64_t iterations;
 };
 
-static inline struct grid grid_of(const struct device_image *image)
-{
-    return (struct grid){image->width, image->height, image->depth, image->reach};
-}
+// A list of vertices or pixels on the device.
+struct place_list {
+    gpu_address at;
+    uint32_t count;
+};
+
+// Packs the image's foreground, and finds the directions in which its pixels have neighbours.
+struct grid search_make_grid(struct gpu_run *run, const struct device_image *image,
+                             const struct raster *raster);
+// The mask's pixels that are foreground in the grid, in any order.
+struct place_list search_list_mask(struct gpu_run *run, const struct raster *mask,
+                                   const struct grid *grid);
+
+// The way to `target` along the predecessors, which has this many steps, both ends included.
+gpu_address search_trace_path(struct gpu_run *run, gpu_address predecessors, uint32_t vertex_count,
+                              uint32_t target, uint32_t steps);
+
+// Pairs of a vertex and a word that has its distance in the lowest bits.
+struct visits {
+    struct place_list list;
+    unsigned vertex_bits, distance_bits; // the latter at least 1
+    unsigned search_bits;                // above the distance, which tell separate searches apart
+};
+struct unpacked_visits {
+    gpu_address places, distances;
+};
+// Orders them by search, distance and vertex. `raster` is NULL for a graph, here and below.
+struct unpacked_visits search_sort_visits(struct gpu_run *run, const struct visits *visits,
+                                          const struct raster *raster);
+// Pixels as rows of coordinates. Vertices stay as they are.
+gpu_address search_unpack_places(struct gpu_run *run, struct place_list list,
+                                 const struct raster *raster);

@@ -6,7 +6,7 @@
 #define STEP_NONE 0U
 #define STEP_SEED 1U
 #define STEP_PUSH 2U
-#define STEP_SPRINT 3U
+#define STEP_ASYNC 3U
 #define STEP_SNAPSHOT 4U
 #define STEP_PULL 5U
 #define STEP_GATHER 6U
@@ -24,7 +24,7 @@ struct frontier_size {
     uint32_t found, edges;     // all its vertices, and their edges
 };
 
-// Starts as zeros. Only the planner writes it, but for `next` and the sprint's two reports.
+// Starts as zeros. Only the planner writes it, but for `next` and the steps' three reports.
 struct search_state {
     uint32_t dispatch[3];
     uint32_t step;
@@ -32,10 +32,11 @@ struct search_state {
     uint32_t side;  // which queues and bitmap hold the frontier
     STRUCT(frontier_size) now;
     STRUCT(frontier_size) next;
-    uint32_t sprint_end, sprint_share; // the level to reach, and a workgroup's first vertices
-    uint32_t sprint_broke_at;          // the first level that a workgroup could not expand
-    uint32_t sprint_reached;           // the last level that any expanded, plus one
-    uint32_t sprint_length, sprint_pause, sprint_resumes_at;
+    uint32_t async_end, async_share; // the level to reach, and a workgroup's first vertices
+    uint32_t async_broke_at;         // the first level that a workgroup could not expand
+    uint32_t async_reached;          // the last level that any expanded, plus one
+    uint32_t pull_gave_up;
+    uint32_t async_length, async_pause, async_resumes_at;
 };
 
 #ifdef VULKAN
@@ -47,25 +48,25 @@ typedef gpu_address State;
 #endif
 
 struct adaptive_args {
+    STRUCT(grid) lattice;
     State state;
-    Words distances, sources;
-    Words even_vertices, odd_vertices;
-    Pairs chunks;  // both sides, of chunk_capacity each
-    Words bitmaps; // a graph's two sides of visited vertices, or an image's foreground
+    Words distances;
+    Words even_vertices, odd_vertices; // the first comes with the sources
+    Pairs chunks;                      // both sides, of chunk_capacity each
+    Words bitmaps;                     // a graph's two sides of visited vertices
     Words out_offsets, out_neighbours, in_offsets, in_neighbours;
     uint32_t vertex_count, chunk_capacity;
-    STRUCT(grid) lattice;
 };
 
 struct plan_args {
     State state;
     Words distances;
     uint32_t vertex_count, source_count, max_depth, target;
-    uint32_t pull_above;                    // edges in the frontier
-    uint32_t push_below;                    // vertices in the frontier
-    uint32_t sprint_share;                  // vertices that each workgroup starts a sprint with
-    uint32_t sprint_below;                  // vertices in the frontier
-    uint32_t max_sprint, max_shared_sprint; // levels, for one workgroup and for several
+    uint32_t pull_above;                  // edges in the frontier
+    uint32_t push_below;                  // vertices in the frontier
+    uint32_t async_share;                 // vertices that each workgroup starts with
+    uint32_t async_below;                 // vertices in the frontier
+    uint32_t max_async, max_shared_async; // levels, for one workgroup and for several
 };
 
 #endif

@@ -4,8 +4,8 @@
 layout(constant_id = 0) const bool IMAGE = false;
 layout(constant_id = 1) const uint CHUNK_EDGES = 256;
 
-const uint LOCAL_CAPACITY = 1024;
-shared uint local_vertices[2 * LOCAL_CAPACITY]; // a sprint uses the halves in turn
+const uint LOCAL_CAPACITY = 1024, MAX_CHUNKS = 8192;
+shared uint local_vertices[2 * LOCAL_CAPACITY]; // an asynchronous step alternates between halves
 shared uint local_counts[3];
 shared uint group_vertices, group_chunks, group_edges;
 
@@ -22,6 +22,12 @@ uvec2 edges_of(uint vertex)
     return uvec2(args.out_offsets.at[vertex], args.out_offsets.at[vertex + 1]);
 }
 
+// The chunks of the largest hubs grow, since one invocation must queue them all.
+uint chunk_length(uint degree)
+{
+    return max(CHUNK_EDGES, degree / MAX_CHUNKS + 1);
+}
+
 // How many entries a vertex takes in the queues of vertices and of chunks, and its degree.
 uvec3 room_for(uint vertex)
 {
@@ -29,7 +35,7 @@ uvec3 room_for(uint vertex)
         return uvec3(1, 0, 0);
     uvec2 edges = edges_of(vertex);
     uint degree = edges.y - edges.x;
-    return degree > MAX_SMALL_DEGREE ? uvec3(0, divide_up(degree, CHUNK_EDGES), degree)
+    return degree > MAX_SMALL_DEGREE ? uvec3(0, divide_up(degree, chunk_length(degree)), degree)
                                      : uvec3(1, 0, degree);
 }
 
@@ -40,9 +46,9 @@ void put_in_queues(uint vertex, uvec3 room, uvec2 place)
         return;
     }
     uvec2 edges = edges_of(vertex);
-    uint first = (side ^ 1) * args.chunk_capacity + place.y;
-    for (uint i = 0; i < room.y; i++, edges.x += CHUNK_EDGES)
-        args.chunks.at[first + i] = uvec2(edges.x, min(edges.x + CHUNK_EDGES, edges.y));
+    uint first = (side ^ 1) * args.chunk_capacity + place.y, length = chunk_length(room.z);
+    for (uint i = 0; i < room.y; i++, edges.x += length)
+        args.chunks.at[first + i] = uvec2(edges.x, edges.x + min(length, edges.y - edges.x));
 }
 
 uvec2 reserve_in_queues(uint found, uvec3 room)

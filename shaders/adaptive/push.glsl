@@ -1,31 +1,41 @@
 // The steps that go out along the frontier's edges.
 #include "shaders/search/grid.glsl"
 
-const uint MAX_SPRINT_DEGREE = 64;
+const uint MAX_ASYNC_DEGREE = 64;
 
-// A vertex's edges are the entries of its row, or a pixel's directions.
+uint own_directions;
+
+// An invocation's share of a vertex's edges: entries of its row from `next`, or a pixel's
+// directions as the bits of `next`.
 struct edge_range {
-    uint first, end;
+    uint next, end;
+    uint pixel;
     uvec3 position;
 };
+
+edge_range share_of_row(uvec2 edges, uint sharers)
+{
+    return edge_range(edges.x + local_index % sharers, edges.y, 0, uvec3(0));
+}
 
 edge_range range_of(uint vertex)
 {
     if (IMAGE)
-        return edge_range(first_direction(), end_of_directions(), position_of(vertex));
-    uvec2 edges = edges_of(vertex);
-    return edge_range(edges.x, edges.y, uvec3(0));
+        return edge_range(own_directions, 0, vertex, position_of(vertex));
+    return share_of_row(edges_of(vertex), VERTEX_SHARERS);
+}
+
+bool has_more(edge_range range)
+{
+    return IMAGE ? range.next != 0 : range.next < range.end;
 }
 
 // NONE where a pixel has no foreground that way.
-uint neighbour_along(edge_range range, uint edge)
+uint take_neighbour(inout edge_range range, uint sharers)
 {
-    if (!IMAGE)
-        return args.out_neighbours.at[edge];
-    uint row, x, row_words = (args.lattice.width + 31) / 32;
-    bool open = step_from(range.position, edge, row, x) &&
-                (args.bitmaps.at[row * row_words + x / 32] >> x % 32 & 1) != 0;
-    return open ? row * args.lattice.width + x : NONE;
+    uint edge = range.next;
+    range.next = IMAGE ? edge & (edge - 1) : edge + sharers;
+    return IMAGE ? open_step_from(range.pixel, range.position, edge) : args.out_neighbours.at[edge];
 }
 
 bool lowers(uint vertex, uint distance)
@@ -35,8 +45,8 @@ bool lowers(uint vertex, uint distance)
 
 void push_along(edge_range range, uint sharers)
 {
-    for (uint edge = range.first + local_index % sharers; edge < range.end; edge += sharers) {
-        uint neighbour = neighbour_along(range, edge);
+    while (has_more(range)) {
+        uint neighbour = take_neighbour(range, sharers);
         if (neighbour != NONE && args.distances.at[neighbour] > level + 1 &&
             lowers(neighbour, level + 1))
             collect(neighbour);
@@ -54,53 +64,52 @@ void push()
         uint index = (group_index() - vertex_groups) * (GROUP_SIZE / TEAM_SIZE) + local_index / TEAM_SIZE;
         if (index < args.state.of.now.chunks) {
             uvec2 chunk = args.chunks.at[side * args.chunk_capacity + index];
-            push_along(edge_range(chunk.x, chunk.y, uvec3(0)), TEAM_SIZE);
+            push_along(share_of_row(chunk, TEAM_SIZE), TEAM_SIZE);
         }
     }
 }
 
-// Turn t reads half t % 2 of the local vertices and count t % 3, and fills the next of each.
+// Round r reads half r % 2 of the local vertices and count r % 3, and fills the next of each.
 // A count above LOCAL_CAPACITY means that the workgroup could not keep up.
-void sprint_one_level(uint turn, uint count)
+void expand_local_level(uint round, uint count)
 {
     for (uint i = local_index / VERTEX_SHARERS; i < count; i += PUSH_SHARE) {
-        edge_range range = range_of(local_vertices[turn % 2 * LOCAL_CAPACITY + i]);
-        if (range.end - range.first > MAX_SPRINT_DEGREE) {
-            atomicOr(local_counts[(turn + 1) % 3], 0x80000000u);
+        edge_range range = range_of(local_vertices[round % 2 * LOCAL_CAPACITY + i]);
+        if (!IMAGE && range.next + MAX_ASYNC_DEGREE < range.end) {
+            atomicOr(local_counts[(round + 1) % 3], 0x80000000u);
             continue;
         }
-        for (uint edge = range.first + local_index % VERTEX_SHARERS; edge < range.end;
-             edge += VERTEX_SHARERS) {
-            uint neighbour = neighbour_along(range, edge);
-            if (neighbour == NONE || !lowers(neighbour, level + turn + 1))
+        while (has_more(range)) {
+            uint neighbour = take_neighbour(range, VERTEX_SHARERS);
+            if (neighbour == NONE || !lowers(neighbour, level + round + 1))
                 continue;
-            uint place = atomicAdd(local_counts[(turn + 1) % 3], 1);
+            uint place = atomicAdd(local_counts[(round + 1) % 3], 1);
             if (place < LOCAL_CAPACITY)
-                local_vertices[(turn + 1) % 2 * LOCAL_CAPACITY + place] = neighbour;
+                local_vertices[(round + 1) % 2 * LOCAL_CAPACITY + place] = neighbour;
         }
     }
 }
 
 // Returns where the workgroup's last frontier starts in the local vertices, and its size.
-uvec2 sprint()
+uvec2 run_async()
 {
-    uint share = args.state.of.sprint_share, turns = args.state.of.sprint_end - level;
+    uint share = args.state.of.async_share, rounds = args.state.of.async_end - level;
     uint first = min(group_index() * share, args.state.of.now.vertices);
-    uint count = min(args.state.of.now.vertices - first, share), turn = 0;
+    uint count = min(args.state.of.now.vertices - first, share), round = 0;
     if (local_index < count)
         local_vertices[local_index] = vertex_queue(side).at[first + local_index];
     barrier();
-    for (; turn < turns && count != 0 && count <= LOCAL_CAPACITY; turn++) {
+    for (; round < rounds && count != 0 && count <= LOCAL_CAPACITY; round++) {
         if (local_index == 0)
-            local_counts[(turn + 2) % 3] = 0;
-        sprint_one_level(turn, count);
+            local_counts[(round + 2) % 3] = 0;
+        expand_local_level(round, count);
         barrier();
-        count = local_counts[(turn + 1) % 3];
+        count = local_counts[(round + 1) % 3];
     }
     if (local_index == 0) {
-        atomicMax(args.state.of.sprint_reached, level + turn);
+        atomicMax(args.state.of.async_reached, level + round);
         if (count > LOCAL_CAPACITY)
-            atomicMin(args.state.of.sprint_broke_at, level + turn - 1);
+            atomicMin(args.state.of.async_broke_at, level + round - 1);
     }
-    return uvec2(turn % 2 * LOCAL_CAPACITY, count > LOCAL_CAPACITY ? 0 : count);
+    return uvec2(round % 2 * LOCAL_CAPACITY, count > LOCAL_CAPACITY ? 0 : count);
 }

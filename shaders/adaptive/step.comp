@@ -15,6 +15,8 @@ void run()
     uint step = args.state.of.step;
     level = args.state.of.level;
     side = args.state.of.side;
+    if (IMAGE)
+        own_directions = share_of_directions(VERTEX_SHARERS);
     if (local_index == 0)
         local_counts[0] = local_counts[1] = local_counts[2] = group_vertices = group_chunks =
             group_edges = 0;
@@ -26,8 +28,8 @@ void run()
         snapshot();
     } else if (!IMAGE && step == STEP_PULL) {
         pull();
-    } else if (step == STEP_SPRINT) {
-        uvec2 last = sprint();
+    } else if (step == STEP_ASYNC) {
+        uvec2 last = run_async();
         queue_local_vertices(last.x, last.y);
     } else {
         if (step == STEP_PUSH)
@@ -35,7 +37,7 @@ void run()
         else if (step == STEP_GATHER)
             gather();
         else if (item_index() < args.state.of.now.vertices)
-            collect(args.sources.at[item_index()]);
+            collect(args.even_vertices.at[item_index()]);
         barrier();
         queue_local_vertices(0, min(local_counts[0], 2 * LOCAL_CAPACITY));
     }

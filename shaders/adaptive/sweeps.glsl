@@ -2,6 +2,7 @@
 
 const uint SWEEP_WORDS = SWEEP_BLOCK / 32;
 const uint MAX_LONE_PROBES = 64; // after which the whole workgroup searches a vertex's row
+const uint MAX_JOINT_PROBES = 2048; // for an invocation, after which the level is pushed instead
 shared uint swept_bits[SWEEP_WORDS];
 
 uint first_swept()
@@ -30,7 +31,7 @@ void gather()
         uint distance = args.distances.at[first_swept() + i];
         if (distance == level)
             collect(first_swept() + i);
-        else if (distance > level && distance != NONE) // a broken sprint's guess
+        else if (distance > level && distance != NONE) // left by a step that did not complete
             args.distances.at[first_swept() + i] = NONE;
     }
 }
@@ -71,13 +72,18 @@ void pull_alone(uint i)
         local_vertices[atomicAdd(local_counts[1], 1)] = i;
 }
 
-void pull_together(uint i)
+void pull_together(uint i, inout uint probes)
 {
     uint end = args.in_offsets.at[first_swept() + i + 1];
     uint edge = args.in_offsets.at[first_swept() + i] + MAX_LONE_PROBES + local_index;
-    for (; edge < end && (swept_bits[i / 32] >> i % 32 & 1) == 0; edge += GROUP_SIZE)
+    for (; edge < end && (swept_bits[i / 32] >> i % 32 & 1) == 0; edge += GROUP_SIZE) {
+        if (probes++ >= MAX_JOINT_PROBES) {
+            args.state.of.pull_gave_up = 1;
+            return;
+        }
         if (was_visited(args.in_neighbours.at[edge]))
             claim_swept(i);
+    }
 }
 
 void pull()
@@ -85,8 +91,8 @@ void pull()
     for (uint i = local_index; i < min(swept_count(), SWEEP_BLOCK); i += GROUP_SIZE)
         pull_alone(i);
     barrier();
-    for (uint waiting = 0; waiting < local_counts[1]; waiting++)
-        pull_together(local_vertices[waiting]);
+    for (uint waiting = 0, probes = 0; waiting < local_counts[1]; waiting++)
+        pull_together(local_vertices[waiting], probes);
     barrier();
     if (local_index < SWEEP_WORDS && local_index * 32 < swept_count()) {
         uint vertex = first_swept() + local_index * 32, found = swept_bits[local_index];

@@ -2,13 +2,13 @@
 #define SHADERS_SEARCH_ARGS_H
 #include "shaders/common/image_args.h"
 
-#define SEARCH_BLOCK 4096U  // distances that a workgroup sums up
-#define PATH_STRETCH 16384U // steps of a path in one dispatch
+#define SEARCH_BLOCK 4096U // distances that a workgroup sums up
 
 struct search_summary {
     uint32_t reached, depth;
     uint32_t target_steps; // one more than its distance, and 0 if it was not reached
     uint32_t bad_source;   // one more than a source that is background, and 0 if none is
+    uint32_t distinct_sources, listed;
 };
 
 #ifdef VULKAN
@@ -21,24 +21,56 @@ typedef gpu_address Summary;
 
 // The pixels of an image as vertices.
 struct grid {
-    uint32_t width, height, depth, reach;
+    Words foreground; // bit i % 32 of word i / 32 is pixel i; 0 for a graph
+    uint32_t width, height, depth;
+    // A bit for each neighbour, in raster order over the 3 x 3 x 3 block around a pixel.
+    uint32_t directions;
+};
+
+struct pixel_bits_args {
+    STRUCT(pixel_source) source;
+    Words bits;
+    uint32_t width, pixel_count;
+};
+
+struct mask_args {
+    Words mask, foreground, count, pixels;
+    uint32_t capacity;
 };
 
 struct source_args {
-    STRUCT(pixel_source) source;
-    Words sources, distances;
+    STRUCT(grid) lattice;
+    Words given, distinct, distances;
     Summary summary;
-    uint32_t width;
+};
+
+struct nearest_args {
+    Words targets, distances;
+    Words nearest; // the least distance, and the first target at it
+    uint32_t has_distance;
 };
 
 struct search_args {
-    Words distances, predecessors, levels, path;
-    Pairs edges;
-    Summary summary;
     STRUCT(grid) lattice;
+    Words distances, predecessors, levels;
+    Pairs edges, visits;
+    Summary summary;
     uint32_t vertex_count, max_depth, target;
-    uint32_t directed;
-    uint32_t path_done; // steps that earlier dispatches walked
+    uint32_t forward, backward; // the ways in which edges are followed
+};
+
+struct path_args {
+    Words path;
+    Words jumps, doubled; // each vertex's ancestor `known` steps back, and twice that
+    uint32_t target, steps;
+    uint32_t known; // steps at the path's end
+};
+
+struct unpack_args {
+    Words entries; // vertices, each followed by a word with its distance if those are wanted
+    Words places, distances;
+    uint32_t rank, width, height; // a rank of 1 leaves vertices as they are
+    uint32_t distance_mask;       // 0 if there are none
 };
 
 #endif

@@ -21,7 +21,8 @@ void run()
     if (max(ends.x, ends.y) >= args.vertex_count) // building the CSR has reported it
         return;
     uvec2 distances = uvec2(args.distances.at[ends.x], args.distances.at[ends.y]);
-    offer(ends.x, distances.x, ends.y, distances.y);
-    if (args.directed == 0)
+    if (args.forward != 0)
+        offer(ends.x, distances.x, ends.y, distances.y);
+    if (args.backward != 0)
         offer(ends.y, distances.y, ends.x, distances.x);
 }

@@ -9,14 +9,15 @@
 
 uint predecessor_of(uint pixel)
 {
-    uint own = args.distances.at[pixel], row, x;
+    uint own = args.distances.at[pixel];
     if (own == NONE || own == 0)
         return NONE;
     uvec3 position = position_of(pixel);
-    for (uint direction = first_direction(); direction < end_of_directions(); direction++)
-        if (step_from(position, direction, row, x) &&
-            args.distances.at[row * args.lattice.width + x] == own - 1)
-            return row * args.lattice.width + x;
+    for (uint left = args.lattice.directions; left != 0; left &= left - 1) {
+        uint neighbour = step_from(pixel, position, left);
+        if (neighbour != NONE && args.distances.at[neighbour] == own - 1)
+            return neighbour;
+    }
     return NONE;
 }
 

@@ -1,21 +1,19 @@
-// Puts the sources at distance 0, and reports one that lies on an image's background.
+// Puts the sources at distance 0, lists each once, and reports one on an image's background.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
 #include "shaders/search/args.h"
 #define ARGS source_args
 #include "shaders/common/kernel.glsl"
-#include "shaders/common/pixels.glsl"
-
-layout(constant_id = 1) const bool IMAGE = false;
+#include "shaders/search/grid.glsl"
 
 void run()
 {
     if (item_index() >= item_count)
         return;
-    uint source = args.sources.at[item_index()];
-    args.distances.at[source] = 0;
-    uvec2 key;
-    if (IMAGE && !read_pixel(args.width, source / args.width, source % args.width, key))
+    uint source = args.given.at[item_index()];
+    if (atomicExchange(args.distances.at[source], 0) != 0)
+        args.distinct.at[atomicAdd(args.summary.of.distinct_sources, 1)] = source;
+    if (args.lattice.width != 0 && !is_foreground(source))
         atomicMax(args.summary.of.bad_source, source + 1);
 }

@@ -16,8 +16,8 @@ void run()
     // The target is only ever erased from beyond max_depth, which leaves `limit` the same.
     uint to_target = args.target != NONE ? args.distances.at[args.target] : NONE;
     uint limit = min(min(args.max_depth, to_target), NONE - 1), reached = 0, depth = 0;
-    [[unroll]] for (uint turn = 0; turn < SEARCH_BLOCK / 4; turn += GROUP_SIZE) {
-        uint quad = group_index() * (SEARCH_BLOCK / 4) + turn + local_index;
+    [[unroll]] for (uint first = 0; first < SEARCH_BLOCK / 4; first += GROUP_SIZE) {
+        uint quad = group_index() * (SEARCH_BLOCK / 4) + first + local_index;
         uvec4 four = quad * 4 < args.vertex_count ? VIEW(Quads, args.distances).at[quad] : uvec4(NONE);
         [[unroll]] for (uint i = 0; i < 4; i++) {
             if (quad * 4 + i >= args.vertex_count || four[i] == NONE)

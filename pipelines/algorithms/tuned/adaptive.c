@@ -5,41 +5,46 @@
 //   pull      Has each unvisited vertex look for a visited neighbour, which is cheaper once the
 //             frontier holds a good share of all edges (Beamer, Asanovic and Patterson,
 //             "Direction-Optimizing Breadth-First Search", SC 2012). A snapshot step makes its
-//             bitmap, and a gather step makes queues again afterwards.
-//   sprint    Runs many thin levels in one dispatch, with no barrier between workgroups. Each takes
+//             bitmap, and a gather step makes queues again afterwards. A pull that must read
+//             too far along hubs' rows gives up, and the level is pushed.
+//   async     Runs many thin levels in one dispatch, with no barrier between workgroups. Each takes
 //             its share of the frontier ahead on its own. It may reach a vertex by a detour, but
 //             whoever lowers a distance expands that vertex again, so when all have run k levels,
 //             every distance within k is exact. One that meets a hub or fills its queue reports
 //             the level, and a gather step takes the search back to there.
 //
 // The host only records steps in batches, and looks between batches whether the search is done.
+// A deep search through an image may then be handed to corridors.c.
 #include "pipelines/algorithms/algorithm.h"
+#include "pipelines/algorithms/tuned/corridors.h"
 #include "pipelines/passes/passes.h"
 #include "shaders.h"
 #include "shaders/adaptive/args.h"
 
-enum { FIRST_BATCH = 12, LARGEST_BATCH = 48, PULL_ABOVE_ONE_IN = 15, PUSH_BELOW_ONE_IN = 64 };
+enum { FIRST_BATCH = 12, LARGEST_BATCH = 24, PULL_ABOVE_ONE_IN = 15, PUSH_BELOW_ONE_IN = 64 };
+enum { FIRST_SURVEY_LEVEL = 256, WIDEST_SURVEYED_FRONTIER = 4096 };
 
 struct tuning {
-    uint32_t chunk_edges, max_pulled_entries;
-    uint32_t sprint_share, sprint_below, max_sprint, max_shared_sprint;
+    uint32_t chunk_edges;
+    uint32_t pixels_a_level; // that can be surveyed for corridors in the time of one thin level
+    uint32_t async_share, async_below, max_async, max_shared_async;
 };
 
 static const struct tuning for_hardware = {.chunk_edges = 256,
-                                           .max_pulled_entries = UINT32_MAX,
-                                           .sprint_share = 16,
-                                           .sprint_below = 32768,
-                                           .max_sprint = 256,
-                                           .max_shared_sprint = 64};
+                                           .pixels_a_level = 32768,
+                                           .async_share = 16,
+                                           .async_below = 32768,
+                                           .max_async = 256,
+                                           .max_shared_async = 64};
 
 // A software driver runs workgroups one after another, so each would redo its neighbours' work in
-// a long sprint; and it may allow a shader only 65,535 loop steps.
+// a long asynchronous step; and it may allow a shader only 65,535 loop steps.
 static const struct tuning for_software = {.chunk_edges = 4096,
-                                           .max_pulled_entries = 8 << 20,
-                                           .sprint_share = 256,
-                                           .sprint_below = 2048,
-                                           .max_sprint = 128,
-                                           .max_shared_sprint = 8};
+                                           .pixels_a_level = 1024,
+                                           .async_share = 256,
+                                           .async_below = 2048,
+                                           .max_async = 128,
+                                           .max_shared_async = 8};
 
 static const struct gpu_kernel plan_step = {
     .name = "plan_step", .shader = &shader_adaptive_plan, .group_size = 1};
@@ -47,6 +52,22 @@ static const struct gpu_kernel plan_step = {
 static const struct tuning *tuning_for(const struct gpu_run *run)
 {
     return gpu_run_info(run)->software ? &for_software : &for_hardware;
+}
+
+// Looks for corridors once the levels so far have cost as much as looking does, and then less
+// often.
+static bool hand_over(struct gpu_run *run, const struct adaptive_args *args,
+                      const struct search_state *state, uint64_t *survey_at, struct search *search)
+{
+    if (state->step == STEP_DONE || state->level < *survey_at ||
+        state->now.vertices > WIDEST_SURVEYED_FRONTIER || search->max_depth / 2 < state->level)
+        return false;
+    *survey_at = 4ULL * state->level;
+    struct partial_search partial = {.pixel_count = args->vertex_count,
+                                     .level = state->level,
+                                     .frontier_size = state->now.vertices,
+                                     .queues = {args->even_vertices, args->odd_vertices}};
+    return finish_by_corridors(run, &partial, search);
 }
 
 static void run_steps(struct gpu_run *run, struct adaptive_args args, bool image,
@@ -60,8 +81,7 @@ static void run_steps(struct gpu_run *run, struct adaptive_args args, bool image
     struct search_state state = {0};
     args.state = gpu_alloc_filled(run, sizeof state / sizeof(uint32_t), 0);
     args.distances = search->distances;
-    args.sources = search->sources;
-    args.even_vertices = gpu_alloc_words(run, args.vertex_count);
+    args.even_vertices = search->sources;
     args.odd_vertices = gpu_alloc_words(run, args.vertex_count);
     struct plan_args plan = {.state = args.state,
                              .distances = search->distances,
@@ -71,10 +91,11 @@ static void run_steps(struct gpu_run *run, struct adaptive_args args, bool image
                              .target = search->target,
                              .pull_above = pull_above,
                              .push_below = args.vertex_count / PUSH_BELOW_ONE_IN,
-                             .sprint_share = tuning->sprint_share,
-                             .sprint_below = tuning->sprint_below,
-                             .max_sprint = tuning->max_sprint,
-                             .max_shared_sprint = tuning->max_shared_sprint};
+                             .async_share = tuning->async_share,
+                             .async_below = tuning->async_below,
+                             .max_async = tuning->max_async,
+                             .max_shared_async = tuning->max_shared_async};
+    uint64_t survey_at = FIRST_SURVEY_LEVEL + args.vertex_count / tuning->pixels_a_level;
 
     gpu_dispatch(run, &plan_step, &plan, 1);
     for (unsigned batch = FIRST_BATCH; gpu_ok(run) && state.step != STEP_DONE;
@@ -84,8 +105,11 @@ static void run_steps(struct gpu_run *run, struct adaptive_args args, bool image
             gpu_dispatch(run, &plan_step, &plan, 1);
         }
         gpu_read(run, &state, args.state, sizeof state);
+        search->iterations = state.level;
+        if (image && hand_over(run, &args, &state, &survey_at, search))
+            break;
     }
-    search->iterations = state.level;
+    gpu_free(run, args.odd_vertices);
 }
 
 static void search_graph(struct gpu_run *run, const struct device_graph *graph,
@@ -104,25 +128,24 @@ static void search_graph(struct gpu_run *run, const struct device_graph *graph,
                                  .chunk_capacity = chunk_capacity};
     // A pull visits every vertex, so it must also save at least about that much.
     uint32_t pull_above = (entries > vertices ? entries : vertices) / PULL_ABOVE_ONE_IN;
-    bool can_pull = graph->in.offsets && entries <= tuning_for(run)->max_pulled_entries;
-    run_steps(run, args, false, can_pull ? pull_above : UINT32_MAX, search);
+    run_steps(run, args, false, graph->in.offsets ? pull_above : UINT32_MAX, search);
 }
 
 static void search_image(struct gpu_run *run, const struct device_image *image,
                          struct search *search)
 {
-    struct adaptive_args args = {.bitmaps = pack_image(run, image).foreground,
-                                 .vertex_count = image->count,
-                                 .lattice = grid_of(image)};
+    struct adaptive_args args = {.lattice = search->grid, .vertex_count = image->count};
     run_steps(run, args, true, UINT32_MAX, search);
 }
 
 const struct algorithm adaptive_algorithm = {
     .name = "adaptive",
     .summary = "Pushes from a queue, pulls against a bitmap or runs many thin levels at once, as "
-               "the device chooses for each step.",
+               "the device chooses for each step. Crosses an image's corridors in one step.",
     .source = "Skerry; the choice of direction is by Beamer, Asanovic and Patterson (2012)",
-    .kernels = (const char *const[]){"plan_step", "take_step", NULL},
+    .kernels = (const char *const[]){"plan_step", "take_step", "find_corridors", "link_corridors",
+                                     "jump_links", "plan_relaxation", "relax_junctions",
+                                     "fill_corridors", NULL},
     .abilities = CAN_DIAGONALS | CAN_VOLUMES,
     .search_image = search_image,
     .search_graph = search_graph,

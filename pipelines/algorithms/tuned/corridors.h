@@ -1,0 +1,15 @@
+// Finishes a search through pixels by crossing each corridor in one step.
+#pragma once
+
+#include "pipelines/passes/search.h"
+
+// A search that has come part of the way. Distances up to `level` are exact, those below it have
+// been expanded, and any others are lengths of real paths.
+struct partial_search {
+    uint32_t pixel_count, level, frontier_size;
+    gpu_address queues[2]; // free for use, with a word for each pixel
+};
+
+// False if there are too few corridors to gain by, or too many to hold. Nothing has changed then.
+bool finish_by_corridors(struct gpu_run *run, const struct partial_search *partial,
+                         struct search *search);

@@ -1,0 +1,31 @@
+// What a single search and separate ones share.
+#pragma once
+
+#include "pipelines/jobs/task.h"
+
+struct search_input {
+    struct grid grid;       // of an image
+    bool forward, backward; // the ways in which a graph's edges are followed
+    struct place_list sources, targets;
+    uint32_t max_depth; // UNREACHED for none
+};
+
+// Begins the task and loads all that the job gives. A graph's `out` then holds the edges as the
+// search follows them, and its `in`, if it has one, their reverse.
+struct search_input search_begin(struct task *task);
+// Ends the task. `bad_source` is read after that, and is one more than a background pixel, or 0.
+bool search_end(struct task *task, const uint32_t *bad_source);
+
+// The words of one vertex or pixel in a reply.
+static inline unsigned search_place_words(const struct job *job)
+{
+    return job->raster ? job->raster->rank : 1;
+}
+
+// Adds a list of vertices, or of pixels as coordinates.
+struct array *search_add_places(struct task *task, const char *name, const void *data,
+                                uint64_t count);
+void search_add_visited(struct task *task, const void *places, const void *distances,
+                        uint64_t count);
+
+bool separate_searches_task(struct task *task);

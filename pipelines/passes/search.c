@@ -1,0 +1,119 @@
+// The passes before and after a search: an image as a grid, and lists of places.
+#include "pipelines/passes/search.h"
+
+#include "shaders.h"
+
+enum { LONGEST_WALK = 2048 }; // steps of a path that one invocation takes
+
+static const struct gpu_kernel list_mask = {.name = "list_mask",
+                                            .shader = &shader_search_list_mask};
+static const struct gpu_kernel walk_path = {
+    .name = "walk_path", .shader = &shader_search_walk_path, .group_size = 1};
+static const struct gpu_kernel double_path = {.name = "double_path",
+                                              .shader = &shader_search_double_path};
+static const struct gpu_kernel unpack_places = {.name = "unpack_places",
+                                                .shader = &shader_search_unpack_places};
+
+static gpu_address pack_pixel_bits(struct gpu_run *run, const struct device_image *image)
+{
+    struct gpu_kernel pack = {
+        .name = "pack_pixels", .shader = &shader_search_pixel_bits, .constants = {image->format}};
+    uint64_t words = divide_up(image->count, 32);
+    struct pixel_bits_args args = {.source = image->source,
+                                   .bits = gpu_alloc_words(run, words),
+                                   .width = image->width,
+                                   .pixel_count = image->count};
+    gpu_dispatch(run, &pack, &args, words);
+    return args.bits;
+}
+
+struct grid search_make_grid(struct gpu_run *run, const struct device_image *image,
+                             const struct raster *raster)
+{
+    const uint32_t *end = raster->shape + raster->rank;
+    struct grid grid = {.foreground = pack_pixel_bits(run, image),
+                        .width = end[-1],
+                        .height = end[-2],
+                        .depth = raster->rank == 3 ? end[-3] : 1};
+    for (unsigned direction = 0; direction < 27; direction++) {
+        bool x = direction % 3 != 1, y = direction / 3 % 3 != 1, z = direction / 9 != 1;
+        bool has_room = (!x || grid.width > 1) && (!y || grid.height > 1) && (!z || grid.depth > 1);
+        unsigned axes = x + y + z;
+        if (has_room && axes > 0 && axes <= image->reach)
+            grid.directions |= 1U << direction;
+    }
+    return grid;
+}
+
+struct place_list search_list_mask(struct gpu_run *run, const struct raster *mask,
+                                   const struct grid *grid)
+{
+    struct device_image image = upload_image(run, &(struct job){.raster = mask});
+    uint64_t words = divide_up(image.count, 32);
+    struct mask_args args = {.mask = pack_pixel_bits(run, &image),
+                             .foreground = grid->foreground,
+                             .count = gpu_alloc_filled(run, 1, 0)};
+    gpu_free(run, image.source.pixels);
+    gpu_dispatch(run, &list_mask, &args, words);
+    args.capacity = gpu_read_word(run, args.count);
+    args.pixels = gpu_alloc_words(run, args.capacity);
+    gpu_fill(run, args.count, 1, 0);
+    gpu_dispatch(run, &list_mask, &args, words);
+    return (struct place_list){args.pixels, args.capacity};
+}
+
+gpu_address search_trace_path(struct gpu_run *run, gpu_address predecessors, uint32_t vertex_count,
+                              uint32_t target, uint32_t steps)
+{
+    struct path_args args = {.path = gpu_alloc_words(run, steps),
+                             .jumps = predecessors,
+                             .target = target,
+                             .steps = steps,
+                             .known = steps <= LONGEST_WALK ? steps : 1};
+    gpu_dispatch(run, &walk_path, &args, 1);
+    gpu_address scratch[2] = {0};
+    for (unsigned side = 0; args.known < steps; args.known *= 2, side ^= 1) {
+        if (!scratch[side])
+            scratch[side] = gpu_alloc_words(run, vertex_count);
+        args.doubled = scratch[side];
+        gpu_dispatch(run, &double_path, &args, vertex_count);
+        args.jumps = args.doubled;
+    }
+    gpu_free(run, scratch[0]);
+    gpu_free(run, scratch[1]);
+    return args.path;
+}
+
+static struct unpacked_visits unpack(struct gpu_run *run, struct place_list list,
+                                     const struct raster *raster, unsigned distance_bits)
+{
+    struct unpack_args args = {.entries = list.at,
+                               .rank = raster ? raster->rank : 1,
+                               .width = raster ? raster->shape[raster->rank - 1] : 0,
+                               .height = raster ? raster->shape[raster->rank - 2] : 0,
+                               .distance_mask = (uint32_t)((1ULL << distance_bits) - 1)};
+    args.places = gpu_alloc_words(run, (uint64_t)list.count * args.rank);
+    args.distances = distance_bits ? gpu_alloc_words(run, list.count) : 0;
+    gpu_dispatch(run, &unpack_places, &args, list.count);
+    return (struct unpacked_visits){args.places, args.distances};
+}
+
+struct unpacked_visits search_sort_visits(struct gpu_run *run, const struct visits *visits,
+                                          const struct raster *raster)
+{
+    struct sortable items = {.keys = visits->list.at, .key_words = 2, .count = visits->list.count};
+    radix_sort(run, &items, 0, visits->vertex_bits);
+    radix_sort(run, &items, 32, 32 + visits->distance_bits + visits->search_bits);
+    struct unpacked_visits unpacked =
+        unpack(run, (struct place_list){items.keys, items.count}, raster, visits->distance_bits);
+    gpu_free(run, items.keys);
+    gpu_free(run, items.spare_keys);
+    gpu_free(run, items.counts);
+    return unpacked;
+}
+
+gpu_address search_unpack_places(struct gpu_run *run, struct place_list list,
+                                 const struct raster *raster)
+{
+    return raster ? unpack(run, list, raster, 0).places : list.at;
+}

@@ -1,7 +1,11 @@
 // The steps of a request: decode and plan, then run on the device. respond.c has the last.
+// A graph that must be loaded is planned on its lane, once its ids and its size are known.
 #include "api/call/call.h"
 
+#include <string.h>
+
 #include "api/call/checks.h"
+#include "api/call/load.h"
 #include "api/call/reply.h"
 
 static bool read_query(struct api_call *call)
@@ -27,6 +31,21 @@ static bool use_resident_graph(struct api_call *call)
         return false;
     call->input = call->held->input;
     call->direction_given = call->held->direction_given;
+    return true;
+}
+
+// Edges for a graph whose ids are text are read as text, so that "007" and "7" stay apart.
+static bool expect_appended_ids(struct api_call *call)
+{
+    const struct api_request *request = &call->request;
+    if (!request->graph_name || strcmp(request->route->method, "POST") != 0)
+        return true;
+    struct registry *registry = &call->engine->registry;
+    struct named_graph *graph = registry_hold(registry, request->graph_name, call->arena->failure);
+    if (!graph)
+        return false;
+    call->options.string_ids |= graph->input.ids.kind == IDS_STRING && !graph->input.ids.key_parts;
+    registry_release(registry, graph);
     return true;
 }
 
@@ -65,6 +84,17 @@ static bool read_input(struct api_call *call)
         request->graph_name ? "." : "; or name a resident graph with graph=.");
 }
 
+static bool plan(struct api_call *call)
+{
+    if (!call->request.route->plan(call))
+        return false;
+    if (call->must_load) { // a resident graph too, less its light edges
+        call->job.graph = &call->input.graph;
+        call->job.resident = NULL;
+    }
+    return check_parts_were_used(call);
+}
+
 struct api_call *api_prepare(struct engine *engine, const struct api_request *request,
                              struct arena *arena, struct api_timing *timing)
 {
@@ -74,15 +104,14 @@ struct api_call *api_prepare(struct engine *engine, const struct api_request *re
         return NULL;
     call->engine = engine;
     call->warnings.advise = request->advise;
-    call->job.control = request->control;
     call->arena = arena;
     call->request = *request;
     call->started = started;
 
     bool ready = (!request->graph_name || check_graph_name(request->graph_name, arena->failure)) &&
-                 read_query(call) && check_options_suit_route(call) && read_input(call) &&
-                 check_options_suit_input(call) && request->route->plan(call) &&
-                 check_parts_were_used(call);
+                 read_query(call) && check_options_suit_route(call) && expect_appended_ids(call) &&
+                 read_input(call) && check_options_suit_input(call) && load_prepare(call) &&
+                 (call->must_load || plan(call));
     timing->decode += milliseconds_since(started);
     if (ready)
         return call;
@@ -92,7 +121,11 @@ struct api_call *api_prepare(struct engine *engine, const struct api_request *re
 
 bool api_execute(struct api_call *call, struct api_timing *timing)
 {
-    bool done = call->request.route->execute(call);
+    struct gpu_timing loading = {0};
+    bool done = (!call->must_load || (load_execute(call, &loading) && plan(call))) &&
+                call->request.route->execute(call);
+    gpu_persistent_release(call->engine->device, &call->loaded.memory);
+    add_device_timing(&call->device_timing, &loading);
     timing->queue += call->device_timing.wait_ms;
     timing->upload += call->device_timing.upload_ms;
     timing->compute += call->device_timing.compute_ms;

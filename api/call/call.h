@@ -5,6 +5,7 @@
 #include "api/decode/decode.h"
 #include "api/engine/engine.h"
 #include "api/routes/route.h"
+#include "pipelines/jobs/load_graph.h"
 
 struct api_call {
     struct engine *engine;
@@ -20,6 +21,9 @@ struct api_call {
     bool direction_given; // by this request, or by the PUT of its resident graph
     struct named_graph *held; // the resident graph that is queried, or was put
     bool created;             // whether `held` is new under its name
+
+    bool must_load; // the graph goes to the device first, and the job is planned after that
+    struct loaded_graph loaded;
 
     struct job job;
     enum output output;

@@ -1,27 +1,7 @@
-// The caller's own vertex ids, in ascending order. An id's place in that order is its position.
+// Vertex ids as callers write them.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-enum id_kind {
-    IDS_RANGE,   // first, first + 1, ...: every run of ids without a gap is given this way
-    IDS_INTEGER, // `integers`
-    IDS_STRING,  // id i is text[offsets[i]] up to text[offsets[i + 1]], in UTF-8, with no NUL
-};
-
-// A view: whoever made it owns the arrays.
-struct vertex_ids {
-    enum id_kind kind;
-    uint32_t count;
-    int64_t first;
-    const int64_t *integers;
-    bool is_unsigned; // `integers` are to be read as uint64, since some are 2^63 or more
-    const char *text;
-    const uint64_t *offsets;
-    unsigned key_parts; // if not 0, each string is a compact JSON list of this many parts
-};
+#include "pipelines/values/vertex_ids.h"
 
 // Finds the id that a caller wrote as `text`. False if it is no vertex.
 bool ids_find(const struct vertex_ids *ids, const char *text, size_t size, uint32_t *position);

@@ -52,7 +52,7 @@ static bool copy_ids(struct arena *arena, struct vertex_ids *ids)
         ids->integers = copy_into(arena, ids->integers, count * sizeof *ids->integers);
         return ids->integers != NULL;
     }
-    if (ids->kind == IDS_STRING && count > 0) {
+    if (ids->kind == IDS_STRING && ids->offsets) {
         ids->text = copy_into(arena, ids->text, ids->offsets[count]);
         ids->offsets = copy_into(arena, ids->offsets, (count + 1) * sizeof *ids->offsets);
         return ids->text && ids->offsets;
@@ -60,12 +60,15 @@ static bool copy_ids(struct arena *arena, struct vertex_ids *ids)
     return true;
 }
 
-// Moves a graph out of its request's memory. NULL if the budget has no room.
+// Moves a graph out of its request's memory. On NULL, `failure` says why the budget has no room.
 static struct named_graph *copy_graph(struct registry *registry, const char *name,
-                                      const struct named_graph *graph)
+                                      const struct named_graph *graph, const struct arena *request,
+                                      struct failure *failure)
 {
-    struct failure ignored = {0};
-    struct arena memory = {.budget = registry->budget, .failure = &ignored};
+    struct arena memory = {.budget = registry->budget,
+                           .failure = failure,
+                           .watch = request->watch,
+                           .patient = request->patient};
     bool in_host_memory = gpu_describe(registry->device)->shares_host_memory;
     struct named_graph *copy = copy_into(&memory, graph, sizeof *graph);
     const char *name_copy = copy_into(&memory, name, strlen(name) + 1);
@@ -74,8 +77,14 @@ static struct named_graph *copy_graph(struct registry *registry, const char *nam
         arena_release(&memory);
         return NULL;
     }
+    arena_make_resident(&memory);
     memory.failure = NULL;
-    copy->input.graph.ends = NULL;
+    memory.watch = NULL;
+    memory.patient = false;
+    const struct device_graph *kept = &graph->resident->graph;
+    copy->input.graph = (struct graph){.directed = kept->directed,
+                                       .vertex_count = kept->vertex_count,
+                                       .edge_count = kept->edge_count};
     copy->name = name_copy;
     copy->memory = memory;
     return copy;
@@ -98,50 +107,80 @@ static struct named_graph *named(struct named_graph *graph, const char *name)
 static void unlist(struct registry *registry, struct named_graph **link)
 {
     registry->host_bytes -= (*link)->memory.charged;
+    registry->count--;
     *link = (*link)->next;
+}
+
+static bool refuse_for_memory(const struct registry *registry, struct failure *failure)
+{
+    return failure_caused(
+        failure, FAILURE_DEVICE_FULL, CAUSE_MEMORY_LIMIT,
+        "There is no host memory to keep this graph: resident graphs may take half of the %" PRIu64
+        " bytes that requests may use. Delete one.",
+        registry->budget->limit);
 }
 
 // Resident graphs may take half of the budget. With all of it they would leave every request,
 // even a query on one of them, a 429 that waiting cannot cure.
-static bool list_graph(struct registry *registry, struct named_graph *graph, bool *replaced)
+static bool check_room(const struct registry *registry, const struct named_graph *graph,
+                       const struct named_graph *old, uint64_t max_graphs, struct failure *failure)
+{
+    if (!old && registry->count >= max_graphs)
+        return failure_caused(failure, FAILURE_DEVICE_FULL, CAUSE_RESIDENT_GRAPHS,
+                              "There are %" PRIu64
+                              " resident graphs, which is the limit. Delete one, or replace one.",
+                              registry->count);
+    uint64_t others = registry->host_bytes - (old ? old->memory.charged : 0);
+    return others + graph->memory.charged <= registry->budget->limit / 2 ||
+           refuse_for_memory(registry, failure);
+}
+
+static enum put_outcome list_graph(struct registry *registry, struct named_graph *graph,
+                                   struct listing_rule rule, struct failure *failure)
 {
     pthread_mutex_lock(&registry->lock);
     struct named_graph **link = link_to(registry, graph->name);
     struct named_graph *old = named(*link, graph->name);
-    uint64_t others = registry->host_bytes - (old ? old->memory.charged : 0);
-    bool fits = others + graph->memory.charged <= registry->budget->limit / 2;
-    if (fits) {
+    enum put_outcome outcome = old ? PUT_REPLACED : PUT_CREATED;
+    if (rule.successor_of && old != rule.successor_of) {
+        outcome = PUT_OUTDATED;
+    } else if (!check_room(registry, graph, old, rule.max_graphs, failure)) {
+        outcome = PUT_FAILED;
+    } else {
         if (old)
             unlist(registry, link);
         graph->holders = 2;
         graph->next = *link;
         *link = graph;
+        registry->count++;
         registry->host_bytes += graph->memory.charged;
     }
     pthread_mutex_unlock(&registry->lock);
-    *replaced = fits && old;
-    if (*replaced)
+    if (outcome == PUT_REPLACED)
         registry_release(registry, old);
-    return fits;
+    return outcome;
 }
 
-struct named_graph *registry_put(struct registry *registry, const char *name,
-                                 const struct named_graph *graph, bool *replaced,
-                                 struct failure *failure)
+enum put_outcome registry_put(struct registry *registry, const char *name,
+                              const struct named_graph *graph, struct listing_rule rule,
+                              struct named_graph **listed, struct arena *request)
 {
-    struct named_graph *copy = copy_graph(registry, name, graph);
-    if (copy && list_graph(registry, copy, replaced))
-        return copy;
-    if (copy)
-        destroy_graph(registry, copy);
-    else
+    struct failure *failure = request->failure, lack = {0};
+    struct named_graph *copy = copy_graph(registry, name, graph, request, &lack);
+    if (!copy) {
         resident_graph_destroy(registry->device, graph->resident);
-    failure_caused(
-        failure, FAILURE_DEVICE_FULL, CAUSE_MEMORY_LIMIT,
-        "There is no host memory to keep this graph: resident graphs may take half of the %" PRIu64
-        " bytes that requests may use. Delete one.",
-        registry->budget->limit);
-    return NULL;
+        if (lack.kind == FAILURE_TOO_LARGE || lack.kind == FAILURE_DEVICE_FULL)
+            refuse_for_memory(registry, failure);
+        else
+            *failure = lack;
+        return PUT_FAILED;
+    }
+    enum put_outcome outcome = list_graph(registry, copy, rule, failure);
+    if (outcome == PUT_CREATED || outcome == PUT_REPLACED)
+        *listed = copy;
+    else
+        destroy_graph(registry, copy);
+    return outcome;
 }
 
 static bool no_such_graph(const char *name, struct failure *failure)

@@ -26,7 +26,8 @@ struct registry {
     struct budget *budget;
     pthread_mutex_t lock;
     struct named_graph *graphs; // in order of name
-    uint64_t host_bytes;        // charged to the budget by the listed graphs
+    uint64_t count;
+    uint64_t host_bytes; // charged to the budget by the listed graphs
 };
 
 void registry_open(struct registry *registry, struct gpu_device *device, struct budget *budget);
@@ -34,11 +35,19 @@ void registry_close(struct registry *registry); // nothing may be held
 
 bool check_graph_name(const char *name, struct failure *failure);
 
-// Lists a copy of `graph` under the name, and returns it held. It takes over graph->resident,
-// even when it fails and returns NULL.
-struct named_graph *registry_put(struct registry *registry, const char *name,
-                                 const struct named_graph *graph, bool *replaced,
-                                 struct failure *failure);
+// What a graph may take the place of.
+struct listing_rule {
+    uint64_t max_graphs;
+    const struct named_graph *successor_of; // if not NULL, that graph alone; the caller holds it
+};
+
+enum put_outcome { PUT_FAILED, PUT_CREATED, PUT_REPLACED, PUT_OUTDATED };
+
+// Lists a copy of `graph` under the name, and leaves it held in `listed`. It takes over
+// graph->resident whatever the outcome. PUT_OUTDATED means that `successor_of` is listed no longer.
+enum put_outcome registry_put(struct registry *registry, const char *name,
+                              const struct named_graph *graph, struct listing_rule rule,
+                              struct named_graph **listed, struct arena *request);
 struct named_graph *registry_hold(struct registry *registry, const char *name,
                                   struct failure *failure);
 void registry_release(struct registry *registry, struct named_graph *graph);

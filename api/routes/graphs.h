@@ -12,4 +12,6 @@ bool graphs_delete(struct engine *engine, const struct api_request *request, str
 
 bool graphs_plan_put(struct api_call *call);
 bool graphs_put(struct api_call *call);
+bool graphs_plan_append(struct api_call *call);
+bool graphs_append(struct api_call *call);
 void graphs_summarise(struct printer *printer, const struct api_call *call);

@@ -30,6 +30,8 @@ const struct route route_table[] = {
     {"GET", "/graphs", .answer = graphs_list},
     {"GET", "/graphs/{name}", .answer = graphs_get},
     {"PUT", "/graphs/{name}", NULL, ON_PUT, graphs_plan_put, graphs_put, graphs_summarise},
+    {"POST", "/graphs/{name}/edges", NULL, ON_PUT, graphs_plan_append, graphs_append,
+     graphs_summarise},
     {"DELETE", "/graphs/{name}", .answer = graphs_delete},
     {"GET", "/algorithms", .answer = answer_algorithms},
     {"GET", "/info", .answer = answer_info},

@@ -1,9 +1,142 @@
 // Components of a graph: an algorithm, then whichever shared passes the options ask for.
+// With several thresholds there is an answer for each, found from the fewest edges to the most, so
+// that an algorithm can carry on from the one before.
 #include "pipelines/jobs/task.h"
 #include "pipelines/passes/components.h"
 
-static bool add_stats(struct task *task, const uint32_t *records, uint32_t count)
+enum { WORD = sizeof(uint32_t), RECORD_BYTES = SHORT_RECORD * WORD };
+
+// An array with a row for each threshold. A single row is left where it was made.
+struct rows {
+    gpu_address all;
+    uint32_t count;
+};
+
+struct answers {
+    struct rows labels, representatives, counts;
+    uint32_t *known_counts; // where a pass needed them on the host
+    gpu_address *records;
+};
+
+static void set_row(struct gpu_run *run, struct rows *rows, uint32_t index, gpu_address row,
+                    uint64_t words)
 {
+    if (rows->count == 1) {
+        rows->all = row;
+        return;
+    }
+    if (!rows->all)
+        rows->all = gpu_alloc_words(run, rows->count * words);
+    gpu_copy(run, rows->all + index * words * WORD, row, words * WORD);
+    gpu_free(run, row);
+}
+
+// Only a pass whose size depends on the count is worth a round trip for it.
+static bool needs_count(const struct job *job)
+{
+    return filter_is_set(&job->filter) || job->fields & FIELD_STATS;
+}
+
+static void find_answer(struct task *task, uint32_t index, struct answers *answers)
+{
+    const struct job *job = task->job;
+    struct gpu_run *run = task->run;
+    uint32_t vertex_count = task->element_count;
+    struct labelling found = {.count_only = !job->fields && !filter_is_set(&job->filter)};
+    if (vertex_count == 0)
+        found.count = found.labels = gpu_alloc_filled(run, 1, 0);
+    else
+        job->algorithm->label_graph(run, &task->graph, &found);
+    task->result->iterations += found.iterations;
+
+    struct components components = {.labels = found.labels, .element_count = vertex_count};
+    if (needs_count(job))
+        components.count = gpu_read_word(run, found.count);
+    else
+        set_row(run, &answers->counts, index, found.count, 1);
+    if (filter_is_set(&job->filter))
+        apply_filter(run, &components, &job->filter);
+    answers->known_counts[index] = components.count;
+    if (job->fields & FIELD_STATS)
+        answers->records[index] = measure_components(run, &components, false);
+    if (job->fields & FIELD_REPRESENTATIVES)
+        set_row(run, &answers->representatives, index,
+                find_representatives(run, components.labels, vertex_count), vertex_count);
+    if (job->fields & FIELD_LABELS)
+        set_row(run, &answers->labels, index, components.labels, vertex_count);
+    else
+        gpu_free(run, components.labels);
+}
+
+static void find_answer_for_each(struct task *task, const struct thresholds *thresholds,
+                                 struct answers *answers)
+{
+    struct device_graph *graph = &task->graph;
+    graph->forest = gpu_alloc_words(task->run, graph->vertex_count);
+    for (uint32_t rank = 0; rank < thresholds->count; rank++) {
+        uint32_t index = thresholds->highest_first[rank];
+        graph->edge_count = thresholds->edge_counts[index];
+        find_answer(task, index, answers);
+        graph->edges_seen = graph->edge_count;
+    }
+}
+
+static struct array *add_rows(struct task *task, const char *name, const struct rows *rows)
+{
+    uint64_t width = task->element_count;
+    const void *data = task_download(task, rows->all, rows->count * width * WORD);
+    struct array *array =
+        result_add_array(task->result, name, ARRAY_PER_ELEMENT, DTYPE_INT32, data, width, 0);
+    if (rows->count > 1) {
+        array->rank = 2;
+        array->shape[0] = rows->count;
+        array->shape[1] = width;
+        array->suffixes = task->job->components.thresholds.texts;
+    }
+    return array;
+}
+
+static uint64_t sum_of(const uint32_t *counts, uint32_t count)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += counts[i];
+    return sum;
+}
+
+static const uint32_t *fetch_records(struct task *task, const struct answers *answers)
+{
+    uint32_t count = answers->counts.count;
+    uint64_t bytes = sum_of(answers->known_counts, count) * RECORD_BYTES;
+    gpu_address all = count > 1 ? gpu_alloc(task->run, bytes) : answers->records[0];
+    for (uint32_t i = 0; count > 1 && i < count; i++)
+        gpu_copy(task->run, all + sum_of(answers->known_counts, i) * RECORD_BYTES,
+                 answers->records[i], (uint64_t)answers->known_counts[i] * RECORD_BYTES);
+    return task_download(task, all, bytes);
+}
+
+// With several thresholds, `label` is not the row's number, and so has a column.
+static bool add_threshold_columns(struct task *task, const uint32_t *counts, uint32_t row_count)
+{
+    const struct thresholds *thresholds = &task->job->components.thresholds;
+    double *weights = task_add_column(task, "min_weight", DTYPE_FLOAT64, row_count, 0);
+    uint32_t *labels = task_add_column(task, "label", DTYPE_INT32, row_count, 0);
+    if (!weights || !labels)
+        return false;
+    for (uint32_t i = 0; i < thresholds->count; i++) {
+        for (uint32_t label = 0; label < counts[i]; label++) {
+            *weights++ = thresholds->values[i];
+            *labels++ = label;
+        }
+    }
+    return true;
+}
+
+static bool add_stats(struct task *task, const uint32_t *records, const struct answers *answers)
+{
+    uint32_t count = (uint32_t)sum_of(answers->known_counts, answers->counts.count);
+    if (answers->counts.count > 1 && !add_threshold_columns(task, answers->known_counts, count))
+        return false;
     uint32_t *sizes = task_add_column(task, "size", DTYPE_INT32, count, 0);
     uint32_t *firsts = task_add_column(task, "first_vertex", DTYPE_INT32, count, 0);
     if (!sizes || !firsts)
@@ -19,35 +152,41 @@ static bool add_stats(struct task *task, const uint32_t *records, uint32_t count
 bool label_graph_task(struct task *task)
 {
     const struct job *job = task->job;
-    bool wants_labels = job->fields & FIELD_LABELS, wants_stats = job->fields & FIELD_STATS;
-    bool filters = job->filter.min_size > 1 || job->filter.largest;
+    const struct thresholds *thresholds = &job->components.thresholds;
+    uint32_t count = thresholds->count > 1 ? thresholds->count : 1;
+    struct answers answers = {.labels.count = count,
+                              .representatives.count = count,
+                              .counts.count = count,
+                              .known_counts = arena_zeroed(task->arena, count, WORD),
+                              .records = arena_zeroed(task->arena, count, sizeof(gpu_address))};
+    if (!answers.known_counts || !answers.records)
+        return false;
 
     task_begin(task);
-    struct gpu_run *run = task->run;
     task_load_input(task, NULL);
-    struct labelling found = {.count_only = !wants_labels && !filters && !wants_stats};
-    if (task->element_count == 0)
-        found.count = found.labels = gpu_alloc_filled(run, 1, 0);
+    if (count > 1)
+        find_answer_for_each(task, thresholds, &answers);
     else
-        job->algorithm->label_graph(run, &task->graph, &found);
-    task->result->iterations = found.iterations;
-    struct components components = {.labels = found.labels, .element_count = task->element_count};
-    // Only a pass whose size depends on the count is worth a round trip for it.
-    if (filters || wants_stats)
-        components.count = gpu_read_word(run, found.count);
-    else
-        gpu_download(run, &components.count, found.count, sizeof components.count);
-
-    if (filters)
-        filter_components(run, &components, job->filter.min_size, job->filter.largest);
-    if (wants_labels)
-        task_add_elements(task, "labels", DTYPE_INT32, components.labels);
-    const uint32_t *records = NULL;
-    if (wants_stats)
-        records = task_download(task, measure_components(run, &components, false),
-                                (uint64_t)components.count * SHORT_RECORD * sizeof *records);
+        find_answer(task, 0, &answers);
+    if (!needs_count(job))
+        gpu_download(task->run, answers.known_counts, answers.counts.all, (uint64_t)count * WORD);
+    if (job->fields & FIELD_LABELS)
+        add_rows(task, "labels", &answers.labels)->heading = "label";
+    if (job->fields & FIELD_REPRESENTATIVES) {
+        struct array *array = add_rows(task, "representatives", &answers.representatives);
+        array->heading = "representative";
+        array->holds_vertices = true;
+    }
+    const uint32_t *records = job->fields & FIELD_STATS ? fetch_records(task, &answers) : NULL;
     if (!task_end(task))
         return false;
-    result_add_scalar(task->result, "count", components.count);
-    return !wants_stats || add_stats(task, records, components.count);
+
+    result_add_scalar(task->result, "count", answers.known_counts[0]);
+    if (count > 1) {
+        result_add_array(task->result, "counts", ARRAY_SUMMARY, DTYPE_INT32, answers.known_counts,
+                         count, 0);
+        result_add_array(task->result, "edge_counts", ARRAY_SUMMARY, DTYPE_INT32,
+                         thresholds->edge_counts, count, 0);
+    }
+    return !(job->fields & FIELD_STATS) || add_stats(task, records, &answers);
 }

@@ -23,7 +23,7 @@ static bool claim_room(struct resident_graph *resident, const struct gpu_info *i
 }
 
 struct resident_graph *resident_graph_create(struct gpu_device *device, const struct graph *graph,
-                                             const struct job_control *control, struct arena *arena,
+                                             struct gpu_persistent *loaded, struct arena *arena,
                                              struct gpu_timing *timing)
 {
     struct resident_graph *resident = calloc(1, sizeof *resident);
@@ -31,7 +31,9 @@ struct resident_graph *resident_graph_create(struct gpu_device *device, const st
         failure_set(arena->failure, FAILURE_MEMORY_BUSY, "The host has no memory free. Try again.");
         return NULL;
     }
-    struct job job = {.graph = graph, .control = *control};
+    resident->memory = *loaded;
+    *loaded = (struct gpu_persistent){0};
+    struct job job = {.graph = graph};
     struct task task = {.device = device, .job = &job, .arena = arena, .timing = timing};
     task_begin(&task);
     task_load_input(&task, &resident->memory);

@@ -11,9 +11,10 @@ struct resident_graph {
     uint64_t counted; // against the room for all resident graphs
 };
 
-// Uploads a graph and builds its forward and reverse CSR. On NULL, arena->failure says why.
+// Uploads a graph and builds its forward and reverse CSR. It takes over `loaded`, the memory of
+// graph->loaded, which is otherwise empty. On NULL, arena->failure says why.
 struct resident_graph *resident_graph_create(struct gpu_device *device, const struct graph *graph,
-                                             const struct job_control *control, struct arena *arena,
+                                             struct gpu_persistent *loaded, struct arena *arena,
                                              struct gpu_timing *timing);
 uint64_t resident_graph_bytes(const struct resident_graph *graph);
 // Accepts NULL. No job may be using it.

@@ -1,53 +1,64 @@
 // A graph on the device: its edge list, and the compressed rows built from that.
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "pipelines/passes/passes.h"
+#include "pipelines/passes/id_slots.h"
+#include "pipelines/passes/numbering.h"
+#include "pipelines/passes/weights.h"
 #include "shaders.h"
 #include "shaders/graph/args.h"
 
-static const struct gpu_kernel narrow_edges = {.name = "narrow_edges",
-                                               .shader = &shader_graph_narrow_edges};
 static const struct gpu_kernel count_degrees = {.name = "count_degrees",
                                                 .shader = &shader_graph_enter_edges};
 static const struct gpu_kernel place_neighbours = {
     .name = "place_neighbours", .shader = &shader_graph_enter_edges, .constants = {true}};
+static const struct gpu_kernel renumber = {.name = "renumber_edges",
+                                           .shader = &shader_graph_renumber_edges};
+static const struct gpu_kernel find_firsts = {.name = "find_representatives",
+                                              .shader = &shader_graph_find_representatives};
+static const struct gpu_kernel spread_firsts = {.name = "spread_representatives",
+                                                .shader = &shader_graph_find_representatives,
+                                                .constants = {true}};
 
-static gpu_address alloc_words_in(struct gpu_run *run, struct gpu_persistent *persistent,
-                                  uint64_t words)
+static gpu_address upload_ends(struct gpu_run *run, const struct graph *graph,
+                               struct gpu_persistent *persistent)
 {
-    gpu_allocate_into(run, persistent);
-    gpu_address address = gpu_alloc_words(run, words);
-    gpu_allocate_into(run, NULL);
-    return address;
+    uint64_t column_bytes = (uint64_t)graph->edge_count * dtypes[graph->dtype].size;
+    if (dtypes[graph->dtype].size == sizeof(uint32_t) && !graph->planar) { // usable as they are
+        gpu_allocate_into(run, persistent);
+        gpu_address edges = gpu_upload(run, graph->ends, 2 * column_bytes);
+        gpu_allocate_into(run, NULL);
+        return edges;
+    }
+    const char *ends = graph->ends;
+    struct edge_chunk chunk = {
+        .layout = graph->planar ? CHUNK_COLUMNS : CHUNK_PAIRS,
+        .row_count = graph->edge_count,
+        .ids = {{graph->dtype, ends, NULL}, {graph->dtype, ends + column_bytes, NULL}}};
+    struct graph_columns columns = {.chunks = &chunk, .chunk_count = 1, .holds_positions = true};
+    return gather_ids(run, &columns, persistent).slots.low;
 }
 
 struct device_graph upload_graph(struct gpu_run *run, const struct graph *graph,
                                  struct gpu_persistent *persistent)
 {
-    uint32_t id_words = dtypes[graph->dtype].size / sizeof(uint32_t);
-    uint64_t end_count = (uint64_t)2 * graph->edge_count;
-    bool is_usable_as_it_is = id_words == 1 && !graph->planar;
-    gpu_allocate_into(run, is_usable_as_it_is ? persistent : NULL);
-    gpu_address edges = gpu_upload(run, graph->ends, end_count * id_words * sizeof(uint32_t));
-    gpu_allocate_into(run, NULL);
-    if (!is_usable_as_it_is) {
-        struct narrow_args args = {.given = edges,
-                                   .edges = alloc_words_in(run, persistent, end_count),
-                                   .edge_stride = id_words * (graph->planar ? 1 : 2),
-                                   .end_stride = id_words * (graph->planar ? graph->edge_count : 1),
-                                   .wide = id_words == 2};
-        gpu_dispatch(run, &narrow_edges, &args, graph->edge_count);
-        edges = args.edges;
+    struct device_graph uploaded = {.vertex_count = graph->vertex_count,
+                                    .edge_count = graph->edge_count,
+                                    .directed = graph->directed};
+    if (graph->loaded) {
+        uploaded = *graph->loaded;
+    } else if (graph->columns) {
+        assert(graph->columns->holds_positions);
+        uploaded.edges = gather_ids(run, graph->columns, persistent).slots.low;
+        gather_weights(run, graph->columns, &uploaded, persistent);
+    } else {
+        uploaded.edges = upload_ends(run, graph, persistent);
     }
     // No algorithm runs on a graph without vertices, where any edge at all is bad.
-    bool all_are_bad = graph->vertex_count == 0 && graph->edge_count > 0;
-    return (struct device_graph){.vertex_count = graph->vertex_count,
-                                 .edge_count = graph->edge_count,
-                                 .directed = graph->directed,
-                                 .edges = edges,
-                                 .first_bad_edge =
-                                     gpu_alloc_filled(run, 1, all_are_bad ? 0 : NO_BAD_EDGE)};
+    bool all_are_bad = uploaded.vertex_count == 0 && uploaded.edge_count > 0;
+    uploaded.first_bad_edge = gpu_alloc_filled(run, 1, all_are_bad ? 0 : NO_BAD_EDGE);
+    return uploaded;
 }
 
 struct csr build_csr(struct gpu_run *run, const struct device_graph *graph, bool forward,
@@ -82,10 +93,31 @@ void build_rows(struct gpu_run *run, struct device_graph *graph, struct gpu_pers
         graph->in = build_csr(run, graph, false, true, persistent);
 }
 
+void renumber_edges(struct gpu_run *run, const struct device_graph *graph, gpu_address positions,
+                    gpu_address to)
+{
+    struct renumber_args args = {graph->edges, to, graph->first_bad_edge, positions,
+                                 graph->vertex_count};
+    gpu_dispatch(run, &renumber, &args, graph->edge_count);
+}
+
+gpu_address find_representatives(struct gpu_run *run, gpu_address labels, uint32_t vertex_count)
+{
+    struct representative_args args = {.labels = labels,
+                                       .firsts = gpu_alloc_filled(run, vertex_count, UINT32_MAX),
+                                       .representatives = gpu_alloc_words(run, vertex_count)};
+    gpu_dispatch(run, &find_firsts, &args, vertex_count);
+    gpu_dispatch(run, &spread_firsts, &args, vertex_count);
+    gpu_free(run, args.firsts);
+    return args.representatives;
+}
+
 bool check_edges(const struct graph *graph, uint32_t first_bad_edge, struct failure *failure)
 {
     if (first_bad_edge == NO_BAD_EDGE)
         return true;
+    if (graph->columns) // their reader has checked them
+        return failure_set(failure, FAILURE_INTERNAL, "An edge has an end that is no vertex.");
     struct dtype_traits type = dtypes[graph->dtype];
     uint64_t id = 0, edge = first_bad_edge;
     bool negative = false;

@@ -18,11 +18,28 @@ struct device_graph {
     // Pairs of uint32, not yet checked: read them with load_edge() of shaders/common/edges.glsl,
     // which reports an end out of range to `first_bad_edge`.
     gpu_address edges, first_bad_edge;
-    // Checked. A resident graph has both. Otherwise only a search has `out`, and `in` is zero:
-    // one search does not win back what it costs.
+    // Checked. A resident graph has both. Otherwise they are zero until a job builds what it needs.
     // If the graph is undirected they are the same, and hold each edge both ways.
     struct csr out, in;
+
+    gpu_address weights;     // a key for each edge, as shaders/weights/args.h has it; or 0
+    enum dtype weight_dtype; // in which they are compared
+
+    // If set, a word for each vertex that an algorithm may keep between calls, each of which adds
+    // edges to the last one's. The first `edges_seen` are then in it already.
+    gpu_address forest;
+    uint32_t edges_seen;
 };
+
+// In memory that outlives the run, unless `persistent` is NULL.
+static inline gpu_address alloc_words_in(struct gpu_run *run, struct gpu_persistent *persistent,
+                                         uint64_t words)
+{
+    gpu_allocate_into(run, persistent);
+    gpu_address address = gpu_alloc_words(run, words);
+    gpu_allocate_into(run, NULL);
+    return address;
+}
 
 // With `persistent`, the edges go to memory that outlives the run.
 struct device_graph upload_graph(struct gpu_run *run, const struct graph *graph,
@@ -32,6 +49,11 @@ void build_rows(struct gpu_run *run, struct device_graph *graph, struct gpu_pers
 // Rows that hold each edge forward, backward or both ways. `persistent` may be NULL.
 struct csr build_csr(struct gpu_run *run, const struct device_graph *graph, bool forward,
                      bool backward, struct gpu_persistent *persistent);
+// Writes the edges to `to`, with each end replaced by its entry in `positions`.
+void renumber_edges(struct gpu_run *run, const struct device_graph *graph, gpu_address positions,
+                    gpu_address to);
+// For each vertex, the first that has its label; -1 where the label is.
+gpu_address find_representatives(struct gpu_run *run, gpu_address labels, uint32_t vertex_count);
 
 #define NO_BAD_EDGE UINT32_MAX
 // Explains the edge that `first_bad_edge` named, and returns false; true for NO_BAD_EDGE.

@@ -3,6 +3,8 @@
 
 #include "pipelines/values/graph_columns.h"
 
+struct device_graph;
+
 // Edges between positions from 0 to vertex_count - 1. An end outside that range is found on the
 // device and fails the job, so binary input needs no pass over it on the host.
 struct graph {
@@ -14,4 +16,5 @@ struct graph {
 
     // A reader may give this in place of `ends`. The counts are then set once it is numbered.
     const struct graph_columns *columns;
+    const struct device_graph *loaded; // set once the edges are on the device, ahead of their job
 };

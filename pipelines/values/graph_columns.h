@@ -3,6 +3,7 @@
 // little-endian and may lie at any alignment. Staged memory reaches the device without a copy.
 #pragma once
 
+#include "pipelines/values/arena.h"
 #include "pipelines/values/dtype.h"
 
 // Ids, laid out as Arrow does. None is missing.
@@ -36,3 +37,31 @@ struct graph_columns {
     bool has_weights;
     enum dtype weight_dtype; // in which the caller had them, and so in which they are compared
 };
+
+static inline uint64_t columns_count_edges(const struct graph_columns *columns)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < columns->chunk_count; i++)
+        count += columns->chunks[i].layout == CHUNK_VERTICES ? 0 : columns->chunks[i].row_count;
+    return count;
+}
+
+static inline unsigned chunk_column_count(const struct edge_chunk *chunk)
+{
+    return chunk->layout == CHUNK_COLUMNS ? 2 : 1;
+}
+
+// How many ids each of its columns has.
+static inline uint64_t chunk_column_length(const struct edge_chunk *chunk)
+{
+    return (uint64_t)chunk->row_count * (chunk->layout == CHUNK_PAIRS ? 2 : 1);
+}
+
+// Returns the columns themselves unless they mix integers and text; otherwise a copy in which
+// integers are printed. On NULL, arena->failure says why.
+const struct graph_columns *columns_of_one_kind(struct arena *arena,
+                                                const struct graph_columns *columns);
+bool columns_hold_text(const struct graph_columns *columns);
+
+// One of its `values`, which is sign-extended if its type is signed.
+uint64_t id_column_value(const struct id_column *column, uint64_t index);

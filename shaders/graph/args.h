@@ -2,13 +2,6 @@
 #define SHADERS_GRAPH_ARGS_H
 #include "shaders/common/types.h"
 
-struct narrow_args {
-    Words given;
-    Pairs edges;
-    uint32_t edge_stride, end_stride; // in words of `given`
-    uint32_t wide;
-};
-
 struct csr_args {
     Pairs edges;
     Words first_bad_edge;
@@ -16,6 +9,16 @@ struct csr_args {
     Words neighbours;
     uint32_t vertex_count;
     uint32_t forward, backward; // which ways each edge is entered
+};
+
+struct renumber_args {
+    Pairs edges, renumbered;
+    Words first_bad_edge, positions;
+    uint32_t vertex_count;
+};
+
+struct representative_args {
+    Words labels, firsts, representatives;
 };
 
 #endif

@@ -2,6 +2,7 @@
 
 import itertools
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import ANY
 
 import pytest
 
@@ -37,7 +38,7 @@ def test_put_replace_list_and_delete(skerry):
     assert facts.items() <= created.json().items()
     assert facts.pop("device_bytes") > 0
     assert facts == {"name": "life.2", "num_vertices": 5, "num_edges": 3, "directed": False,
-                     "ids": "string"}
+                     "ids": "string", "weighted": ANY}
     assert put(skerry, "life.1", {"edges": []}).status == 201
     assert skerry.label(graph="life.1").json()["count"] == 0
     assert put(skerry, "life.2", "7 9\n").status == 200
@@ -59,7 +60,7 @@ def test_put_replace_list_and_delete(skerry):
 def test_input_options_belong_to_the_put(skerry, named):
     assert skerry.bfs(graph=named, source="b").json()["distances"] == [-1, 0, 1, -1, -1]
     assert skerry.bfs(graph=named, source="c").json()["reached"] == 1
-    for option in ({"directed": False}, {"min_weight": 1}, {"num_vertices": 9}, {"ids": "string"}):
+    for option in ({"directed": False}, {"num_vertices": 9}, {"ids": "string"}):
         assert "PUT /graphs/named" in skerry.bfs(graph=named, source="b", **option).problem(422)
     assert "for images" in skerry.label(graph=named, connectivity=8).problem(422)
 

@@ -78,15 +78,18 @@ static void link_rows(struct gpu_run *run, struct union_args args, const struct 
 static void label_graph(struct gpu_run *run, const struct device_graph *graph,
                         struct labelling *out)
 {
-    struct union_args args = {.parents = gpu_alloc_words(run, graph->vertex_count),
+    uint32_t new_edges = graph->edge_count - graph->edges_seen;
+    struct union_args args = {.parents = graph->forest ? graph->forest
+                                                       : gpu_alloc_words(run, graph->vertex_count),
                               .plan = gpu_alloc_words(run, PLAN_WORDS),
-                              .edges = graph->edges,
+                              .edges = graph->edges + graph->edges_seen * sizeof(uint64_t),
                               .first_bad_edge = graph->first_bad_edge,
                               .vertex_count = graph->vertex_count,
-                              .edge_count = graph->edge_count,
+                              .edge_count = new_edges,
                               .block_stride = 1};
-    uint32_t sample_stride = graph->edge_count / graph->vertex_count / SAMPLED_EDGES_PER_VERTEX;
-    gpu_dispatch(run, &make_roots, &args, divide_up(graph->vertex_count, 4));
+    uint32_t sample_stride = new_edges / graph->vertex_count / SAMPLED_EDGES_PER_VERTEX;
+    if (graph->edges_seen == 0)
+        gpu_dispatch(run, &make_roots, &args, divide_up(graph->vertex_count, 4));
     if (graph->in.offsets && sample_stride > 1)
         link_rows(run, args, graph);
     else

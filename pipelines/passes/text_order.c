@@ -1,0 +1,99 @@
+// Most significant bytes first. Texts that tie so far form a group. A round skips whatever a
+// group's texts all share, drops the groups whose texts are equal, and sorts the rest by a few more
+// bytes. So a common prefix and an id's repeats cost one reading, and no round of sorting.
+#include "pipelines/passes/text_order.h"
+
+#include "pipelines/passes/numbering.h"
+#include "pipelines/passes/sort.h"
+#include "shaders.h"
+
+static const struct gpu_kernel compare_ties = {.name = "compare_ties",
+                                               .shader = &shader_ids_compare_ties};
+static const struct gpu_kernel flag_ties = {.name = "flag_tied_ids",
+                                            .shader = &shader_ids_flag_ties};
+static const struct gpu_kernel key_ties = {.name = "key_ties", .shader = &shader_ids_key_ties};
+static const struct gpu_kernel split_ties = {.name = "split_ties",
+                                             .shader = &shader_ids_split_ties};
+
+enum { WORD = sizeof(uint32_t) };
+
+struct ties {
+    uint32_t count, last_group;
+};
+
+// Finds which of `count` texts are in a group that still needs sorting.
+static struct ties find_ties(struct gpu_run *run, const struct tie_args *args, uint32_t count)
+{
+    gpu_fill(run, args->shared_bytes, (uint64_t)count + 1, UINT32_MAX);
+    gpu_dispatch(run, &compare_ties, args, count);
+    gpu_dispatch(run, &flag_ties, args, count);
+    prefix_sum_in_place(run, args->stays, count);
+    gpu_address total = args->stays + (uint64_t)count * WORD;
+    gpu_copy(run, total + WORD, args->groups + ((uint64_t)count - 1) * WORD, WORD);
+    struct ties ties;
+    gpu_read(run, &ties, total, sizeof ties);
+    return ties;
+}
+
+static void swap(gpu_address *a, gpu_address *b)
+{
+    gpu_address was = *a;
+    *a = *b;
+    *b = was;
+}
+
+void order_texts(struct gpu_run *run, const struct gathered_ids *ids, gpu_address order,
+                 gpu_address firsts)
+{
+    uint64_t room = (uint64_t)ids->count + 2;
+    // Summed in place, after which the words from the second on number the groups.
+    gpu_address group_starts = gpu_alloc_filled(run, room, 0);
+    struct tie_args args = {.ids = ids->slots,
+                            .slots = gpu_alloc_words(run, room),
+                            .places = gpu_alloc_words(run, room),
+                            .groups = group_starts + WORD,
+                            .depths = gpu_alloc_filled(run, room, 0),
+                            .shared_bytes = gpu_alloc_words(run, room),
+                            .stays = gpu_alloc_words(run, room),
+                            .next_places = gpu_alloc_words(run, room)};
+    struct sortable sorted = {.keys = gpu_alloc_words(run, 2 * room),
+                              .values = gpu_alloc_words(run, room),
+                              .key_words = 2};
+    gpu_copy(run, args.slots, order, (uint64_t)ids->count * WORD);
+    gpu_copy(run, args.places, order, (uint64_t)ids->count * WORD);
+    gpu_fill(run, firsts, ids->count, 0);
+    gpu_fill(run, firsts, 1, 1);
+
+    for (uint32_t count = ids->count;; count = sorted.count) {
+        struct ties ties = find_ties(run, &args, count);
+        if (ties.count == 0)
+            break;
+        unsigned other_bits = bit_length(ties.last_group) + TAKEN_BITS;
+        args.key_bytes = (64 - other_bits) / 8;
+        args.keys = sorted.keys;
+        args.next_slots = sorted.values;
+        gpu_dispatch(run, &key_ties, &args, count);
+        sorted.count = ties.count;
+        radix_sort(run, &sorted, 0, 8 * args.key_bytes + other_bits);
+        swap(&args.slots, &sorted.values);
+        swap(&args.places, &args.next_places);
+        struct split_args split = {.keys = sorted.keys,
+                                   .slots = args.slots,
+                                   .places = args.places,
+                                   .shared_bytes = args.shared_bytes,
+                                   .group_starts = group_starts,
+                                   .depths = args.depths,
+                                   .order = order,
+                                   .sums = firsts,
+                                   .key_bytes = args.key_bytes};
+        gpu_dispatch(run, &split_ties, &split, ties.count);
+        prefix_sum_in_place(run, group_starts, ties.count);
+    }
+
+    const gpu_address spent[] = {group_starts,      args.slots,         args.places,
+                                 args.depths,       args.shared_bytes,  args.stays,
+                                 args.next_places,  sorted.keys,        sorted.values,
+                                 sorted.spare_keys, sorted.spare_values};
+    for (size_t i = 0; i < sizeof spent / sizeof *spent; i++)
+        gpu_free(run, spent[i]);
+}

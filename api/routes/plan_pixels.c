@@ -7,30 +7,33 @@ static bool plan_pixel_rule(struct api_call *call)
 {
     const struct options *options = &call->options;
     bool has_threshold = option_given(options, OPTION_THRESHOLD);
+    bool by_value = options->mode != MODE_BINARY;
     if (has_threshold && option_given(options, OPTION_BACKGROUND))
         return inapplicable(call, "`threshold` and `background` both say which pixels are "
                                   "background. Give one of them.");
-    if ((options->mode == MODE_VALUE) && (has_threshold || options->invert))
-        return inapplicable(
-            call,
-            "`%s` makes a binary mask, and mode=value compares the values "
-            "themselves. Leave out one of them; `background` works with either mode.",
-            has_threshold ? "threshold" : "invert");
-    if (options->delta.real > 0 && !(options->mode == MODE_VALUE))
+    if (by_value && (has_threshold || options->invert))
+        return inapplicable(call,
+                            "`%s` makes a binary mask, and mode=%s compares the values "
+                            "themselves. Leave out one of them; `background` works with any mode.",
+                            has_threshold ? "threshold" : "invert",
+                            options->mode == MODE_GIVEN ? "given" : "value");
+    if (options->delta.real > 0 && options->mode != MODE_VALUE)
         return inapplicable(call, "`delta` compares values, so it needs mode=value.");
     if (options->delta.real > 0 && call->input.raster.colour)
         return inapplicable(call, "`delta` has no meaning between colours. Pick one plane with "
                                   "`channel`, or send a grey picture.");
     bool no_background = isnan(options->background.real);
+    call->job.measure.otsu = has_threshold && isnan(options->threshold.real);
+    call->job.measure.given = options->mode == MODE_GIVEN;
     const struct number zero = {.is_integer = true};
     call->job.rule = (struct pixel_rule){
-        .by_value = (options->mode == MODE_VALUE),
+        .by_value = by_value,
         .no_background = no_background,
         .has_threshold = has_threshold,
         .invert = options->invert,
         .background =
             option_given(options, OPTION_BACKGROUND) && !no_background ? options->background : zero,
-        .threshold = options->threshold,
+        .threshold = call->job.measure.otsu ? zero : options->threshold,
         .delta = options->delta.real > 0 ? options->delta : zero,
     };
     return true;
@@ -41,6 +44,9 @@ static bool plan_connectivity(struct api_call *call, bool volume)
     unsigned least = volume ? 6 : 4;
     unsigned given = call->options.connectivity;
     call->job.connectivity = given ? given : least;
+    if (given && call->options.mode == MODE_GIVEN)
+        return inapplicable(call, "`connectivity` has no effect with mode=given, where a value is "
+                                  "one object whether it is connected or not. Leave it out.");
     if (!given || volume == (given != 4 && given != 8))
         return true;
     if (!volume)

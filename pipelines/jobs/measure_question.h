@@ -1,8 +1,16 @@
 // What may be measured of an image's components, beyond sizes, boxes and centroids.
 #pragma once
 
+#include "pipelines/values/raster.h"
+
 enum measure { MEASURE_INTENSITY = 1 << 0, MEASURE_SHAPE = 1 << 1 };
 
 struct measure_question {
-    unsigned kinds; // enum measure
+    bool otsu;  // the rule has a threshold, which is yet to be found
+    bool given; // the rule is by value, and all the pieces of a value are one object
+
+    unsigned kinds;                 // enum measure
+    const struct raster *intensity; // of the input's shape, in grey; NULL for the input itself
+    bool has_spacing;
+    double spacing[3]; // x, y, z; 1 where there is none
 };

@@ -1,0 +1,34 @@
+#include "pipelines/passes/key_values.h"
+
+#include <string.h>
+
+#include "pipelines/passes/image.h"
+
+uint64_t key_of_zero(enum dtype dtype)
+{
+    struct dtype_traits type = dtypes[dtype];
+    return type.kind == 'i' || type.kind == 'f' ? (uint64_t)1 << (8 * type.size - 1) : 0;
+}
+
+uint64_t key_of_real(enum dtype dtype, double real)
+{
+    // Under a threshold, the keys of the background end at the threshold's own.
+    struct pixel_source source;
+    describe_pixels(&(struct raster){.dtype = dtype},
+                    &(struct pixel_rule){.has_threshold = true, .threshold.real = real}, &source);
+    return source.inside ? 0 : key_of_words(source.high[0], source.high[1]);
+}
+
+void key_store(enum dtype dtype, uint64_t key, void *array, size_t index)
+{
+    uint64_t zero = key_of_zero(dtype);
+    uint64_t bits = dtypes[dtype].kind == 'f' && key < zero ? (zero - key) | zero : key ^ zero;
+    memcpy((char *)array + index * dtypes[dtype].size, &bits, dtypes[dtype].size);
+}
+
+double key_as_real(enum dtype dtype, uint64_t key)
+{
+    uint64_t value = 0;
+    key_store(dtype, key, &value, 0);
+    return dtype_load(dtype, &value, 0);
+}

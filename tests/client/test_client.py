@@ -243,11 +243,11 @@ def test_errors_and_warnings_are_the_daemons(client, skerry):
     (lambda client: client.label([["a", "b"]]), "edges="),
     (lambda client: client.label(np.ma.array(noise(2, 2), mask=True)), "filled"),
     (lambda client: client.label(edges=np.zeros((2, 3), int)), "three pairs"),
-    (lambda client: client.label(edges=[[0, 1]], min_weight=1), "third column"),
+    (lambda client: client.label(edges=[[0, 1]], min_weight=1), "needs a weight"),
     (lambda client: client.label(sparse.eye(2, 3)), "square"),
-    (lambda client: client.label(pd.DataFrame(np.eye(3))), "columns="),
+    (lambda client: client.label(pd.DataFrame({"a": [1], "b": [2]}), columns="a,c"), "column"),
     (lambda client: client.bfs(noise(2, 2)), "source="),
-    (lambda client: client.bfs(edges=[("a", "b")], source="c"), "'c' is not a vertex"),
+    (lambda client: client.bfs(edges=[("a", "b")], source="c"), '"c" is not a vertex'),
     (lambda client: client.put_graph("grid", nx.grid_2d_graph(2, 2)), "integers or strings"),
 ])
 def test_mistakes_are_explained(client, call, message):

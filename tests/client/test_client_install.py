@@ -16,7 +16,8 @@ import pathlib, sys, skerry
 folder = pathlib.Path(skerry.__file__).parent
 assert folder.parent == pathlib.Path(sys.argv[1]), folder
 assert (folder / "py.typed").exists() and (folder / "dask.py").exists()
-assert not {"dask", "pandas", "scipy", "networkx"} & set(sys.modules)
+assert not {"dask", "pandas", "scipy", "networkx", "pyarrow"} & set(sys.modules)
+assert (skerry._native.library is not None) == (sys.argv[2] == "cc")
 labels, count = skerry.label([[1, 0, 1]])
 print(labels.tolist(), count)
 """
@@ -30,7 +31,7 @@ def run(*command, **settings):
 
 def from_wheel(copy):
     run(*PIP, "wheel", *OFFLINE, "--wheel-dir", copy, copy / "api" / "python")
-    return next(copy.glob("skerry-*-py3-none-any.whl"))
+    return next(copy.glob("skerry-*-py3-none-*.whl"))
 
 
 def from_git(copy):
@@ -43,14 +44,17 @@ def from_git(copy):
     return f"git+{copy.as_uri()}#subdirectory=api/python"
 
 
-@pytest.mark.parametrize("requirement", [from_wheel, from_git])
-def test_install(skerry, tmp_path, requirement):
+@pytest.mark.parametrize("requirement, compiler",
+                         [(from_wheel, "cc"), (from_git, "cc"), (from_git, "no-such-compiler")])
+def test_install(skerry, tmp_path, monkeypatch, requirement, compiler):
+    monkeypatch.setenv("CC", compiler)
     for module in ("pip", "wheel"):
         pytest.importorskip(module)
     copy, site = tmp_path / "copy", tmp_path / "site"
     shutil.copytree(SOURCE, copy / "api" / "python",
-                    ignore=shutil.ignore_patterns("build", "*.egg-info", "__pycache__", ".*_cache"))
+                    ignore=shutil.ignore_patterns("build", "*.egg-info", "*.so", "*cache*"))
     run(*PIP, "install", *OFFLINE, "--target", site, requirement(copy))
     shutil.rmtree(copy)
     environment = {**os.environ, "PYTHONPATH": str(site), "SKERRY_URL": skerry.url}
-    assert run(sys.executable, "-c", USE, site, cwd=tmp_path, env=environment) == "[[1, 0, 2]] 2\n"
+    printed = run(sys.executable, "-c", USE, site, compiler, cwd=tmp_path, env=environment)
+    assert printed == "[[1, 0, 2]] 2\n"

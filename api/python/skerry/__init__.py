@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from ._client import Client
 from ._errors import SkerryError, SkerryWarning, Unreachable
+from ._local import local
 from ._ndimage import label
 from ._result import Result
 
 __version__ = "0.1.0"
-__all__ = ["Client", "Result", "SkerryError", "SkerryWarning", "Unreachable", "label"]
+__all__ = ["Client", "Result", "SkerryError", "SkerryWarning", "Unreachable", "label", "local"]
 
 if TYPE_CHECKING:
     from . import dask as dask  # noqa: F401

@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import io
+import itertools
 import os
-from typing import Any, Iterator, Mapping
+import uuid
+from typing import Any, Iterable, Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._transport import Body
 
-SMALLEST_SLICE = 256
+# Copying this much costs less than a system call of its own.
+LARGEST_JOINED = 64 << 10
 
 
 def memory_body(*parts: bytes | NDArray[Any]) -> Body:
     """Arrays must be C-contiguous."""
     views = [memoryview(part) if isinstance(part, bytes) else part.reshape(-1).view(np.uint8).data
              for part in parts]
-    return Body(views, sum(map(len, views)))
+    joined: list[bytes | memoryview] = []
+    for small, group in itertools.groupby(views, lambda view: len(view) <= LARGEST_JOINED):
+        joined += [b"".join(group)] if small else group
+    return Body(joined, sum(map(len, joined)))
 
 
 class _FileParts:
@@ -31,13 +37,20 @@ class _FileParts:
                 yield block
 
 
-def file_body(path: str | os.PathLike[str]) -> Body:
-    path = os.path.expanduser(path)
+def is_file(data: Any) -> bool:
+    return isinstance(data, (str, os.PathLike, bytes, bytearray, memoryview))
+
+
+def file_body(file: Any) -> Body:
+    """Of a path, or of a file's bytes."""
+    if not isinstance(file, (str, os.PathLike)):
+        return memory_body(bytes(file))
+    path = os.path.expanduser(file)
     # Opened here so that a missing file raises its own error, not one about the connection.
-    with open(path, "rb") as file:
+    with open(path, "rb") as opened:
         if not os.path.isfile(path):  # a pipe has no size, and cannot be read twice
-            return memory_body(file.read())
-        return Body(_FileParts(path), os.fstat(file.fileno()).st_size)
+            return memory_body(opened.read())
+        return Body(_FileParts(path), os.fstat(opened.fileno()).st_size)
 
 
 def npy_body(array: NDArray[Any]) -> Body:
@@ -49,27 +62,20 @@ def npy_body(array: NDArray[Any]) -> Body:
     return memory_body(header.getvalue(), array)
 
 
-def _pbm_body(mask: NDArray[Any]) -> Body:
-    """One bit a pixel. A volume is its slices as PBM files, one after another."""
-    bits = np.packbits(mask != 0 if mask.itemsize > 1 else mask, axis=-1)
-    header = np.frombuffer(b"P4\n%d %d\n" % (mask.shape[-1], mask.shape[-2]), np.uint8)
-    slices = bits.reshape(len(mask) if mask.ndim == 3 else 1, -1)
-    files = np.empty((len(slices), len(header) + slices.shape[1]), np.uint8)
-    files[:, :len(header)] = header
-    np.invert(slices, out=files[:, len(header):])  # PBM's 1 is black
-    return memory_body(files)
+class _Chain:
+    def __init__(self, bodies: Iterable[Body]) -> None:
+        self._bodies = bodies
+
+    def __iter__(self) -> Iterator[bytes | memoryview]:
+        return itertools.chain.from_iterable(body.parts for body in self._bodies)
 
 
-def image_body(image: NDArray[Any], options: Mapping[str, Any]) -> tuple[Body, dict[str, Any]]:
-    """The body, and the options that it needs. Masks go as bits where only zero matters."""
-    if image.dtype.kind not in "biuf":
-        raise TypeError(f"an image holds booleans, integers or floats, not {image.dtype}; "
-                        "pass pairs of ids as edges=")
-    is_mask = (image.dtype.kind != "f" and image.size > 0
-               and options.get("mode", "binary") == "binary"
-               and options.get("background", 0) == 0 and "threshold" not in options)
-    # A volume of one slice would arrive as an image, and tiny slices would be mostly header.
-    stacks = image.ndim == 3 and len(image) > 1 and image[0].size >= SMALLEST_SLICE
-    if is_mask and (image.ndim == 2 or stacks):
-        return _pbm_body(image), {"invert": False}  # saying so forestalls PBM's warning
-    return npy_body(image), {"input": "image"}
+def multipart_body(main: Body | None, named: Mapping[str, Body]) -> Body:
+    boundary = uuid.uuid4().hex
+    bodies: list[Body] = []
+    for name, body in ({"input": main, **named} if main else named).items():
+        head = f'\r\n--{boundary}\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n'
+        bodies += [memory_body((head if bodies else head.lstrip()).encode()), body]
+    bodies.append(memory_body(f"\r\n--{boundary}--\r\n".encode()))
+    return Body(_Chain(bodies), sum(body.size for body in bodies),
+                f"multipart/form-data; boundary={boundary}")

@@ -17,6 +17,7 @@ Bytes = NDArray[np.uint8]
 
 # Below this, malloc reuses freed memory by itself.
 SMALLEST_RECYCLED = 16 << 20
+CACHE_LINE = 64
 
 
 class _Lease:
@@ -45,6 +46,7 @@ class Recycler:
             block = np.empty(0, np.uint8)
         if not size <= block.size <= size + size // 4:
             block = np.empty(size + size // 64, np.uint8)  # headers and statistics vary a little
+            block = block[-block.ctypes.data % CACHE_LINE:]
         lease = _Lease(block)
         weakref.finalize(lease, self._spare.append, block)
         return np.asarray(lease)[:size]

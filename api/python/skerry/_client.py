@@ -2,101 +2,32 @@
 
 from __future__ import annotations
 
-import json
 import os
 import urllib.parse
 import warnings
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from ._bodies import file_body, image_body, memory_body
-from ._buffers import view_npy, view_npz
+from . import _runs
 from ._errors import SkerryError, SkerryWarning
-from ._graphs import Graph, is_graph, to_graph
+from ._options import as_list, is_on
+from ._replies import choose_form, read_fields
+from ._request import Request, check_input, prepare
 from ._result import Result
-from ._transport import Body, Reply, Transport
+from ._transport import Incoming, Transport
 
 DEFAULT_URL = "http://127.0.0.1:8080"
-# An npz reply's other arrays are the columns of `stats`.
-FIELD_ARRAYS = ("vertices", "labels", "counts", "distances", "predecessors", "path", "levels")
+# From a proxy that does not pass /info on.
+HIDDEN_STATUSES = (403, 404, 405, 501)
 
 
-@dataclass
-class _Input:
-    body: Body | None
-    options: dict[str, Any]
-    graph: Graph | None = None
-    is_image: bool = False
-
-
-def _prepare(data: Any, edges: Any, given: dict[str, Any], keep: bool = False) -> _Input:
-    options = {name: value for name, value in given.items() if value is not None}
-    if "output" in options:
-        raise TypeError("output= does not apply: the client returns NumPy arrays")
-    if (data is not None) + (edges is not None) + ("graph" in options) != 1:
-        raise TypeError("give exactly one of data, edges= and graph=")
-    if "graph" in options:
-        return _Input(None, options)
-    if isinstance(data, (str, os.PathLike)):
-        return _Input(file_body(data), options)
-    if isinstance(data, (bytes, bytearray, memoryview)):
-        return _Input(memory_body(bytes(data)), options)
-    if edges is None and not is_graph(data) and options.get("input") != "graph" and not keep:
-        if isinstance(data, np.ma.MaskedArray):
-            raise TypeError("a masked array's mask would be lost; pass array.filled(0)")
-        body, needed = image_body(np.asarray(data), options)
-        return _Input(body, {**needed, **options}, is_image=True)
-
-    graph = to_graph(data if edges is None else edges, options)
-    if keep and graph.ids is not None:
-        return _Input(graph.body_with_ids(), options, graph)
-    counted = {} if graph.count is None else {"num_vertices": graph.count}
-    return _Input(graph.body(), {"input": "graph", **counted, **options}, graph)
-
-
-def _direct(request: _Input) -> None:
-    if request.graph is not None and request.graph.directed:
-        request.options.setdefault("directed", True)
-
-
-def _sources(source: Any, request: _Input) -> list[Any]:
-    """One item for each source, where an item may be a sequence of coordinates."""
-    if isinstance(source, np.ndarray):
-        source = source.tolist()
-    if isinstance(source, (set, frozenset, range)):
-        source = list(source)
-    if isinstance(source, tuple) and request.graph is not None:
-        ids = request.graph.ids
-        return [source] if ids is not None and source in ids.tolist() else list(source)
-    if not isinstance(source, list):
-        return [source]
-    is_point = request.is_image and all(isinstance(item, (int, np.integer)) for item in source)
-    return [source] if is_point else source
-
-
-def _read_fields(reply: Reply, main: str | None, graph: Graph | None) -> dict[str, Any]:
-    if "Skerry-Summary" not in reply.headers:
-        fields: dict[str, Any] = reply.json()
-        return fields
-    fields = json.loads(reply.headers["Skerry-Summary"])
-    arrays = {main: view_npy(reply.body)} if main else view_npz(reply.body)
-    if graph is not None and graph.ids is not None:
-        arrays["vertices"] = graph.ids
-        for name in arrays.keys() & {"path", "first_vertex"}:
-            arrays[name] = graph.ids[arrays[name]]
-    for name, array in arrays.items():
-        (fields if name in FIELD_ARRAYS else fields.setdefault("stats", {}))[name] = array
-    return fields
-
-
-def _result(fields: dict[str, Any], stacklevel: int) -> Result:
+def _result(fields: dict[str, Any], request: Request, stacklevel: int) -> Result:
     if "shape" in fields:
         fields["shape"] = tuple(fields["shape"])
-    for warning in fields.setdefault("warnings", []):
+    fields["warnings"] = fields.get("warnings", []) + (
+        request.image.warnings if request.image else [])
+    for warning in fields["warnings"]:
         warnings.warn(warning, SkerryWarning, stacklevel + 1)
-    return Result(fields)
+    return Result(fields, request.options)
 
 
 def _graph_path(name: str) -> str:
@@ -119,44 +50,56 @@ class Client:
         self._settings = (token, timeout, retries, compress)
         self._transport = Transport(self.url, token or os.environ.get("SKERRY_TOKEN"), timeout,
                                     retries, compress)
+        self._formats: set[str] | None = None
 
     def label(self, data: Any = None, *, edges: Any = None, **options: Any) -> Result:
         """Finds connected components. `options` are those of POST /label.
 
         `data` is an image or volume as an array, a file's path or bytes, a scipy sparse matrix, a
-        NetworkX graph or a DataFrame of edges. In its place, `edges` takes pairs of ids, and
-        `graph` the name of a resident graph.
+        NetworkX graph or a table of edges. In its place, `edges` takes pairs of ids, and `graph`
+        the name of a resident graph. `vertices` lists further ids, and `intensity` is an image to
+        measure.
         """
-        return self._ask("/label", "labels", _prepare(data, edges, options), [])
+        request = self._prepare(data, edges, options)
+        if options.get("connection") == "strong":
+            request.keep_direction()
+        return self._ask("/label", "labels", request)
 
     def bfs(self, data: Any = None, source: Any = None, *, edges: Any = None,
             **options: Any) -> Result:
         """Finds hop distances from `source`. `options` are those of POST /bfs.
 
-        The input is given as for `label`. `source` is an id, a tuple of coordinates, or a list of
-        either.
+        The input is given as for `label`. `source` and `target` are each an id, a tuple of
+        coordinates, a list or an array of either, or a mask of booleans.
         """
         if source is None:
             raise TypeError("bfs needs source=, a vertex's id or a pixel's (y, x)")
-        request = _prepare(data, edges, options)
-        _direct(request)
-        sources, graph = _sources(source, request), request.graph
-        has_target = "target" in request.options
-        if graph is not None and graph.ids is not None:
-            sources = graph.positions(sources, "source")
-            if has_target:
-                request.options["target"] = graph.position(request.options["target"], "target")
-        return self._ask("/bfs", "path" if has_target else "distances", request,
-                         [("source", item) for item in sources])
+        target = options.pop("target", None)
+        request = self._prepare(data, edges, options)
+        request.keep_direction()
+        request.add_places("source", source)
+        if target is not None:
+            request.add_places("target", target)
+        default = "none" if is_on(options.get("separately")) else \
+            "distances" if target is None else "path"
+        return self._ask("/bfs", default, request)
 
     def put_graph(self, name: str, data: Any = None, *, edges: Any = None,
                   **options: Any) -> Result:
         """Keeps a graph on the device, for `label(graph=name)` and `bfs(graph=name, ...)`."""
-        request = _prepare(data, edges, options, keep=True)
-        _direct(request)
-        reply = self._transport.request("PUT", _graph_path(name), request.options.items(),
-                                        request.body)
-        return _result(reply.json(), stacklevel=2)
+        request = self._prepare(data, edges, options, resident=True)
+        request.keep_direction()
+        fields = self._transport.request("PUT", _graph_path(name), Incoming.json, request.query(),
+                                         request.body())
+        return _result(fields, request, stacklevel=2)
+
+    def append_edges(self, name: str, data: Any = None, *, edges: Any = None,
+                     **options: Any) -> Result:
+        """Adds edges and new vertices to a resident graph: all of them, or on an error none."""
+        request = self._prepare(data, edges, options, resident=True)
+        fields = self._transport.request("POST", _graph_path(name) + "/edges", Incoming.json,
+                                         request.query(), request.body(), repeatable=False)
+        return _result(fields, request, stacklevel=2)
 
     def get_graph(self, name: str) -> Result:
         """Describes a resident graph."""
@@ -167,7 +110,7 @@ class Client:
         return [Result(graph) for graph in self._get("/graphs")["graphs"]]
 
     def delete_graph(self, name: str) -> None:
-        self._transport.request("DELETE", _graph_path(name))
+        self._transport.request("DELETE", _graph_path(name), Incoming.rest)
 
     def info(self) -> dict[str, Any]:
         """The daemon's version, device, limits and formats."""
@@ -193,25 +136,51 @@ class Client:
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.url, *self._settings)
 
+    def _label_runs(self, image: Any, **options: Any) -> Result:
+        """As `label`, but `.labels` is not yet painted: it has `paint(table)` and `at(pixels)`."""
+        result = self._ask("/label", "labels", self._prepare(image, None, options), paint=False)
+        labels: Any = result.labels
+        if not isinstance(labels, _runs.Runs):
+            labels = _runs.Dense(labels)
+        result.labels = labels
+        return result
+
     def _get(self, path: str) -> dict[str, Any]:
-        reply = self._transport.request("GET", path)
         try:
-            return dict(reply.json())
-        except ValueError:
+            return dict(self._transport.request("GET", path, Incoming.json))
+        except (TypeError, ValueError) as error:
+            if isinstance(error, SkerryError):
+                raise
             raise SkerryError(f"what answers at {self.url} is not a Skerry daemon") from None
 
-    def _ask(self, path: str, default_field: str, request: _Input,
-             query: list[tuple[str, Any]]) -> Result:
-        options, graph = request.options, request.graph
-        fields = options.get("fields", default_field)
-        fields = fields.split(",") if isinstance(fields, str) else list(fields)
-        # npy needs no checksum, but has room neither for a second array nor for a list of ids.
-        needs_no_ids = request.is_image or (graph is not None and graph.count is not None)
-        alone = needs_no_ids and fields in (["labels"], ["distances"]) and not options.get("batch")
-        output = "npy" if alone else "json" if fields == ["none"] else "npz"
-        reply = self._transport.request(
-            "POST", path, [*options.items(), *query, ("output", output)], request.body)
-        return _result(_read_fields(reply, fields[0] if alone else None, graph), stacklevel=3)
+    def _ask_formats(self) -> set[str]:
+        try:
+            formats = self.info().get("formats", {})
+        except SkerryError as error:
+            if error.status not in HIDDEN_STATUSES:
+                raise
+            return set()
+        return set(formats.get("input", ())) & set(formats.get("output", ()))
+
+    def _prepare(self, data: Any, edges: Any, options: dict[str, Any],
+                 resident: bool = False) -> Request:
+        check_input(data, edges, options)
+        formats = self._formats
+        if formats is None:
+            formats = self._formats = self._ask_formats()
+        return prepare(data, edges, options, formats, resident)
+
+    def _ask(self, path: str, default_field: str, request: Request, paint: bool = True) -> Result:
+        fields = as_list(request.options.get("fields", default_field)) or ["none"]
+        form = choose_form(request, fields)
+        try:
+            found = self._transport.request(
+                "POST", path, lambda reply: read_fields(reply, request, form, fields[0], paint),
+                [*request.query(), ("output", form)], request.body())
+        except SkerryError:
+            self._formats = None  # another version may have taken the daemon's place
+            raise
+        return _result(found, request, stacklevel=3)
 
 
 def _restore(url: str, token: str | None, timeout: float | None, retries: int,

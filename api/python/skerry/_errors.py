@@ -18,8 +18,19 @@ class SkerryError(Exception):
         return self.detail if self.status is None else f"{self.detail} (HTTP {self.status})"
 
 
+class BadInput(SkerryError, ValueError):
+    """The input or an option is at fault."""
+
+
 class Unreachable(SkerryError):
     """No whole reply came: the connection was refused, broke or timed out."""
+
+
+class DamagedReply(Unreachable):
+    """A reply came that breaks the rules of its format."""
+
+    def __str__(self) -> str:
+        return f"the daemon's reply is damaged: {self.detail}"
 
 
 class SkerryWarning(UserWarning):

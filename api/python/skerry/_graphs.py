@@ -1,53 +1,46 @@
-"""Python's graph types as arrays of edges. None of their libraries is imported here."""
+"""Python's graph types as request bodies. None of their libraries is imported here."""
 
 from __future__ import annotations
 
 import itertools
-import json
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 from typing import Any, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._bodies import memory_body, npy_body
+from . import _arrow
+from ._bodies import file_body, is_file, npy_body
+from ._cells import StandIns, from_numbers, in_order, object_array
+from ._columns import TEXT, Column, columns_body
+from ._options import as_list, is_on
+from ._tables import Table, csv_body, draft_of, is_table, open_table, place_of, read_table
 from ._transport import Body
-
-END_NAMES = [("source", "target"), ("src", "dst"), ("from", "to")]
 
 
 @dataclass
 class Graph:
-    pairs: NDArray[Any]  # (m, 2) positions if `count` is set, and otherwise integer ids
-    count: int | None = None
-    ids: NDArray[Any] | None = None  # what the positions stand for, unless it is themselves
+    """How the ids on the wire relate to the caller's."""
+
+    body: Body | None = None
+    vertices: Body | None = None
     directed: bool = False
+    counted: bool = False  # whether the ids on the wire are 0 to n - 1
+    nodes: NDArray[Any] | None = None  # what those stand for, unless it is themselves
+    stand_ins: StandIns = field(default_factory=StandIns)
+    keyed: bool = False
+    text_parts: list[bool] = field(default_factory=list)  # which parts of a key were sent as text
 
-    def body(self) -> Body:
-        narrow = self.count is not None and self.pairs.itemsize > 4 and (
-            not self.pairs.size or (0 <= self.pairs.min() and self.pairs.max() < 2**31))
-        if narrow or self.pairs.itemsize < 4:
-            return npy_body(self.pairs.astype(np.int32, order="C"))
-        return npy_body(self.pairs)
+    def has_tuple(self, vertex: tuple[Any, ...]) -> bool:
+        if self.nodes is not None:
+            return vertex in self.nodes.tolist()
+        return self.keyed or vertex in self.stand_ins
 
-    def body_with_ids(self) -> Body:
-        """For a graph that stays on the daemon, where other callers will ask for it by its ids."""
-        assert self.ids is not None
-        ids = self.ids.tolist()
-        for vertex in ids:
-            if not isinstance(vertex, (int, str)):
-                raise TypeError(f"a resident graph's ids are integers or strings, not {vertex!r}")
-        graph = {"vertices": ids, "edges": self.ids[self.pairs].tolist()}
-        if isinstance(ids[0], str):
-            graph["ids"] = "string"
-        return memory_body(json.dumps(graph, separators=(",", ":")).encode())
-
-    def position(self, vertex: Any, role: str) -> int:
-        return self.positions([vertex], role)[0]
-
-    def positions(self, vertices: Iterable[Any], role: str) -> list[int]:
-        assert self.ids is not None
-        index = {vertex: position for position, vertex in enumerate(self.ids.tolist())}
+    def on_the_wire(self, vertices: Any, role: str) -> Any:
+        if self.nodes is None:
+            return list(map(self.stand_ins.text_for, vertices)) if self.stand_ins else vertices
+        index = {vertex: position for position, vertex in enumerate(self.nodes.tolist())}
         found = []
         for vertex in vertices:
             position = index.get(vertex, index.get(str(vertex)))
@@ -58,166 +51,170 @@ class Graph:
 
 
 def is_graph(data: Any) -> bool:
+    if is_file(data):
+        return _arrow.file_kind(data) is not None
     return _is_sparse(data) or _is_networkx(data) or is_table(data)
 
 
 def _is_sparse(data: Any) -> bool:
-    return hasattr(data, "tocoo")
+    return hasattr(type(data), "tocoo")
 
 
 def _is_networkx(data: Any) -> bool:
-    return hasattr(data, "is_directed") and hasattr(data, "adj")
+    return hasattr(type(data), "is_directed") and hasattr(data, "adj")
 
 
-def is_table(data: Any) -> bool:
-    return hasattr(data, "columns") and hasattr(data, "iloc")
+def has_keys(options: dict[str, Any]) -> bool:
+    return is_on(options.get("bipartite")) or len(as_list(options.get("source_columns"))) > 1
 
 
-def to_graph(data: Any, options: dict[str, Any]) -> Graph:
-    """Takes from `options` those that an array of edges could not carry to the daemon."""
-    min_weight = options.pop("min_weight", None)
-    if _is_sparse(data):
-        return _from_matrix(data, min_weight)
-    if _is_networkx(data):
-        return _from_networkx(data, min_weight)
+def _is_key_list(cells: Any) -> bool:
+    """Whether every cell is a tuple of equally many strings and integers."""
+    return (isinstance(cells, (list, tuple)) and set(map(type, cells)) == {tuple}
+            and len(set(map(len, cells))) == 1 and len(cells[0]) > 1
+            and all(issubclass(kind, (str, int, np.integer))
+                    for kind in set(map(type, itertools.chain.from_iterable(cells)))))
 
-    if is_table(data):
-        columns = table_columns(data, options.pop("columns", None), min_weight is not None)
-    else:
-        columns = _array_columns(data)
-    kept = None
-    if min_weight is not None:
-        if len(columns) < 3:
-            raise ValueError("min_weight needs weights: give the edges a third column")
-        kept = columns[2].astype(np.float64) >= min_weight
-    count, others = options.pop("num_vertices", None), options.pop("vertices", None)
-    if count is not None and others is not None:
+
+def id_table(ids: Any, keyed: bool) -> Table:
+    """A list of ids, with a column for each part if they are keys."""
+    if is_file(ids) and (kind := _arrow.file_kind(ids)):
+        return read_table(_arrow.open_file(ids, kind), {}, False)
+    if is_table(ids):
+        return read_table(open_table(ids), {}, False)
+    if isinstance(ids, np.ndarray) and ids.ndim == 2:
+        return Table([draft_of(cells) for cells in ids.T])
+    cells = draft_of(ids)
+    return Table(list(zip(*cells)) if keyed and _is_key_list(cells) else [cells])  # type: ignore
+
+
+def ids_body(ids: Any, keyed: bool) -> Body:
+    if is_file(ids) and not _arrow.file_kind(ids):
+        return file_body(ids)
+    table = id_table(ids, keyed)
+    return columns_body(table.columns(StandIns()), table.names)
+
+
+def to_graph(data: Any, options: dict[str, Any], typed: bool, resident: bool) -> Graph:
+    """Changes `options` to suit the body. `typed` says that the daemon reads columns."""
+    graph = Graph()
+    weighted = "min_weight" in options or resident and typed
+    others = options.pop("vertices", None)
+    if others is not None and "num_vertices" in options:
         raise ValueError("give num_vertices or vertices, not both")
+    options.setdefault("input", "graph")
 
-    plain = all(column.dtype.kind in "iu" for column in columns[:2]) and \
-        np.result_type(*columns[:2]).kind in "iu"
-    if plain and others is None and (kept is None or count is not None):
-        whole = isinstance(data, np.ndarray) and data.shape[1:] == (2,)
-        pairs = data if whole else np.stack(columns[:2], axis=1)
-        return Graph(pairs if kept is None else pairs[kept], count)
+    edges: Table | NDArray[Any]
+    if is_file(data):
+        edges = read_table(_arrow.open_file(data, _arrow.file_kind(data) or ""), options, weighted)
+    elif _is_sparse(data):
+        edges, graph.directed = _from_matrix(data, options, weighted), True
+    elif _is_networkx(data):
+        graph.directed = data.is_directed()
+        nodes = in_order(list(dict.fromkeys([*data, *([] if others is None else others)])))
+        graph.nodes = _id_array(nodes)
+        if resident and graph.nodes is not None:
+            edges, others, graph.nodes = _by_id(data, nodes, weighted), nodes, None
+        else:
+            edges, others = _by_position(data, nodes, options, weighted), None
+    elif is_table(data):
+        edges = read_table(open_table(data), options, weighted)
+    else:
+        edges = _from_rows(data, options, typed)
 
-    graph = _from_ids(columns[0].tolist(), columns[1].tolist(),
-                      [] if others is None else list(others), kept)
-    if count is not None:
-        if graph.ids is not None:
-            if graph.ids.dtype.kind != "i":
-                raise ValueError("num_vertices needs integer ids; list others in vertices=")
-            graph.pairs = graph.ids[graph.pairs]
-        return Graph(graph.pairs, count)
+    graph.counted, graph.keyed = "num_vertices" in options, has_keys(options)
+    if isinstance(edges, np.ndarray):
+        if edges.shape[1] == 2 and others is None and not graph.keyed:
+            graph.body = _pairs_body(edges, graph.counted)
+            return graph
+        edges = Table([from_numbers(ends) for ends in edges.T])
+    _write(graph, edges, others, options, typed)
+    if resident and graph.stand_ins:
+        raise TypeError("a resident graph's ids are integers or strings, or tuples of them")
     return graph
 
 
-def _from_matrix(matrix: Any, min_weight: float | None) -> Graph:
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+def _write(graph: Graph, edges: Table, others: Any, options: dict[str, Any], typed: bool) -> None:
+    listed = None
+    if others is not None and is_file(others) and not _arrow.file_kind(others):
+        graph.vertices = file_body(others)
+    elif others is not None:
+        listed = id_table(others, graph.keyed)
+    graph.stand_ins = StandIns(edges.objects() + (listed.objects() if listed else []))
+    columns = edges.columns(graph.stand_ins)
+    vertices = listed.columns(graph.stand_ins) if listed else []
+    if not typed:
+        if len(vertices) > 1:
+            raise ValueError("vertices= must have just one column, of ids")
+        graph.body = csv_body(columns, edges.names, vertices[0] if vertices else None, options)
+        return
+    graph.body = columns_body(columns, edges.names)
+    if listed:
+        graph.vertices = columns_body(vertices, listed.names)
+    places = [place_of(name, edges.names or list(range(len(columns))))
+              for name in options.get("source_columns", ())]
+    graph.text_parts = [place is not None and columns[place].kind == TEXT for place in places]
+
+
+def _pairs_body(pairs: NDArray[Any], counted: bool) -> Body:
+    narrow = counted and pairs.itemsize > 4 and (
+        not pairs.size or (0 <= pairs.min() and pairs.max() < 2**31))
+    return npy_body(pairs.astype(np.int32, order="C") if narrow or pairs.itemsize < 4 else pairs)
+
+
+def _counted(sources: NDArray[Any], targets: NDArray[Any], weights: Column | None, count: int,
+             options: dict[str, Any]) -> Table | NDArray[Any]:
+    options.setdefault("num_vertices", count)
+    if weights is None:
+        return np.stack([sources, targets], axis=1)
+    return Table([from_numbers(sources), from_numbers(targets), weights])
+
+
+def _from_matrix(matrix: Any, options: dict[str, Any], weighted: bool) -> Table | NDArray[Any]:
+    bipartite = is_on(options.pop("bipartite", None))
+    if len(matrix.shape) != 2 or not (bipartite or matrix.shape[0] == matrix.shape[1]):
         raise ValueError(f"a sparse matrix is read as a graph, so it must be square, not "
-                         f"{matrix.shape}; for an image, pass matrix.toarray()")
-    entries = matrix.tocoo(copy=min_weight is not None)
-    if min_weight is not None:
+                         f"{matrix.shape}, unless bipartite=True; for an image, pass "
+                         "matrix.toarray()")
+    weighted = weighted and (matrix.dtype.kind != "c" or "min_weight" in options)
+    is_padded = matrix.format == "bsr"  # the zeros that fill out its blocks are no edges
+    entries = matrix.tocoo(copy=weighted or is_padded)
+    if weighted:
         entries.sum_duplicates()
-    pairs = np.stack([entries.row, entries.col], axis=1)
-    if min_weight is not None:
-        pairs = pairs[entries.data >= min_weight]
-    return Graph(pairs, matrix.shape[0], directed=True)
+    if is_padded:
+        entries.eliminate_zeros()
+    first_target = matrix.shape[0] * bipartite
+    return _counted(entries.row, entries.col + first_target if bipartite else entries.col,
+                    from_numbers(entries.data.real) if weighted else None,
+                    first_target + matrix.shape[1], options)
 
 
-def _from_networkx(graph: Any, min_weight: float | None) -> Graph:
-    ids = _ordered(list(graph))
-    index = {vertex: position for position, vertex in enumerate(ids)}
-    edges = graph.edges() if min_weight is None else (
-        (u, v) for u, v, weight in graph.edges(data="weight", default=1) if weight >= min_weight)
-    ends = np.fromiter(map(index.__getitem__, itertools.chain.from_iterable(edges)), np.int32)
-    return Graph(ends.reshape(-1, 2), len(ids), _id_array(ids), graph.is_directed())
+def _weights(graph: Any) -> Column:
+    weights = [weight for *_, weight in graph.edges(data="weight", default=1)]
+    return Table([weights]).columns(StandIns())[0]
 
 
-def table_columns(table: Any, chosen: Sequence[Any] | str | None,
-                  weighted: bool) -> list[NDArray[Any]]:
-    """The two columns of ids, with None for a missing one, and the weights if they are wanted."""
-    names = list(table.columns)
-    lowered = [str(name).lower() for name in names]
-
-    def find(name: Any) -> int:
-        if name in names:
-            return names.index(name)
-        if str(name).isdecimal() and int(name) < len(names):
-            return int(name)
-        raise ValueError(f"there is no column {name!r}; the table has {names}")
-
-    if chosen is not None:
-        places = list(map(find, chosen.split(",") if isinstance(chosen, str) else chosen))
-        if len(places) not in (2, 3):
-            raise ValueError("columns= names a source, a target and, if need be, a weight")
-    else:
-        named = [pair for pair in END_NAMES if set(pair) <= set(lowered)]
-        places = [lowered.index(name) for name in named[0]] if named else \
-            [place for place, name in enumerate(lowered) if name != "weight"]
-        if len(places) != 2:
-            raise ValueError(f"cannot tell which two of the columns {names} hold an edge's ends; "
-                             "name them with columns=(source, target)")
-    if weighted and len(places) == 2:
-        if "weight" not in lowered:
-            raise ValueError("min_weight needs a column named weight, or "
-                             "columns=(source, target, weight)")
-        places.append(lowered.index("weight"))
-
-    columns = [table.iloc[:, place] for place in places[:3 if weighted else 2]]
-    return [column.astype(object).where(column.notna(), None).to_numpy() if column.hasnans
-            else column.to_numpy() for column in columns]
+def _by_position(graph: Any, nodes: list[Any], options: dict[str, Any],
+                 weighted: bool) -> Table | NDArray[Any]:
+    index = {vertex: position for position, vertex in enumerate(nodes)}
+    ends = np.fromiter(map(index.__getitem__, itertools.chain.from_iterable(graph.edges())),
+                       np.int32)
+    return _counted(ends[::2], ends[1::2], _weights(graph) if weighted else None, len(nodes),
+                    options)
 
 
-def _array_columns(edges: Any) -> list[NDArray[Any]]:
-    if hasattr(edges, "__array__"):
-        array = np.asarray(edges)
-        if array.ndim == 2 and len(array) == 2 and array.shape[1] not in (2, 3):
-            array = array.T
-        elif array.shape == (2, 3):
-            raise ValueError("edges of shape (2, 3) could be three pairs or two weighted edges; "
-                             "pass edges.T for the first, or edges.tolist() for the second")
-    else:
-        rows = list(edges)
-        array = np.array(rows)
-        if array.dtype.kind not in "iu":  # NumPy would turn numbers to text, or round large ids
-            array = np.array(rows, object)
-    if not array.size:
-        array = np.empty((0, 2), np.int32)
-    if array.ndim != 2 or array.shape[1] not in (2, 3):
-        raise ValueError(f"edges are rows of (u, v) or (u, v, weight), not of shape {array.shape}")
-    return list(array.T)
-
-
-def _canonical(vertex: Any) -> Any:
-    if isinstance(vertex, np.generic):
-        vertex = vertex.item()
-    if vertex is None or vertex != vertex or vertex == "":
-        return None
-    return int(vertex) if isinstance(vertex, float) and vertex.is_integer() else vertex
-
-
-def _from_ids(sources: list[Any], targets: list[Any], others: list[Any],
-              kept: NDArray[np.bool_] | None) -> Graph:
-    """Numbers the ids by the daemon's rules: a blank is no vertex, and 7, 7.0 and "7" are one."""
-    meaning = {given: _canonical(given) for given in dict.fromkeys(sources + targets + others)}
-    if any(isinstance(vertex, str) for vertex in meaning.values()):
-        meaning = {given: str(vertex) if isinstance(vertex, (int, float)) else vertex
-                   for given, vertex in meaning.items()}
-    ids = _ordered([vertex for vertex in dict.fromkeys(meaning.values()) if vertex is not None])
-    index = {vertex: position for position, vertex in enumerate(ids)}
-    position = {given: index.get(vertex, -1) for given, vertex in meaning.items()}
-    pairs = np.stack([np.fromiter(map(position.__getitem__, ends), np.int32, len(ends))
-                      for ends in (sources, targets)], axis=1)
-    whole = (pairs >= 0).all(axis=1)
-    return Graph(pairs[whole if kept is None else whole & kept], len(ids), _id_array(ids))
-
-
-def _ordered(ids: list[Any]) -> list[Any]:
-    try:
-        return sorted(ids)
-    except TypeError:
-        return ids
+def _by_id(graph: Any, nodes: list[Any], weighted: bool) -> Table:
+    """For a graph that stays on the daemon, where other callers will ask for it by its ids."""
+    texts = {"": ""}
+    for vertex in nodes:
+        if not isinstance(vertex, (int, np.integer, str)):
+            raise TypeError(f"a resident graph's ids are integers or strings, not {vertex!r}")
+        if str(vertex) in texts:
+            raise TypeError(f"a resident graph's ids are all integers or all strings, and none is "
+                            f"empty, so {vertex!r} would not be a vertex of its own")
+        texts[str(vertex)] = ""
+    ends = list(itertools.chain.from_iterable(graph.edges()))
+    return Table([ends[::2], ends[1::2], *([_weights(graph)] if weighted else [])])
 
 
 def _id_array(ids: list[Any]) -> NDArray[Any] | None:
@@ -225,7 +222,47 @@ def _id_array(ids: list[Any]) -> NDArray[Any] | None:
     if all(isinstance(vertex, (int, np.integer)) and -2**63 <= vertex < 2**63 for vertex in ids):
         numbers = np.array(ids, np.int64)
         return None if np.array_equal(numbers, np.arange(len(ids))) else numbers
-    array = np.empty(len(ids), object)
-    for position, vertex in enumerate(ids):  # one by one, or tuples would become rows
-        array[position] = vertex
+    return object_array(ids)
+
+
+def _array_rows(edges: Any) -> NDArray[Any]:
+    array = np.asanyarray(edges) if isinstance(edges, np.ma.MaskedArray) else np.asarray(edges)
+    if array.ndim == 2 and len(array) == 2 and array.shape[1] not in (2, 3):
+        return array.T
+    if array.shape == (2, 3):
+        raise ValueError("edges of shape (2, 3) could be three pairs or two weighted edges; "
+                         "pass edges.T for the first, or edges.tolist() for the second")
+    if array.size and (array.ndim != 2 or array.shape[1] not in (2, 3)):
+        raise ValueError(f"edges are rows of (u, v) or (u, v, weight), not of shape {array.shape}")
     return array
+
+
+def _listed_columns(edges: Iterable[Any]) -> list[Sequence[Any]]:
+    rows = list(edges)
+    kinds = set(map(type, rows))
+    if all(hasattr(kind, "__len__") and not issubclass(kind, (str, bytes, os.PathLike))
+           for kind in kinds) and set(map(len, rows)) in (set(), {2}, {3}):
+        return list(zip(*rows))
+    raise ValueError("edges are rows of (u, v) or of (u, v, weight), all of one length")
+
+
+def _from_rows(edges: Any, options: dict[str, Any], typed: bool) -> Table | NDArray[Any]:
+    columns: list[Any]
+    if hasattr(edges, "__array__"):
+        array = _array_rows(edges)
+        if array.size and array.dtype.kind in "iu" and type(array) is np.ndarray:
+            return array
+        columns = [draft_of(cells) for cells in array.T] if array.size else []
+    else:
+        columns = _listed_columns(edges)
+    if not columns:
+        return np.empty((0, 3 if "min_weight" in options else 2), np.int32)
+    sources, targets, *weights = columns
+    if typed and _is_key_list(sources) and _is_key_list(targets) and \
+            (parts := len(sources[0])) == len(targets[0]):
+        options.update(source_columns=list(range(parts)),
+                       target_columns=list(range(parts, 2 * parts)))
+        if weights:
+            options["weight_column"] = 2 * parts
+        return Table([*zip(*sources), *zip(*targets), *weights])
+    return Table(columns)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import functools
 import os
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._client import Client
+from ._options import CONNECTIVITIES as CONNECTIVITIES  # noqa: F401
+from ._options import connectivity_of, is_on
+from ._tables import is_table
 
-# By rank, the connectivity at which neighbours may differ along one, two or three axes.
-CONNECTIVITIES = {2: (4, 8), 3: (6, 18, 26)}
+DAEMON_TYPES = ("int32", "uint16", "uint8")
 
 
 @functools.lru_cache(maxsize=1)
@@ -20,32 +22,54 @@ def _shared_client(url: str | None, token: str | None) -> Client:
     return Client(url, token)
 
 
-def _connectivity(structure: ArrayLike, rank: int) -> int:
-    given = np.asarray(structure, bool)
-    axes_moved = np.abs(np.indices((3,) * rank) - 1).sum(axis=0)
-    for reach, connectivity in enumerate(CONNECTIVITIES.get(max(rank, 2), ()), 1):
-        if given.shape == axes_moved.shape and \
-                np.array_equal(given | (axes_moved == 0), axes_moved <= reach):
-            return connectivity
-    raise ValueError(f"structure must be scipy.ndimage.generate_binary_structure({rank}, n)")
-
-
-def label(mask: ArrayLike, structure: ArrayLike | None = None,
-          **options: Any) -> tuple[NDArray[Any], int]:
-    """Returns (labels, count) as scipy.ndimage.label does, from the daemon at SKERRY_URL.
-
-    `options` are those of POST /label. NaN is background, where scipy takes it for foreground.
-    """
-    image = np.asanyarray(mask)
-    if image.dtype.kind not in "biuf":
-        raise TypeError("skerry.label takes an array of numbers; "
-                        "for files and graphs, use skerry.Client().label")
-    if structure is not None:
-        if "connectivity" in options:
-            raise TypeError("give structure or connectivity, not both")
-        options["connectivity"] = _connectivity(structure, image.ndim)
+def _labelled(image: NDArray[Any], options: dict[str, Any]) -> tuple[NDArray[Any], int]:
     if not image.size:
         return np.zeros(image.shape, np.int32), 0
     client = _shared_client(os.environ.get("SKERRY_URL"), os.environ.get("SKERRY_TOKEN"))
     result = client.label(np.atleast_2d(image), **options)
-    return result.labels.reshape(image.shape), result.count
+    return result.labels.reshape(image.shape) if image.ndim < 2 else result.labels, result.count
+
+
+@overload
+def label(mask: ArrayLike, structure: ArrayLike | None = None,
+          output: type | str | np.dtype[Any] | None = None,
+          **options: Any) -> tuple[NDArray[Any], int]: ...
+
+
+@overload
+def label(mask: ArrayLike, structure: ArrayLike | None = None, *, output: NDArray[Any],
+          **options: Any) -> int: ...
+
+
+def label(mask: ArrayLike, structure: ArrayLike | None = None, output: Any = None,
+          **options: Any) -> Any:
+    """Returns (labels, count) as scipy.ndimage.label does, from the daemon at SKERRY_URL.
+
+    `output` is the labels' type, or an array to fill, in which case the count alone is returned.
+    `options` are those of POST /label. NaN is background, where scipy takes it for foreground.
+    """
+    image = None if not isinstance(mask, np.ndarray) and is_table(mask) else np.asanyarray(mask)
+    if image is None or image.dtype.kind not in "biuf":
+        raise TypeError("skerry.label takes an array of numbers; "
+                        "for files, tables and graphs, use skerry.Client().label")
+    if structure is not None:
+        if "connectivity" in options:
+            raise TypeError("give structure or connectivity, not both")
+        rank = image.ndim - is_on(options.get("batch")) - (options.get("channel") is not None)
+        options["connectivity"] = connectivity_of(structure, rank)
+    if output is None:
+        return _labelled(image, options)
+
+    in_place = isinstance(output, np.ndarray)
+    dtype = output.dtype if in_place else np.dtype(output)
+    if dtype.name in DAEMON_TYPES:
+        options.setdefault("label_dtype", dtype.name)
+    labels, count = _labelled(image, options)
+    if dtype != labels.dtype and (most := labels.max(initial=0)).astype(dtype) != most:
+        raise ValueError(f"output is {dtype}, which cannot hold labels up to {most}")
+    if not in_place:
+        return labels.astype(dtype, copy=False), count
+    if output.shape != labels.shape:
+        raise ValueError(f"output has the shape {output.shape}, and the labels {labels.shape}")
+    output[...] = labels
+    return count

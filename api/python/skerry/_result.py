@@ -7,17 +7,43 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _frames
+from ._columns import Text
+from ._ids import Keys, Picked, to_numpy
+
+if TYPE_CHECKING:
+    import pandas
+    import pyarrow
+
+PER_VERTEX = {"labels", "distances", "predecessors", "representatives"}
+
+
+def _built(value: Any) -> Any:
+    if isinstance(value, dict) and any(isinstance(item, (Text, Keys)) for item in value.values()):
+        return {name: _built(item) for name, item in value.items()}
+    return to_numpy(value) if isinstance(value, (Text, Keys, Picked)) else value
+
 
 class Result:
-    """Has the fields that the reply had, and no others. `vars(result)` gives them as a dict."""
+    """Has the fields that the reply had, and no others. `vars(result)` gives them as a dict.
 
-    # Labelling.
+    Ids that are text or keys become Python objects only when their field is first read.
+    """
+
+    __slots__ = ("_fields", "_read", "_options", "__weakref__")
+
+    # Labelling. With several of `min_weight`, `labels` has a row for each.
     count: int
     labels: NDArray[Any]
     stats: dict[str, NDArray[Any]]
     counts: NDArray[Any]
+    representatives: NDArray[Any]
+    cleaned: NDArray[Any]
+    contacts: dict[str, NDArray[Any]]
+    threshold: float
+    thresholds: NDArray[Any]
 
-    # Searching. `predecessors` holds positions, or -1; `path` holds ids or coordinates.
+    # Searching. `predecessors` holds positions, or -1; `path` and `visited`, ids or coordinates.
     reached: int
     depth: int
     distance: int
@@ -25,6 +51,11 @@ class Result:
     predecessors: NDArray[np.int32]
     path: NDArray[Any]
     levels: NDArray[Any]
+    visited: NDArray[Any]
+    visited_distances: NDArray[np.int32]
+    searches: dict[str, NDArray[np.int32]]
+    visited_offsets: NDArray[np.int64]
+    path_offsets: NDArray[np.int64]
 
     # The input. `vertices` gives the id at each position of a graph's arrays.
     shape: tuple[int, ...]
@@ -42,24 +73,62 @@ class Result:
     kernels: list[dict[str, Any]]
     warnings: list[str]
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        vars(self).update(fields)
+    _fields: dict[str, Any]  # as they came
+    _read: dict[str, Any]  # as the caller sees them
+    _options: dict[str, Any]
+
+    def __init__(self, fields: dict[str, Any], options: dict[str, Any] | None = None) -> None:
+        self._fields, self._read, self._options = dict(fields), {}, options or {}
+
+    def to_pandas(self, table: str | None = None) -> pandas.DataFrame:
+        """One table of the result, with the columns of its CSV.
+
+        `table` is `vertices`, `stats`, `contacts`, `visited`, `path`, `searches` or `levels`. By
+        default it is the first of those that the result has.
+        """
+        return _frames.to_pandas(_frames.columns_of(self._fields, self._options, table))
+
+    def to_arrow(self, table: str | None = None) -> pyarrow.Table:
+        """As `to_pandas`, with no Python object for any row."""
+        return _frames.to_arrow(_frames.columns_of(self._fields, self._options, table))
 
     if not TYPE_CHECKING:  # so that type checkers still catch a misspelt field
         def __getattr__(self, name: str) -> Any:
-            fields = vars(self)
-            if name == "vertices" and "num_vertices" in fields and \
-                    fields.keys() & {"labels", "distances", "predecessors"}:
-                return fields.setdefault(name, np.arange(fields["num_vertices"]))
-            raise AttributeError(f"this result has no {name!r}, only {', '.join(fields)}; "
-                                 "fields= chooses the arrays")
+            fields = self._fields
+            if name not in self._read:
+                if name in fields:
+                    self._read[name] = _built(fields[name])
+                elif name == "vertices" and "num_vertices" in fields and fields.keys() & PER_VERTEX:
+                    self._read[name] = np.arange(fields["num_vertices"])
+                else:
+                    raise AttributeError(f"this result has no {name!r}, only {', '.join(fields)}; "
+                                         "fields= chooses the arrays")
+            return self._read[name]
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if name in Result.__slots__:
+                object.__setattr__(self, name, value)
+            else:
+                self._fields[name] = self._read[name] = value
+
+        @property
+        def __dict__(self) -> dict[str, Any]:
+            return {name: getattr(self, name) for name in self._fields}
+
+    def __dir__(self) -> list[str]:
+        return [*self._fields, "to_arrow", "to_pandas"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self._fields, self._options)
 
     def __repr__(self) -> str:
         def brief(value: Any) -> str:
             if isinstance(value, np.ndarray):
                 return f"<{value.dtype} {value.shape}>"
+            if isinstance(value, (Text, Keys, Picked)):
+                return "<ids>"
             return "{" + ", ".join(value) + "}" if isinstance(value, dict) else repr(value)
 
-        shown = (f"{name}={brief(value)}" for name, value in vars(self).items()
+        shown = (f"{name}={brief(value)}" for name, value in self._fields.items()
                  if name not in ("timing_ms", "kernels", "device", "warnings"))
         return f"Result({', '.join(shown)})"

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
+import collections
+import contextlib
 import http.client
 import importlib.util
+import io
 import ipaddress
 import json
 import os
 import socket
+import time
 import urllib.parse
+import weakref
 from dataclasses import dataclass
-from typing import Any, Iterable, Mapping
+from typing import Any, Callable, Iterable, TypeVar
 
 import numpy as np
-import urllib3
 
 from ._buffers import Bytes, recycler
-from ._errors import SkerryError, Unreachable
+from ._errors import BadInput, DamagedReply, SkerryError, Unreachable
 
 CONNECT_SECONDS = 10.0
+CONNECT_RETRIES = 3
+BUSY_STATUSES = (429, 503)
+FIRST_WAIT_SECONDS = 0.1
 IDLE_CONNECTIONS = 32
+SENT_AT_ONCE = 16 << 20  # the timeout is for a whole sendall, and must only limit silence
+
+Read = TypeVar("Read")
 
 
 @dataclass
@@ -28,30 +38,66 @@ class Body:
 
     parts: Iterable[bytes | memoryview]
     size: int
+    media_type: str = "application/octet-stream"
 
 
-@dataclass
-class Reply:
-    headers: Mapping[str, str]
-    body: Bytes
+class Incoming:
+    """A reply whose body is read piece by piece, straight into the memory that will keep it."""
+
+    def __init__(self, response: http.client.HTTPResponse) -> None:
+        self.headers = {name.lower(): value for name, value in response.getheaders()}
+        self._stream: Any = response
+        self._left = response.length or 0
+        if self.headers.get("content-encoding") == "zstd":
+            self._decompress(response.read())
+        elif response.length is None:  # in chunks, from a proxy
+            self._hold(response.read())
+
+    def fill(self, buffer: Bytes) -> Bytes:
+        view, filled = buffer.data, 0
+        self._require(len(view))
+        while filled < len(view):
+            got = self._stream.readinto(view[filled:])
+            if not got:
+                raise http.client.IncompleteRead(b"", len(view) - filled)
+            filled += got
+        self._left -= filled
+        return buffer
+
+    def take(self, size: int) -> Bytes:
+        self._require(size)
+        return self.fill(np.empty(size, np.uint8))
+
+    def rest(self, recycled: bool = True) -> Bytes:
+        return self.fill(recycler.take(self._left)) if recycled else self.take(self._left)
 
     def json(self) -> Any:
-        return json.loads(self.body.tobytes())
+        return json.loads(self.rest().tobytes())
+
+    def _require(self, size: int) -> None:
+        if size > self._left:
+            raise DamagedReply("it is shorter than it says")
+
+    def _hold(self, content: bytes) -> None:
+        self._stream, self._left = io.BytesIO(content), len(content)
+
+    def _decompress(self, packed: bytes) -> None:
+        import zstandard
+
+        self._stream = zstandard.ZstdDecompressor().stream_reader(packed)
+        self._left = zstandard.frame_content_size(packed)
+        if self._left < 0:
+            self._hold(self._stream.read())
 
 
-class _UnixConnection(urllib3.connection.HTTPConnection):
-    def __init__(self, *args: Any, socket_path: str, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._socket_path = socket_path
+class _UnixConnection(http.client.HTTPConnection):
+    def __init__(self, path: str, timeout: float) -> None:
+        super().__init__("localhost", timeout=timeout)
+        self._path = path
 
     def connect(self) -> None:
         self.sock = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM)
-        self.sock.connect(self._socket_path)
-        self.sock.settimeout(self.timeout)
-
-
-class _UnixPool(urllib3.HTTPConnectionPool):
-    ConnectionCls = _UnixConnection
+        self.sock.connect(self._path)
 
 
 def _is_loopback(host: str) -> bool:
@@ -61,35 +107,22 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, (bool, np.bool_)):
-        return "true" if value else "false"
-    if isinstance(value, np.floating):
-        return repr(float(value))  # NumPy prints the fewest digits for the value's own type
-    if isinstance(value, (tuple, list, np.ndarray)):
-        return ",".join(map(_text, value))
-    return str(value)
-
-
-def _fill(stream: Any, buffer: Bytes) -> Bytes:
-    view, filled = buffer.data, 0
-    while filled < len(view):
-        got = stream.readinto(view[filled:])
-        if not got:
-            raise http.client.IncompleteRead(b"", len(view) - filled)
-        filled += got
-    return buffer
-
-
-def _problem(status: int, reply: Reply) -> SkerryError:
-    wait = reply.headers.get("Retry-After", "")
+def _problem(status: int, incoming: Incoming) -> SkerryError:
+    wait = incoming.headers.get("retry-after", "")
     retry_after = float(wait) if wait.isdecimal() else None
+    content = incoming.rest().tobytes()
     try:
-        problem = reply.json()
-        return SkerryError(problem["detail"], status, problem.get("code"), retry_after)
+        problem = json.loads(content)
+        kind = BadInput if status in (400, 422) else SkerryError
+        return kind(problem["detail"], status, problem.get("code"), retry_after)
     except (ValueError, KeyError, TypeError):  # a proxy's page, for instance
-        text = reply.body[:300].tobytes().decode(errors="replace").strip()
+        text = content[:300].decode(errors="replace").strip()
         return SkerryError(text or "the reply is empty", status, None, retry_after)
+
+
+def _close_all(idle: dict[int, collections.deque[http.client.HTTPConnection]]) -> None:
+    for connection in list(idle.pop(os.getpid(), ())):
+        connection.close()
 
 
 class Transport:
@@ -97,17 +130,23 @@ class Transport:
 
     def __init__(self, url: str, token: str | None, timeout: float | None, retries: int,
                  compress: bool | None) -> None:
-        self._url = url
-        self._socket_path = url.removeprefix("unix:") if url.startswith("unix:") else None
-        if self._socket_path is None:
+        self._url, self._timeout, self._retries = url, timeout, retries
+        patience = min(CONNECT_SECONDS, timeout or CONNECT_SECONDS)
+        self._new_connection: Callable[[], http.client.HTTPConnection]
+        if url.startswith("unix:"):
+            path = url.removeprefix("unix:").removeprefix("//")
+            self._new_connection = lambda: _UnixConnection(path, patience)
+            self._prefix, nearby = "", True
+        else:
             parts = urllib.parse.urlsplit(url if "://" in url else "http://" + url)
             if parts.scheme not in ("http", "https") or not parts.hostname:
                 raise ValueError(f"{url!r} is not http://HOST:PORT, https://HOST or unix:PATH")
-            self._origin, self._prefix = f"{parts.scheme}://{parts.netloc}", parts.path.rstrip("/")
-            nearby = _is_loopback(parts.hostname)
-        else:
-            self._socket_path = self._socket_path.removeprefix("//")
-            self._prefix, nearby = "", True
+            kind = http.client.HTTPSConnection if parts.scheme == "https" else \
+                http.client.HTTPConnection
+            host, port = parts.hostname, parts.port or kind.default_port
+            self._new_connection = lambda: kind(host, port, timeout=patience)
+            self._prefix = urllib.parse.quote(parts.path.rstrip("/"), safe="/%:@!$&'()*+,;=")
+            nearby = _is_loopback(host)
 
         has_zstd = importlib.util.find_spec("zstandard") is not None
         if compress and not has_zstd:
@@ -118,73 +157,95 @@ class Transport:
         if token:
             self._headers["Authorization"] = "Bearer " + token.strip()
 
-        self._timeout = urllib3.Timeout(connect=min(CONNECT_SECONDS, timeout or CONNECT_SECONDS),
-                                        read=timeout)
-        # Every request can be repeated safely. One read retry covers a kept-alive connection that
-        # the daemon closed just as it was reused.
-        self._retry = urllib3.Retry(total=retries, connect=3, read=1, other=0, allowed_methods=None,
-                                    status_forcelist=(429, 503), backoff_factor=0.1,
-                                    raise_on_status=False)
-        self._pools: dict[int, Any] = {}  # by process, so that a child never shares a socket
+        # By process, so that a child never shares a socket.
+        self._idle: dict[int, collections.deque[http.client.HTTPConnection]] = {}
+        weakref.finalize(self, _close_all, self._idle)
 
     def close(self) -> None:
         recycler.clear()
-        pool = self._pools.pop(os.getpid(), None)
-        if pool is not None:
-            pool.close()
+        _close_all(self._idle)
 
-    def request(self, method: str, path: str, query: Iterable[tuple[str, Any]] = (),
-                body: Body | None = None) -> Reply:
-        text = urllib.parse.urlencode([(name, _text(value)) for name, value in query])
-        headers = dict(self._headers)
-        if body is not None:
-            headers["Content-Type"] = "application/octet-stream"
-            headers["Content-Length"] = str(body.size)
-        try:
-            response = self._pool().urlopen(
-                method, self._prefix + path + ("?" + text if text else ""),
-                body=None if body is None else body.parts, headers=headers, retries=self._retry,
-                timeout=self._timeout, redirect=False, preload_content=False, decode_content=False)
+    def request(self, method: str, path: str, read: Callable[[Incoming], Read],
+                query: list[tuple[str, str]] | None = None, body: Body | None = None,
+                repeatable: bool = True) -> Read:
+        """Returns what `read` makes of a successful reply.
+
+        One that is not `repeatable` is sent again only if the daemon said that it did nothing.
+        """
+        target = self._prefix + path + ("?" + urllib.parse.urlencode(query) if query else "")
+        attempt = 0
+        while True:
             try:
-                content = self._read(response)
-            except BaseException:
-                response.close()  # half a reply must not greet the connection's next request
-                raise
-            finally:
-                response.release_conn()
-        except (urllib3.exceptions.HTTPError, http.client.HTTPException, OSError) as error:
-            cause = getattr(error, "reason", None) or error
-            raise Unreachable(f"no reply from the Skerry daemon at {self._url}; check that it is "
-                              f"running there: {cause}") from None
-        if response.headers.get("Content-Encoding") == "zstd":
-            content = self._decompress(content)
-        reply = Reply(response.headers, content)
-        if response.status >= 300:
-            raise _problem(response.status, reply)
-        return reply
+                return self._exchange(method, target, body, read, repeatable)
+            except (http.client.HTTPException, OSError) as error:
+                raise Unreachable(
+                    f"no reply from the Skerry daemon at {self._url}; check that it is running "
+                    f"there, or start one with `with skerry.local() as client:` ({error})"
+                ) from None
+            except SkerryError as error:
+                if error.status not in BUSY_STATUSES or attempt >= self._retries:
+                    raise
+                time.sleep(FIRST_WAIT_SECONDS * 2**attempt if error.retry_after is None
+                           else error.retry_after)
+            attempt += 1
 
-    def _pool(self) -> Any:
-        process = os.getpid()
-        if process not in self._pools:
-            self._pools.setdefault(
-                process,
-                urllib3.connection_from_url(self._origin, maxsize=IDLE_CONNECTIONS)
-                if self._socket_path is None else
-                _UnixPool("localhost", maxsize=IDLE_CONNECTIONS, socket_path=self._socket_path))
-        return self._pools[process]
+    def _exchange(self, method: str, target: str, body: Body | None,
+                  read: Callable[[Incoming], Read], repeatable: bool) -> Read:
+        idle = self._idle.setdefault(os.getpid(), collections.deque())
+        try:
+            connection, reused = (idle.pop(), True) if repeatable else (self._connect(), False)
+        except IndexError:
+            connection, reused = self._connect(), False
+        drained = False  # half a reply must not greet the connection's next request
+        try:
+            try:
+                response = self._send(connection, method, target, body)
+            except ConnectionError:  # the daemon may have closed it while it was idle
+                if not (reused or repeatable and self._retries):
+                    raise
+                connection.close()
+                connection = self._connect()
+                response = self._send(connection, method, target, body)
+            with response:
+                incoming = Incoming(response)
+                if response.status >= 300:
+                    raise _problem(response.status, incoming)
+                found = read(incoming)
+                drained = not response.length
+                return found
+        finally:
+            if drained and connection.sock and len(idle) < IDLE_CONNECTIONS:
+                idle.append(connection)
+            else:
+                connection.close()
 
-    def _read(self, response: Any) -> Bytes:
-        if not response.length_remaining:
-            return np.frombuffer(bytearray(response.read(decode_content=False)), np.uint8)
-        # urllib3's readinto makes a copy; that of the http.client response inside does not.
-        stream = getattr(response, "_fp", response)
-        return _fill(stream, recycler.take(response.length_remaining))
+    def _connect(self) -> http.client.HTTPConnection:
+        attempt = 0
+        while True:
+            connection = self._new_connection()
+            try:
+                connection.connect()
+                connection.sock.settimeout(self._timeout)
+                return connection
+            except OSError:
+                connection.close()
+                if attempt >= min(CONNECT_RETRIES, self._retries):
+                    raise
+            time.sleep(FIRST_WAIT_SECONDS * 2**attempt)
+            attempt += 1
 
-    def _decompress(self, packed: Bytes) -> Bytes:
-        import zstandard
-
-        size = zstandard.frame_content_size(packed.data)
-        with zstandard.ZstdDecompressor().stream_reader(packed.data) as stream:
-            if size < 0:
-                return np.frombuffer(bytearray(stream.read()), np.uint8)
-            return _fill(stream, recycler.take(size))
+    def _send(self, connection: http.client.HTTPConnection, method: str, target: str,
+              body: Body | None) -> http.client.HTTPResponse:
+        connection.putrequest(method, target, skip_accept_encoding=True)
+        for name, value in self._headers.items():
+            connection.putheader(name, value)
+        if body is not None:
+            connection.putheader("Content-Type", body.media_type)
+        if method in ("POST", "PUT"):
+            connection.putheader("Content-Length", str(body.size if body else 0))
+        with contextlib.suppress(ConnectionError):  # a refusal can come before the body is sent
+            connection.endheaders()
+            for part in body.parts if body else ():
+                for start in range(0, len(part), SENT_AT_ONCE):
+                    connection.sock.sendall(part[start:start + SENT_AT_ONCE])
+        return connection.getresponse()

@@ -1,0 +1,124 @@
+"""NumPy arrays and lists of Python objects as typed columns."""
+
+from __future__ import annotations
+
+import decimal
+import numbers
+from typing import Any, Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._columns import TEXT, Chunk, Column, Text
+
+EXACT_IN_A_FLOAT = 2**53
+NUMBERS = (numbers.Real, decimal.Decimal, np.bool_)
+MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
+
+
+def in_order(ids: list[Any]) -> list[Any]:
+    """Ascending, if they can be compared."""
+    try:
+        return sorted(ids)
+    except TypeError:
+        return ids
+
+
+def object_array(items: Sequence[Any]) -> NDArray[Any]:
+    array = np.empty(len(items), object)
+    for position, item in enumerate(items):  # one by one, or tuples would become rows
+        array[position] = item
+    return array
+
+
+def _is_plain(kind: type) -> bool:
+    return issubclass(kind, (str, *NUMBERS)) or kind.__name__ in MISSING_TYPES
+
+
+class StandIns:
+    """Text that stands for ids of types that the daemon lacks, and that sorts as they do."""
+
+    def __init__(self, columns: Iterable[Sequence[Any]] = ()) -> None:
+        found: dict[Any, None] = {}
+        for cells in columns:
+            if others := {kind for kind in set(map(type, cells)) if not _is_plain(kind)}:
+                found.update((cell, None) for cell in cells
+                             if type(cell) in others and type(cell).__hash__ is not None)
+        self._texts = {cell: f"\x01{rank:010}" for rank, cell in enumerate(in_order(list(found)))}
+
+    def __bool__(self) -> bool:
+        return bool(self._texts)
+
+    def __contains__(self, cell: Any) -> bool:
+        return cell in self._texts
+
+    def text_for(self, cell: Any) -> Any:
+        return self._texts.get(cell, cell)
+
+    def restore(self, texts: list[Any]) -> NDArray[Any]:
+        objects = {text: cell for cell, text in self._texts.items()}
+        return object_array([objects.get(text, text) for text in texts])
+
+
+def _validity(valid: Any) -> NDArray[np.uint8] | None:
+    return None if valid is None or np.all(valid) else np.packbits(valid, bitorder="little")
+
+
+def from_numbers(values: NDArray[Any], valid: Any = None) -> Column:
+    dtype = values.dtype.newbyteorder("<") if values.itemsize <= 8 else np.dtype("<f8")
+    return Column(dtype.kind, dtype.itemsize,
+                  [Chunk(np.ascontiguousarray(values, dtype), _validity(valid))])
+
+
+def from_strings(strings: Sequence[str], valid: Any = None) -> Column:
+    joined = "".join(strings)
+    sizes = map(len, strings) if joined.isascii() else map(len, map(str.encode, strings))
+    offsets = np.zeros(len(strings) + 1, np.int64)
+    np.cumsum(np.fromiter(sizes, np.int64, len(strings)), out=offsets[1:])
+    text = Text(offsets, np.frombuffer(joined.encode(), np.uint8))
+    return Column(TEXT, offsets.itemsize, [Chunk(text, _validity(valid))])
+
+
+def _from_integers(integers: Sequence[int], valid: Any = None) -> Column:
+    low, high = min(integers, default=0), max(integers, default=0)
+    for dtype in (np.int64, np.uint64):
+        if np.iinfo(dtype).min <= low and high <= np.iinfo(dtype).max:
+            return from_numbers(np.array(integers, dtype), valid)
+    return from_strings(list(map(str, integers)), valid)
+
+
+def _plain(cell: Any, stand_ins: StandIns) -> str | int | float | None:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, (numbers.Integral, np.bool_)):
+        return int(cell)
+    if not _is_plain(type(cell)):
+        return str(stand_ins.text_for(cell))
+    if not isinstance(cell, NUMBERS) or cell != cell:
+        return None
+    number = float(cell)
+    exact = abs(number) < EXACT_IN_A_FLOAT or isinstance(cell, decimal.Decimal)
+    return int(cell) if number.is_integer() and exact else number
+
+
+def from_objects(cells: Sequence[Any], stand_ins: StandIns) -> Column:
+    """In the one type that holds every cell exactly, which is text if no other does."""
+    types = set(map(type, cells))
+    if types == {str}:
+        return from_strings(cells)
+    if types <= {int}:
+        return _from_integers(cells)
+    if len(types) == 1 and isinstance(cells[0], (float, np.number)):
+        return from_numbers(np.array(cells))
+    if any(kind.__hash__ is None and not _is_plain(kind) for kind in types):
+        return Column()  # lists and dictionaries are neither ids nor weights
+
+    plain: list[Any] = [_plain(cell, stand_ins) for cell in cells]
+    valid = np.array([cell is not None for cell in plain])
+    types = set(map(type, plain))
+    if not types & {str, float}:
+        return _from_integers([cell or 0 for cell in plain], valid)
+    if str not in types and all(abs(cell) < EXACT_IN_A_FLOAT for cell in plain
+                                if isinstance(cell, int)):
+        return from_numbers(np.array(plain, np.float64))
+    return from_strings(["" if cell is None else str(cell) for cell in plain], valid)

@@ -1,0 +1,115 @@
+"""Chooses the form of a reply, and reads it into a result's fields."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+from typing import Any
+
+import numpy as np
+
+from . import _native, _runs
+from ._buffers import view_npy, view_npz
+from ._cells import from_strings
+from ._columns import Text, view_columns
+from ._errors import DamagedReply
+from ._graphs import Graph
+from ._ids import Ids, Keys, Picked
+from ._options import is_on
+from ._request import Request
+from ._transport import Incoming
+
+# npz has no tables: a column's name starts with its table's, except in `stats`.
+NPZ_ARRAYS = ("vertices", "labels", "counts", "distances", "predecessors", "path", "levels",
+              "cleaned", "thresholds")
+NPZ_TABLES = ("contacts",)
+LISTS_OF_IDS = ("vertices", "path", "first_vertex", "visited")
+
+Arrays = dict[tuple[str, str], Any]  # by table and name
+
+
+def choose_form(request: Request, fields: list[str]) -> str:
+    options, graph = request.options, request.graph
+    if fields == ["none"] and not is_on(options.get("separately")):
+        return "json"
+    if "labels" in fields and "runs" in request.formats and _native.library is not None and (
+            request.image is not None or request.is_picture_file):
+        return "runs"
+    if "columns" in request.formats:
+        return "columns"
+    # npy needs no checksum, but has room neither for a second array nor for a list of ids.
+    needs_no_ids = request.image is not None or graph is not None and graph.counted
+    alone = needs_no_ids and fields in (["labels"], ["distances"]) and not options.get("batch")
+    return "npy" if alone else "npz"
+
+
+def _npz_arrays(incoming: Incoming, recycled: bool) -> Arrays:
+    content, arrays = incoming.rest(recycled), {}
+    for name, array in view_npz(content).items() if content.size else ():
+        table, _, column = name.partition("_")
+        arrays[("", name) if name in NPZ_ARRAYS else (table, column) if table in NPZ_TABLES
+               else ("stats", name)] = array
+    return arrays
+
+
+def _runs_arrays(incoming: Incoming, request: Request, shape: tuple[int, ...],
+                 paint: bool) -> Arrays:
+    runs = _runs.receive_layout(incoming, shape, request.image and request.image.runs)
+    if not paint:
+        runs.receive_values(incoming)
+    labels = runs.receive_pixels(incoming) if paint else runs
+    return {("", "labels"): labels, **_npz_arrays(incoming, recycled=False)}
+
+
+def _as_keys(name: str, arrays: Arrays, sided: bool, text_parts: list[bool]) -> Keys:
+    parts: list[Ids] = []
+    while (part := arrays.pop(("key", f"{name}.{len(parts)}"), None)) is not None:
+        number = len(parts) - sided
+        if 0 <= number < len(text_parts) and text_parts[number] and not isinstance(part, Text):
+            part = from_strings(list(map(str, part.tolist()))).chunks[0].values  # all are digits
+        parts.append(part)
+    return Keys(parts, sided)
+
+
+def _in_the_callers_terms(arrays: Arrays, request: Request, fields: dict[str, Any]) -> None:
+    graph = request.graph or Graph()
+    sided = is_on(request.options.get("bipartite", fields.get("bipartite")))
+    for table, name in [place for place in arrays if place[1] in LISTS_OF_IDS]:
+        ids = arrays[table, name]
+        if ("key", f"{name}.0") in arrays:
+            ids = _as_keys(name, arrays, sided, graph.text_parts)
+        elif graph.nodes is not None:
+            ids = graph.nodes[ids]
+        elif graph.stand_ins and not (isinstance(ids, np.ndarray) and ids.dtype.kind in "iu"):
+            ids = graph.stand_ins.restore(ids.tolist())
+        arrays[table, name] = ids
+    if graph.nodes is not None and not any(name == "visited" for _, name in arrays):
+        arrays["", "vertices"] = graph.nodes
+    if (positions := arrays.get(("", "representatives"))) is not None:
+        ids = arrays.get(("", "vertices"))
+        arrays["", "representatives"] = Picked(
+            np.arange(fields["num_vertices"]) if ids is None else ids, positions)
+
+
+def read_fields(incoming: Incoming, request: Request, form: str, main: str,
+                paint: bool) -> dict[str, Any]:
+    """`main` names the array of an npy reply. Runs are left as they are unless told to `paint`."""
+    try:
+        if "skerry-summary" not in incoming.headers:
+            return dict(incoming.json())
+        fields: dict[str, Any] = json.loads(incoming.headers["skerry-summary"])
+        if form == "runs":
+            arrays = _runs_arrays(incoming, request, tuple(fields["shape"]), paint)
+        elif form == "columns":
+            arrays = view_columns(incoming.rest())
+        elif form == "npy":
+            arrays = {("", main): view_npy(incoming.rest())}
+        else:
+            arrays = _npz_arrays(incoming, recycled=True)
+    except (KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
+        raise DamagedReply(f"it is not {form} ({error})") from None
+    if request.image is None:
+        _in_the_callers_terms(arrays, request, fields)
+    for (table, name), array in arrays.items():
+        (fields.setdefault(table, {}) if table else fields)[name] = array
+    return fields

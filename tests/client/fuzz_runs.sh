@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Fuzzes the Python client's C library: with vector instructions under AddressSanitizer and
+# UndefinedBehaviorSanitizer, without them under the same, and under ThreadSanitizer.
+#
+#   fuzz_runs.sh short      a fixed number of runs from a fixed seed, as CI does
+#   fuzz_runs.sh SECONDS    that long for each build
+#
+# It works in $SKERRY_FUZZ_DIR, or build/fuzz, and saves an input that fails there.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+work=${SKERRY_FUZZ_DIR:-$root/build/fuzz}
+length=${1:?give \"short\" or a number of seconds}
+mkdir -p "$work"
+cd "$work"
+
+# Usage: fuzz NAME SHORT_RUNS FLAGS...
+fuzz() {
+    local name=runs_$1 limits=(-seed=1 "-runs=$2")
+    shift 2
+    [ "$length" = short ] || limits=("-max_total_time=$length")
+    clang -O1 -g -Wall -Wextra -Werror -fno-strict-aliasing -fno-sanitize-recover=all -I "$root" \
+        -fno-sanitize-coverage=trace-cmp "$@" -o "fuzz_$name" \
+        "$root"/api/python/native/*.c "$root/tests/client/fuzz_runs.c"
+    if "./fuzz_$name" "${limits[@]}" -max_len=256 -len_control=0 -artifact_prefix="$name-" \
+        >"$name.log" 2>&1; then
+        echo "$name: no finding. $(tail -n 1 "$name.log")"
+    else
+        tail -n 80 "$name.log"
+        exit 1
+    fi
+}
+
+fuzz vector 1000 -fsanitize=fuzzer,address,undefined
+fuzz portable 500 -fsanitize=fuzzer,address,undefined -DRUNS_PORTABLE
+fuzz threads 200 -fsanitize=fuzzer,thread

@@ -16,15 +16,8 @@ static const struct gpu_kernel unpack_places = {.name = "unpack_places",
 
 static gpu_address pack_pixel_bits(struct gpu_run *run, const struct device_image *image)
 {
-    struct gpu_kernel pack = {
-        .name = "pack_pixels", .shader = &shader_search_pixel_bits, .constants = {image->format}};
-    uint64_t words = divide_up(image->count, 32);
-    struct pixel_bits_args args = {.source = image->source,
-                                   .bits = gpu_alloc_words(run, words),
-                                   .width = image->width,
-                                   .pixel_count = image->count};
-    gpu_dispatch(run, &pack, &args, words);
-    return args.bits;
+    struct device_image row = image_as_row(image);
+    return pack_image(run, &row).foreground;
 }
 
 struct grid search_make_grid(struct gpu_run *run, const struct device_image *image,

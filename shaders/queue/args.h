@@ -4,7 +4,7 @@
 
 #define QUEUE_GROUP_SIZE 256U
 #define HUB_DEGREE 128U // a vertex with more neighbours is a hub
-#define HUB_PIECE 2048U // the most edges of a hub that go to one workgroup at a time
+#define HUB_PIECE 2048U // edges of a hub that go to one workgroup at a time
 
 // The phases of a level. Specialisation constant 0 is one of them, or all.
 #define PHASE_EXPAND 0U
@@ -35,9 +35,6 @@ struct queue_args {
     uint32_t vertex_count, max_depth, target;
     // A dispatch of many levels goes on while the frontier's size is within these.
     uint32_t least_frontier, most_frontier;
-    uint32_t most_levels;
-    uint32_t patience;   // how often a waiting workgroup looks before it gives up
-    uint32_t give_up_at; // for tests: the barrier, from 1, at which a wait runs out; else 0
 };
 
 #endif

@@ -10,6 +10,10 @@
 layout(constant_id = 0) const uint PHASE = PHASE_ALL;
 
 const uint LOCAL_CAPACITY = 2048;
+const uint MOST_PIECES = 16384; // of one hub, past which they grow
+// A dispatch of many levels ends once each invocation may have taken this many vertices and hubs'
+// edges. A level that alone has more such edges is left to the host.
+const uint MOST_WORK = 512;
 
 shared uint local_queue[LOCAL_CAPACITY];
 shared uint local_size, local_start;
@@ -55,11 +59,12 @@ void flush_local_queue()
 
 void enqueue_hub(uint first, uint end)
 {
-    uint count = divide_up(end - first, HUB_PIECE);
+    uint length = max(HUB_PIECE, (end - first) / MOST_PIECES + 1);
+    uint count = divide_up(end - first, length);
     uint slot = atomicAdd(args.state.at[QUEUE_PIECE_COUNT], count);
-    for (uint i = 0; i < count; i++, first += HUB_PIECE) {
+    for (uint i = 0; i < count; i++, first += length) {
         args.pieces.at[2 * (slot + i)] = first;
-        args.pieces.at[2 * (slot + i) + 1] = first + min(end - first, HUB_PIECE);
+        args.pieces.at[2 * (slot + i) + 1] = first + min(end - first, length);
     }
 }
 
@@ -106,13 +111,18 @@ void advance(uint group)
     args.state.at[QUEUE_PIECE_COUNT] = 0;
 }
 
-// False if a wait ran out.
-bool run_level()
+// False if a wait ran out, or the hubs are too many.
+bool run_level(inout uint work)
 {
+    work += divide_up(frontier_size, member_count * GROUP_SIZE);
     expand_frontier(member, member_count);
     if (!grid_barrier(PHASE_HUBS))
         return false;
     read_state();
+    uint hub_work = divide_up(piece_count, member_count) * (HUB_PIECE / GROUP_SIZE);
+    if (hub_work > MOST_WORK)
+        return false;
+    work += hub_work;
     if (piece_count > 0) {
         expand_hubs(member, member_count);
         if (!grid_barrier(PHASE_ADVANCE))
@@ -134,9 +144,9 @@ void run()
     else if (PHASE == PHASE_ADVANCE)
         advance(group_index());
     else
-        for (uint levels = 0; levels < args.most_levels; levels++) {
+        for (uint work = 0; work < MOST_WORK;) {
             if (frontier_size < args.least_frontier || frontier_size > args.most_frontier ||
-                !run_level())
+                !run_level(work))
                 break;
             read_state();
         }

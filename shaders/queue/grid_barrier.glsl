@@ -4,6 +4,7 @@
 
 // The poll's low bits count tickets. Closing it copies that count into the high bits.
 const uint POLL_SHIFT = 16, POLL_PATIENCE = 64;
+const uint PATIENCE = 65536; // how often a waiting workgroup looks before it gives up
 
 shared uint member, member_count; // this workgroup's number among those that take part
 shared bool has_passed;
@@ -37,9 +38,8 @@ bool join_grid()
 bool arrive_and_wait()
 {
     uint goal = barriers_reached * member_count;
-    uint arrival = member == 0 && barriers_reached == args.give_up_at ? BARRIER_BROKEN + 1 : 1;
-    uint seen = atomicAdd(args.state.at[QUEUE_BARRIER], arrival) + arrival;
-    for (uint looks = 0; seen < goal && looks < args.patience; looks++)
+    uint seen = atomicAdd(args.state.at[QUEUE_BARRIER], 1) + 1;
+    for (uint looks = 0; seen < goal && looks < PATIENCE; looks++)
         seen = atomicOr(args.state.at[QUEUE_BARRIER], 0);
     while (seen < goal) { // each retry means another arrival
         uint found = atomicCompSwap(args.state.at[QUEUE_BARRIER], seen, seen + BARRIER_BROKEN);

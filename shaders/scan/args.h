@@ -8,7 +8,8 @@
 #define SCAN_TERMINATE 0
 #define SCAN_ACTIVE_COUNT 1
 #define SCAN_FOUND_TARGET 2
-#define SCAN_STATUS_WORDS 3
+#define SCAN_UNFINISHED 3 // the level goes on, since a vertex has edges left
+#define SCAN_STATUS_WORDS 4
 
 struct scan_args {
     Words offsets, neighbours, distances;

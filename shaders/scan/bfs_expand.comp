@@ -1,4 +1,5 @@
 // Takes each active vertex off the frontier, and flags its unvisited neighbours as the next.
+// A hub stays on the frontier until dispatch after dispatch has got through its edges.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -6,18 +7,22 @@
 #define ARGS scan_args
 #include "shaders/common/kernel.glsl"
 
-const uint EDGES_A_CHECKPOINT = 1024;
+layout(constant_id = 0) const uint EDGES_A_DISPATCH = 4096;
 
 void run()
 {
     if (item_index() >= item_count)
         return;
     uint vertex = args.active_list.at[item_index()];
-    args.frontier.at[vertex] = 0;
+    uint first = max(args.offsets.at[vertex], args.resume_at.at[vertex]);
     uint depth = args.distances.at[vertex] + 1, end = args.offsets.at[vertex + 1];
-    for (uint edge = max(args.offsets.at[vertex], args.resume_at.at[vertex]); edge < end; edge++) {
-        if (edge % EDGES_A_CHECKPOINT == 0) // in case the driver cuts a hub's loop short
-            args.resume_at.at[vertex] = edge;
+    if (end - first > EDGES_A_DISPATCH) {
+        end = args.resume_at.at[vertex] = first + EDGES_A_DISPATCH;
+        args.status.at[SCAN_UNFINISHED] = 1;
+    } else {
+        args.frontier.at[vertex] = 0;
+    }
+    for (uint edge = first; edge < end; edge++) {
         uint neighbour = args.neighbours.at[edge];
         if (args.visited.at[neighbour] == 0) {
             args.distances.at[neighbour] = depth;

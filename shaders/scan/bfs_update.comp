@@ -9,7 +9,7 @@
 void run()
 {
     uint vertex = item_index();
-    if (vertex >= item_count || args.next.at[vertex] == 0)
+    if (vertex >= item_count || args.next.at[vertex] == 0 || args.status.at[SCAN_UNFINISHED] != 0)
         return;
     args.next.at[vertex] = 0;
     args.frontier.at[vertex] = 1;

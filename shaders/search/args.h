@@ -27,12 +27,6 @@ struct grid {
     uint32_t directions;
 };
 
-struct pixel_bits_args {
-    STRUCT(pixel_source) source;
-    Words bits;
-    uint32_t width, pixel_count;
-};
-
 struct mask_args {
     Words mask, foreground, count, pixels;
     uint32_t capacity;

@@ -1,11 +1,16 @@
 """Every algorithm for searching a graph gives scipy's distances."""
 
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from algorithm_cases import (LARGE, Graph, assert_same, check_search, dispatches, each, kept,
                              lattice, listing, path, random_graph, star, stretches)
-from daemon import Daemon
+from daemon import ROOT, Daemon
 
 every = each("/bfs", "graph")
 either_way = pytest.mark.parametrize("directed", [False, True])
@@ -102,6 +107,13 @@ def test_star_larger_than_a_drivers_loops(skerry, algorithm, directed):
     check_search(skerry, algorithm, Graph(200_002, inwards, directed), [200_001])
 
 
+def test_a_pull_gives_up_on_a_hub_and_the_level_is_pushed(skerry):
+    """The hub's 700,000 neighbours are all further on, so looking among them is in vain."""
+    near, hub, far = np.arange(1, 150_000), 150_000, np.arange(150_001, 850_001)
+    graph = Graph(850_001, np.concatenate([star(0, near), star(hub, far), [[1, far[0]]]]))
+    assert check_search(skerry, "adaptive", graph, [0])["depth"] == 4
+
+
 @every
 @pytest.mark.parametrize("order", ["ascending", "descending", "shuffled"])
 def test_long_path(skerry, algorithm, order):
@@ -187,17 +199,50 @@ def check_queue(daemon):
     return dispatches(summary)["bfs_queue"]
 
 
+@pytest.fixture
+def with_barrier(tmp_path):
+    """Starts a daemon that uses queue's barrier on any device, and whose shader is changed to look
+    `patience` times in a wait, and to make the wait at one barrier of each dispatch run out."""
+    named = os.environ.get("SKERRY_FAULTS_LIBRARY")
+    library = (Path(named).parent if named else ROOT / "build" / "tests") / "libswap_shader.so"
+    if not named and not (library.exists() and shutil.which("glslangValidator")):
+        pytest.skip("needs glslangValidator, and libswap_shader.so from the build")
+
+    def change(name, old, new):
+        shader = tmp_path / "shaders" / "queue" / name
+        assert shader.read_text().count(old) == 1
+        shader.write_text(shader.read_text().replace(old, new))
+
+    def start(patience, failing_barrier=0):
+        shutil.copytree(ROOT / "shaders", tmp_path / "shaders")
+        # Which also keeps within lavapipe's 65,535 loop steps.
+        change("bfs_queue.comp", "MOST_WORK = 512;", "MOST_WORK = 16;")
+        change("grid_barrier.glsl", "PATIENCE = 65536;", f"PATIENCE = {patience};")
+        arrival = f"(member == 0 && barriers_reached == {failing_barrier} ? BARRIER_BROKEN + 1 : 1)"
+        change("grid_barrier.glsl", "BARRIER], 1) + 1;", f"BARRIER], {arrival}) + {arrival};")
+        subprocess.run(["glslangValidator", "--quiet", "--target-env", "vulkan1.2", "-I.",
+                        "-DUSE_SUBGROUPS=0", "-o", "changed.spv", "shaders/queue/bfs_queue.comp"],
+                       cwd=tmp_path, check=True)
+        return Daemon("--poison-pools", env={
+            "LD_PRELOAD": str(library.resolve(strict=True)), "SKERRY_PORTABLE": "false",
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+            "SWAP_SHADER_NAME": "arrive_and_wait",
+            "SWAP_SHADER_FILE": str(tmp_path / "changed.spv")})
+
+    return start
+
+
 @pytest.mark.parametrize("patience", [0, 1000])
-def test_queue_runs_many_levels_behind_its_barrier(patience):
+def test_queue_runs_many_levels_behind_its_barrier(with_barrier, patience):
     """A lone workgroup never waits. With no patience, waits between several do run out."""
-    with Daemon("--poison-pools", env={"SKERRY_TEST_QUEUE_BARRIER": str(patience)}) as daemon:
-        assert check_queue(daemon) <= 8
+    with with_barrier(patience) as daemon:
+        assert check_queue(daemon) == 64 / 16
 
 
 @pytest.mark.parametrize("barrier", [1, 2, 3, 4, 5] if LARGE else [1, 2, 3])
-def test_queue_falls_back_when_a_wait_runs_out(barrier):
+def test_queue_falls_back_when_a_wait_runs_out(with_barrier, barrier):
     """A level with hubs has three barriers, and the search must go on from any of them."""
-    with Daemon("--poison-pools", env={"SKERRY_TEST_QUEUE_BARRIER": f"1000,{barrier}"}) as daemon:
+    with with_barrier(1000, barrier) as daemon:
         assert check_queue(daemon) > 64
 
 

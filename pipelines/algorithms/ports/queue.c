@@ -4,19 +4,13 @@
 // workgroups; where those are not to be trusted, each phase of a level is a dispatch instead.
 //
 // After Luo, Wong and Hwu, "An Effective GPU Implementation of Breadth-First Search" (2010).
-#include <stdlib.h>
-
 #include "pipelines/algorithms/algorithm.h"
 #include "pipelines/passes/passes.h"
 #include "shaders.h"
 #include "shaders/queue/args.h"
 
-enum {
-    MOST_GROUPS = 512,
-    PATIENCE = 1 << 16,
-    MOST_LEVELS = 1024,       // in a dispatch, so that deadlines can act
-    MOST_SOFTWARE_LEVELS = 8, // which keeps within lavapipe's 65,535 loop steps
-};
+// A larger frontier gets a dispatch for each phase, sized to fit it.
+enum { MOST_GROUPS = 512, LARGEST_FRONTIER = 32 * MOST_GROUPS * QUEUE_GROUP_SIZE };
 
 static const struct gpu_kernel bfs_start = {.name = "bfs_start", .shader = &shader_queue_bfs_start};
 
@@ -37,7 +31,7 @@ static void run_levels(struct gpu_run *run, struct queue_args args, uint32_t fro
     while (groups < MOST_GROUPS && groups * QUEUE_GROUP_SIZE < frontier_size)
         groups *= 2;
     args.least_frontier = groups == 1 ? 1 : groups * QUEUE_GROUP_SIZE / 8;
-    args.most_frontier = groups == MOST_GROUPS ? UINT32_MAX : groups * QUEUE_GROUP_SIZE * 2;
+    args.most_frontier = groups == MOST_GROUPS ? LARGEST_FRONTIER : groups * QUEUE_GROUP_SIZE * 2;
     gpu_fill(run, args.state, QUEUE_BARRIER + 1, 0);
     run_phase(run, PHASE_ALL, &args, groups);
 }
@@ -51,19 +45,6 @@ static void finish_level(struct gpu_run *run, const struct queue_args *args, con
         run_phase(run, PHASE_HUBS, args,
                   gpu_read_word(run, args->state + sizeof(uint32_t) * QUEUE_PIECE_COUNT));
     run_phase(run, PHASE_ADVANCE, args, 1);
-}
-
-// Tests set SKERRY_TEST_QUEUE_BARRIER to "PATIENCE,GIVE_UP_AT" to use the barrier on any device
-// and to make its waits run out. Returns whether it is set.
-static bool read_test_settings(struct queue_args *args)
-{
-    const char *text = getenv("SKERRY_TEST_QUEUE_BARRIER"); // NOLINT(concurrency-mt-unsafe)
-    if (!text)
-        return false;
-    char *rest = NULL;
-    args->patience = (uint32_t)strtoul(text, &rest, 10);
-    args->give_up_at = *rest == ',' ? (uint32_t)strtoul(rest + 1, NULL, 10) : 0;
-    return true;
 }
 
 static void search_queue(struct gpu_run *run, const struct device_graph *graph,
@@ -81,24 +62,23 @@ static void search_queue(struct gpu_run *run, const struct device_graph *graph,
         .state = gpu_alloc_filled(run, QUEUE_STATE_WORDS, 0),
         .vertex_count = vertices,
         .max_depth = search->max_depth,
-        .target = search->target,
-        .most_levels = gpu_run_info(run)->software ? MOST_SOFTWARE_LEVELS : MOST_LEVELS,
-        .patience = PATIENCE};
-    bool use_barrier = read_test_settings(&args) || !gpu_run_is_portable(run);
+        .target = search->target};
+    bool use_barrier = !gpu_run_is_portable(run);
     gpu_copy(run, args.queues, search->sources, sizeof(uint32_t) * search->source_count);
     gpu_dispatch(run, &bfs_start, &args, search->source_count);
 
     uint32_t state[QUEUE_STATE_WORDS] = {[QUEUE_FRONTIER_SIZE] = search->source_count};
     uint32_t phase = PHASE_EXPAND;
     while (gpu_ok(run) && state[QUEUE_FRONTIER_SIZE] > 0) {
-        if (use_barrier)
+        if (use_barrier && phase == PHASE_EXPAND && state[QUEUE_FRONTIER_SIZE] <= LARGEST_FRONTIER)
             run_levels(run, args, state[QUEUE_FRONTIER_SIZE]);
         else
             finish_level(run, &args, state, phase);
         gpu_read(run, state, args.state, sizeof state);
 
         bool broke = use_barrier && state[QUEUE_BARRIER] >= BARRIER_BROKEN;
-        phase = broke ? state[QUEUE_RESUME_PHASE] : PHASE_EXPAND;
+        bool left_hubs = state[QUEUE_PIECE_COUNT] > 0;
+        phase = broke ? state[QUEUE_RESUME_PHASE] : left_hubs ? PHASE_HUBS : PHASE_EXPAND;
         use_barrier = use_barrier && !broke;
     }
     search->iterations = state[QUEUE_LEVEL];

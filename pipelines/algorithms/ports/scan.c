@@ -10,8 +10,6 @@
 #include "shaders/scan/args.h"
 
 static const struct gpu_kernel bfs_start = {.name = "bfs_start", .shader = &shader_scan_bfs_start};
-static const struct gpu_kernel bfs_expand = {
-    .name = "bfs_expand", .shader = &shader_scan_bfs_expand, .resumable = true};
 static const struct gpu_kernel bfs_update = {.name = "bfs_update",
                                              .shader = &shader_scan_bfs_update};
 static const struct gpu_kernel prescan = {
@@ -38,6 +36,11 @@ static void prefix_sum(struct gpu_run *run, gpu_address values, gpu_address sums
 static void search_scan(struct gpu_run *run, const struct device_graph *graph,
                         struct search *search)
 {
+    // A lone invocation is slow on a GPU, and a dispatch on a software driver.
+    const struct gpu_kernel bfs_expand = {
+        .name = "bfs_expand",
+        .shader = &shader_scan_bfs_expand,
+        .constants = {gpu_run_info(run)->software ? 49152 : 4096}};
     uint32_t vertices = graph->vertex_count, flags = vertices + 1;
     struct scan_args args = {.offsets = graph->out.offsets,
                              .neighbours = graph->out.neighbours,
@@ -55,15 +58,20 @@ static void search_scan(struct gpu_run *run, const struct device_graph *graph,
     gpu_dispatch(run, &bfs_start, &args, search->source_count);
 
     uint32_t status[SCAN_STATUS_WORDS] = {[SCAN_ACTIVE_COUNT] = search->source_count}, level = 0;
-    for (; gpu_ok(run) && level < search->max_depth && !status[SCAN_TERMINATE] &&
-           !status[SCAN_FOUND_TARGET];
-         level++) {
+    while (gpu_ok(run) && level < search->max_depth && !status[SCAN_TERMINATE] &&
+           !status[SCAN_FOUND_TARGET]) {
         gpu_dispatch(run, &bfs_expand, &args, status[SCAN_ACTIVE_COUNT]);
         gpu_fill(run, args.status + sizeof(uint32_t) * SCAN_TERMINATE, 1, 1);
         gpu_dispatch(run, &bfs_update, &args, vertices);
         prefix_sum(run, args.frontier, args.places, flags, scratch);
         gpu_dispatch(run, &compact, &args, vertices);
         gpu_read(run, status, args.status, sizeof status);
+        if (status[SCAN_UNFINISHED]) { // the list now holds just the hubs with edges left
+            gpu_fill(run, args.status + sizeof(uint32_t) * SCAN_UNFINISHED, 1, 0);
+            status[SCAN_TERMINATE] = false;
+        } else {
+            level++;
+        }
     }
     search->iterations = level;
 }

@@ -2,8 +2,6 @@
 #include "api/common/runs_header.h"
 #include "api/encode/encode.h"
 
-encoder encode_runs;
-
 static bool add_section(struct reply_body *body, const void *data, uint64_t size)
 {
     static const char zeros[RUNS_ALIGNMENT];

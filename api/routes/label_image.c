@@ -1,5 +1,6 @@
 // Plans the components of an image.
 #include "api/routes/label.h"
+#include "api/routes/plan_measures.h"
 
 // An axis that wraps has no border.
 static bool plan_border_options(struct api_call *call)
@@ -45,5 +46,5 @@ bool plan_label_image(struct api_call *call)
     if (call->job.label_dtype != LABELS_INT32 && !(call->fields & FIELD_LABELS))
         return inapplicable(call, "`label_dtype` is the type of `labels`, which `fields` leaves "
                                   "out. Ask for them, or drop `label_dtype`.");
-    return plan_border_options(call) && plan_per_value(call);
+    return plan_border_options(call) && plan_per_value(call) && plan_measures(call);
 }

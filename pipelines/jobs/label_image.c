@@ -1,6 +1,7 @@
 // Components of an image: an algorithm, then whichever shared passes the options ask for.
 #include "pipelines/jobs/fill_holes.h"
 #include "pipelines/jobs/label_reply.h"
+#include "pipelines/jobs/measure/measure.h"
 #include "pipelines/jobs/stats.h"
 
 // With `for_passes`, the runs and the count are ready on return. Otherwise nothing waits for the
@@ -40,17 +41,22 @@ bool label_image_task(struct task *task)
 {
     const struct job *job = task->job;
     bool wants_stats = job->fields & FIELD_STATS, filters = filter_is_set(&job->filter);
-    bool for_passes = filters || job->batch || job->fields & ~(unsigned)FIELD_LABELS ||
-                      job->labels_as_runs || job->label_dtype != LABELS_INT32;
+    bool for_passes = filters || job->batch || job->measure.given ||
+                      job->fields & ~(unsigned)FIELD_LABELS || job->labels_as_runs ||
+                      job->label_dtype != LABELS_INT32;
 
     task_begin(task);
     struct gpu_run *run = task->run;
     task_load_input(task, NULL);
+    struct measuring measuring;
+    measuring_begin(&measuring, task);
     struct device_image image = task->image;
     if (job->rule.largest_hole && image.count)
         image = fill_holes(run, &task->image, job->rule.largest_hole);
     struct components components = {.image = &image, .element_count = task->element_count};
     find_components(task, for_passes, &components);
+    if (job->measure.given)
+        merge_equal_values(run, &components);
     if (filters)
         apply_filter(run, &components, &job->filter);
 
@@ -59,6 +65,7 @@ bool label_image_task(struct task *task)
     struct batch_items items = {0};
     if (job->batch)
         items = add_counts(task, &components, records, wants_stats);
+    measuring_record(&measuring, &components, items.starts);
     if (job->fields & FIELD_LABELS)
         task_add_labels(task, &components, &items);
     uint64_t record_bytes = FULL_RECORD * sizeof(uint32_t);
@@ -67,5 +74,6 @@ bool label_image_task(struct task *task)
     if (!task_end(task))
         return false;
     result_add_scalar(task->result, "count", components.count);
-    return !wants_stats || task_add_stats(task, stats, components.count);
+    return (!wants_stats || task_add_stats(task, stats, components.count)) &&
+           measuring_finish(&measuring);
 }

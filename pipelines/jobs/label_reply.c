@@ -49,7 +49,7 @@ static bool request_runs_serve(const struct job *job, uint32_t row)
 {
     const struct raster_runs *sent = job->raster->runs;
     const struct pixel_rule *rule = &job->rule;
-    if (!sent || sent->row != row || rule->largest_hole)
+    if (!sent || sent->row != row || rule->largest_hole || job->measure.otsu)
         return false;
     bool zero_is_background =
         !rule->invert && !rule->no_background &&

@@ -4,7 +4,7 @@
 
 gpu_address dense_labels(struct gpu_run *run, struct components *components)
 {
-    if (!components->labels)
+    if (!components->labels && components->element_count)
         components->labels = paint_runs(run, &components->runs.planes, components->element_count,
                                         components->runs.labels, sizeof(int32_t), sizeof(int32_t));
     return components->labels;

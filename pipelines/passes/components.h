@@ -49,16 +49,12 @@ gpu_address finish_labels(struct gpu_run *run, const struct components *componen
                           const struct batch_items *items, gpu_address labels, uint32_t count,
                           unsigned label_bytes);
 
+// Makes one component of all those of an image with the same value, in ascending order of value.
+void merge_equal_values(struct gpu_run *run, struct components *components);
+
 // Drops what the filter says, and renumbers the rest. Of equal sizes `largest` keeps the earliest.
 void apply_filter(struct gpu_run *run, struct components *components,
                   const struct component_filter *filter);
-
-static inline void filter_components(struct gpu_run *run, struct components *components,
-                                     uint32_t min_size, uint32_t largest)
-{
-    apply_filter(run, components,
-                 &(struct component_filter){.min_size = min_size, .largest = largest});
-}
 
 static inline uint32_t item_count_of(const struct components *components)
 {

@@ -99,6 +99,43 @@ def wrapping_axes(rank, periodic):
     return [axis for axis, letter in enumerate(letters) if letter in named]
 
 
+def faces_touched(labels, axes):
+    """The labels at either end of any of the axes."""
+    return np.unique([label for axis in axes for label in np.unique(labels.take([0, -1], axis))])
+
+
+def holes_of(foreground, options):
+    """Labels for the holes that are small enough to fill."""
+    wraps = wrapping_axes(foreground.ndim, options.get("periodic"))
+    if wraps:
+        holes = label_one(~foreground, {"periodic": options["periodic"]})
+        holes[np.isin(holes, faces_touched(holes, set(range(holes.ndim)) - set(wraps)))] = 0
+    else:
+        holes = ndimage.label(ndimage.binary_fill_holes(foreground) & ~foreground)[0]
+    largest = holes.size if options["fill_holes"] is True else options["fill_holes"]
+    return holes * (np.bincount(holes.ravel()) <= largest)[holes]
+
+
+def fill_holes(image, options):
+    """The image with its holes filled, and the options that then label it."""
+    _, classes, inside = classify(image, options)
+    holes = holes_of(inside[classes], options)
+    if options.get("mode") != "value":
+        return inside[classes] | (holes > 0), {
+            name: value for name, value in options.items()
+            if name not in ("threshold", "background", "invert")}
+    pairs = neighbour_pairs(image.shape, 1, wrapping_axes(image.ndim, options.get("periodic")))
+    rims = {}
+    for own, beside in (pairs, pairs[::-1]):
+        at = (holes.flat[own] > 0) & inside[classes.flat[beside]]
+        for hole, pixel in zip(holes.flat[own[at]], beside[at]):
+            rims.setdefault(hole, []).append(pixel)
+    donors = np.full(holes.max() + 1, -1)
+    for hole, pixels in rims.items():
+        donors[hole] = min(pixels) if len(set(classes.flat[pixels])) == 1 else -1
+    return np.where(donors[holes] >= 0, image.flat[donors[holes]], image), options
+
+
 def label_one(image, options):
     """One image's labels, before any are dropped."""
     values, classes, inside = classify(image, options)
@@ -124,11 +161,24 @@ def label_one(image, options):
     return labels
 
 
-def renumbering(sizes, options):
-    """Each component's number from 0 after min_size and largest, or -1."""
-    keep = sizes >= options.get("min_size", 0)
-    keep[np.argsort(-sizes, kind="stable")[options.get("largest", len(sizes)):]] = False
+def renumbering(sizes, options, allowed=True, groups=0):
+    """Each component's number from 0 after the filters, or -1."""
+    keep = allowed & (sizes >= options.get("min_size", 0))
+    keep &= sizes <= options.get("max_size", np.inf)
+    for group in np.unique(groups) if "largest" in options else []:
+        rivals = np.flatnonzero(keep & (groups == group))
+        keep[rivals[np.argsort(-sizes[rivals], kind="stable")[options["largest"]:]]] = False
     return np.where(keep, np.cumsum(keep) - 1, -1)
+
+
+def filter_labels(image, labels, options):
+    numbers, first = np.unique(labels, return_index=True)
+    axes = set(wrapping_axes(image.ndim, options.get("clear_border")))
+    axes -= set(wrapping_axes(image.ndim, options.get("periodic")))
+    allowed = ~np.isin(numbers[numbers > 0], faces_touched(labels, axes))
+    groups = image.flat[first[numbers > 0]] if options.get("per_value") else 0
+    kept = renumbering(np.bincount(labels.ravel())[1:], options, allowed, groups)
+    return np.concatenate([[0], kept + 1]).astype(np.int32)[labels]
 
 
 def measure(image, labels):
@@ -149,9 +199,8 @@ def label_image(array, options):
     batch = options.get("batch", False)
     all_labels, counts, stats = [], [], {}
     for number, image in enumerate(array if batch else [array]):
-        labels = label_one(image, options)
-        kept = renumbering(np.bincount(labels.ravel())[1:], options)
-        labels = np.concatenate([[0], kept + 1]).astype(np.int32)[labels]
+        image, rule = fill_holes(image, options) if options.get("fill_holes") else (image, options)
+        labels = filter_labels(image, label_one(image, rule), options)
         all_labels.append(labels)
         counts.append(int(labels.max()))
         for name, column in {"image": [number] * counts[-1], **measure(image, labels)}.items():

@@ -10,7 +10,7 @@
 #include "shaders.h"
 #include "shaders/runs/args.h"
 
-enum { MOST_COVERED_PER_PIXEL = 3, FREELY_COVERED = 1 << 19 }; // in pixels that tiles cover
+enum { MOST_COVERED_PER_PIXEL = 3, FREELY_COVERED = 1 << 18 }; // in pixels that tiles cover
 
 struct tiling {
     uint32_t words, rows, planes;

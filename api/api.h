@@ -24,8 +24,7 @@ struct api_request {
     // Without a multipart body: the named inputs, by enum part, with no data where absent. Or NULL.
     const struct api_part *beside;
     const char *file_name; // for answers that are joined to others, to say which this is; or NULL
-    struct job_control control;
-    adviser *advise; // for warnings; may be NULL
+    adviser *advise;       // for warnings; may be NULL
 };
 
 // In milliseconds. The server sets `receive` and `queue`; the steps below add the rest.

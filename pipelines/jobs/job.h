@@ -28,12 +28,6 @@ enum field {
 // A graph that stays on the device. It is immutable, so jobs may share it.
 struct resident_graph;
 
-struct job_control {
-    double deadline;                  // in clock_seconds(); 0 for none
-    bool (*cancelled)(void *context); // may be NULL
-    void *context;
-};
-
 // The caller has checked that the options suit the input and the algorithm. The job itself finds
 // edge ends out of range, a source on the background, and too many labels for label_dtype.
 struct job {
@@ -44,7 +38,6 @@ struct job {
     const struct resident_graph *resident;
     unsigned fields; // enum field
     bool profile;
-    struct job_control control;
 
     struct pixel_rule rule;
     unsigned connectivity; // 4 or 8; 6, 18 or 26

@@ -18,21 +18,34 @@ double unit_in_metres(const char *unit)
     return 0;
 }
 
-void geometry_set_unit(struct geometry *geometry, const char *name, size_t size)
+double convert_spacing(double spacing, const char *from, const char *to)
 {
-    static const char *const micro_signs[] = {"\\u00B5", "\xc2\xb5", "\xce\xbc", "\xb5"};
+    if (strcmp(from, to) == 0)
+        return plausible_spacing(spacing);
+    return unit_in_metres(to) > 0
+               ? plausible_spacing(spacing * (unit_in_metres(from) / unit_in_metres(to)))
+               : 0;
+}
+
+// The sign comes in several encodings, and ImageJ escapes it. No other prefix lies outside ASCII.
+static const char *skip_micro_sign(const char *text)
+{
+    if (strncasecmp(text, "\\u00B5", 6) == 0)
+        return text + 6;
+    const char *end = text;
+    while ((unsigned char)*end > 127)
+        end++;
+    return *end == 'm' ? end : text;
+}
+
+void geometry_set_unit(struct geometry *geometry, const char *text)
+{
+    const char *at = skip_micro_sign(text);
     char *unit = geometry->unit;
-    size_t at = 0, length = 0;
-    for (size_t i = 0; !at && i < sizeof micro_signs / sizeof *micro_signs; i++)
-        if (size >= strlen(micro_signs[i]) &&
-            strncasecmp(name, micro_signs[i], strlen(micro_signs[i])) == 0) {
-            at = strlen(micro_signs[i]);
-            unit[length++] = 'u';
-        }
-    for (; at < size && length + 1 < sizeof geometry->unit && isalpha((unsigned char)name[at]);
-         at++)
-        unit[length++] = name[at];
-    unit[length] = '\0';
-    if (strncmp(unit, "pixel", 5) == 0)
-        unit[0] = '\0';
+    size_t length = 0;
+    if (at > text)
+        unit[length++] = 'u';
+    while (length + 1 < sizeof geometry->unit && isalpha((unsigned char)*at))
+        unit[length++] = *at++;
+    unit[strncmp(text, "pixel", 5) == 0 ? 0 : length] = '\0';
 }

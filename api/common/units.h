@@ -6,8 +6,11 @@
 // 0 for a unit that is not known.
 double unit_in_metres(const char *unit);
 
-// Keeps the letters of a unit's name, with any spelling of the micro sign as "u". "pixel" is none.
-void geometry_set_unit(struct geometry *geometry, const char *name, size_t size);
+// 0 if it is not plausible, or if the units differ and one is not known.
+double convert_spacing(double spacing, const char *from, const char *to);
+
+// Takes the letters with which `text` opens, with the micro sign as "u". "pixel" is no unit.
+void geometry_set_unit(struct geometry *geometry, const char *text);
 
 // A pixel's size as a file states it, or 0 if no pixel could have that size.
 static inline double plausible_spacing(double size)

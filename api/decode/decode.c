@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "api/common/runs_header.h"
+#include "api/decode/array/runs.h"
 #include "api/decode/container/containers.h"
 #include "api/decode/readers.h"
 #include "api/decode/text/text_formats.h"
@@ -34,12 +36,15 @@ static const struct format formats[] = {
     {"pnm", read_pnm, INPUT_IMAGE, .looks_like = looks_like_pnm},
     {"jpeg", read_jpeg, INPUT_IMAGE, .magics = {MAGIC("\xff\xd8\xff")}},
     {"nifti", read_nifti, INPUT_IMAGE, .looks_like = looks_like_nifti},
+    {"runs", read_runs, INPUT_IMAGE, .magics = {MAGIC(RUNS_MAGIC)}},
     {"edges", read_edges, .holds = INPUT_ANY},
     {"mtx", read_mtx, .holds = INPUT_ANY},
     {"dimacs", read_dimacs, .holds = INPUT_GRAPH},
     {"metis", read_metis, .holds = INPUT_GRAPH},
     {"npz", read_npz, INPUT_ANY, .magics = {MAGIC("PK\3\4"), MAGIC("PK\5\6")}},
 };
+
+#define FOR_ARROW "Send it with the Python client (skerry[arrow]), or save it as CSV"
 
 // Files that people will try, so that the refusal can say what to do.
 static const struct {
@@ -52,7 +57,9 @@ static const struct {
     {MAGIC("%PDF-"), "a PDF document", "Save its picture as PNG or TIFF"},
     {MAGIC("\x89HDF\r\n"), "an HDF5 file", "Save its array as npy"},
     {MAGIC("NRRD000"), "an NRRD volume", "Save it as npy or TIFF"},
-    {MAGIC("PAR1\x15"), "a Parquet table", "Save it as CSV"},
+    {MAGIC("PAR1\x15"), "a Parquet table", FOR_ARROW},
+    {MAGIC("ARROW1\0\0"), "an Arrow or Feather table", FOR_ARROW},
+    {MAGIC("\xff\xff\xff\xff"), "perhaps an Arrow stream", FOR_ARROW},
     {MAGIC("\xfd\x37zXZ\0"), "compressed with xz", "Use gzip or zstd"},
     {MAGIC("BZh91AY&SY"), "compressed with bzip2", "Use gzip or zstd"},
 };
@@ -264,5 +271,7 @@ bool decode_file(const struct decoding *decoding, struct options *options, struc
                            .options = options,
                            .warnings = decoding->warnings};
     *input = (struct input){0};
-    return read_file(&own, file, input) || blame_the_file(own.arena->failure, file);
+    bool read = read_file(&own, file, input) || blame_the_file(own.arena->failure, file);
+    input->options_used = own.options_used;
+    return read;
 }

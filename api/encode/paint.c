@@ -1,6 +1,5 @@
 #include "api/encode/paint.h"
 
-#include <math.h>
 #include <string.h>
 
 // Labels step round the hues by the golden angle, and through the shades by an odd stride. The two
@@ -38,33 +37,6 @@ static void paint_distance(uint64_t distance, uint64_t depth, uint8_t *colour)
         colour[i] = (uint8_t)(near[i] + (far[i] - near[i]) * (place - step));
 }
 
-static bool bit_at(const uint8_t *bits, uint64_t width, uint64_t row, uint64_t x)
-{
-    return bits[row * ((width + 7) / 8) + x / 8] >> (7 - x % 8) & 1;
-}
-
-// Only shades the pixels that a search did not reach, so doubles are exact enough.
-static bool looks_open(const struct encoding *encoding, uint64_t row, uint64_t x)
-{
-    const struct raster *raster = encoding->raster;
-    const struct options *options = encoding->options;
-    uint64_t width = raster->shape[raster->rank - 1];
-    double value = raster->packed ? raster->bit_values[bit_at(raster->pixels, width, row, x)]
-                                  : dtype_load(raster->dtype, raster->pixels, row * width + x);
-    if (isnan(value) || (raster->opaque && !bit_at(raster->opaque, width, row, x)))
-        return false;
-    if (!option_given(options, OPTION_THRESHOLD))
-        return (value != options->background.real) != options->invert;
-    if (raster->colour) {
-        uint64_t colour = (uint64_t)value, bits = 2 * dtypes[raster->dtype].size;
-        uint64_t mask = (1u << bits) - 1;
-        value =
-            (299 * (colour >> 2 * bits) + 587 * (colour >> bits & mask) + 114 * (colour & mask)) /
-            1000.0;
-    }
-    return (value > options->threshold.real) != options->invert;
-}
-
 static bool mark_path(struct painter *painter, const struct array *path)
 {
     const struct array *array = painter->array;
@@ -84,10 +56,12 @@ bool painter_start(struct painter *painter, const struct encoding *encoding)
     const struct result *result = encoding->result;
     const struct array *labels = result_find_array(result, "labels"),
                        *path = result_find_array(result, "path");
-    *painter = (struct painter){.encoding = encoding,
+    const struct array *foreground = result_find_array(result, "foreground");
+    *painter = (struct painter){.foreground = foreground ? foreground->data : NULL,
+                                .encoding = encoding,
                                 .array = labels ? labels : result_find_array(result, "distances"),
                                 .shows_distances = !labels};
-    if (!painter->array)
+    if (!painter->array || (painter->shows_distances && !foreground))
         return failure_set(encoding->arena->failure, FAILURE_INTERNAL,
                            "The result has nothing to draw.");
     for (size_t i = 0; i < result->scalar_count; i++)
@@ -121,6 +95,8 @@ void paint_row(const struct painter *painter, uint64_t row, uint8_t *colours)
             paint_distance((uint64_t)value, painter->depth, colours);
         else
             memcpy(colours,
-                   looks_open(painter->encoding, row, x) ? unreached_colour : background_colour, 3);
+                   painter->foreground[pixel / 32] >> pixel % 32 & 1 ? unreached_colour
+                                                                     : background_colour,
+                   3);
     }
 }

@@ -8,7 +8,8 @@ struct painter {
     const struct array *array; // labels or distances
     bool shows_distances;
     uint64_t depth;
-    uint8_t *on_path; // a bit for each pixel, or NULL
+    const uint32_t *foreground; // with distances: the device's own bit for each pixel
+    uint8_t *on_path;           // a bit for each pixel, or NULL
 };
 
 // On false, arena->failure says why.

@@ -13,7 +13,8 @@ struct geometry {
     char unit[16];            // of the spacing, in ASCII: "um", "mm"; "" if none is named
 
     // These are only handed on to a reply in the same format.
-    double dots_per_inch[2]; // y and x. They are for printers, and say nothing of the subject
+    double print_resolution[2]; // y and x, or 0. It says nothing of the subject
+    bool per_inch;
     const void *nifti_image; // libnifti2's account of the header, or NULL
 };
 

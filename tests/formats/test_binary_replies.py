@@ -101,6 +101,17 @@ def test_distance_map_shows_the_path(skerry):
     assert len({tuple(colours[place]) for place in [(1, 0), (2, 0), (2, 1), (0, 5)]}) == 4
 
 
+@pytest.mark.parametrize("dtype, value, options", [
+    ("f4", 0.1, {"threshold": 0.1}), ("f2", 0.3, {"background": 0.3}),
+    ("i8", 2**60 + 1, {"threshold": 2**60})])
+def test_distance_map_has_the_devices_foreground(skerry, dtype, value, options):
+    image = np.where(noise((5, 37), bool), value, np.array(0, dtype)).astype(dtype)
+    image[0, 0] = 2**61 if dtype == "i8" else 9
+    foreground = skerry.label(image, output="npy", **options).array() > 0
+    reply = skerry.bfs(image, source=(0, 0), max_depth=0, output="png", **options)
+    np.testing.assert_array_equal(picture_of(reply).any(axis=2), foreground)
+
+
 @pytest.mark.parametrize("coding, unpack", [("gzip", gzip.decompress),
                                             ("zstd", lambda data: zstd(data, "-d"))])
 def test_compression_where_it_pays(skerry, coding, unpack):

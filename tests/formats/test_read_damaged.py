@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 import scipy.sparse
 
-from binary_files import (MULTIPART, npy_header, pillow, pillow_pages, png, png_chunk, seed_files,
-                          tiff, with_tag, written, zstd)
+from binary_files import (MULTIPART, nifti, npy_header, pillow, pillow_pages, png, png_chunk, pnm,
+                          seed_files, tiff, with_tag, written, zstd)
 from daemon import Daemon, npy
 from pixel_checks import check_mask, noise
 
@@ -38,6 +38,7 @@ def huge_jpeg():
     lambda: written(np.savez_compressed, np.zeros((1025, 1024), "?")),
     lambda: png(GREY, 8, 0, claim=(2**31 - 1, 2**31 - 1)), lambda: b"P5 65536 65536 255\n",
     lambda: b"P4 99999999999999999999 1\n", huge_jpeg,
+    lambda: nifti(GREY, version=2, dim=[3, 2**62, 2**62, 4, 1, 1, 1, 1]),
     lambda: with_tag(tiff(GREY, compression="zlib"), "ImageWidth", 2**31),
     lambda: tiff(np.zeros((5, 512, 512), "u1"), compression="zlib")])
 def test_too_many_pixels(strict, make):
@@ -76,6 +77,61 @@ def test_other_bombs(strict):
     assert "times" in strict.label(nested).problem(400)
     text = png_chunk(b"zTXt", b"Note\0\0" + zlib.compress(bytes(4 * LIMIT)))
     check_mask(strict, png(GREY, 8, 0, text * 8), GREY)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (4, 9), (5, 9)])
+@pytest.mark.parametrize("interlaced", [False, True])
+def test_png_with_surplus_pixels(strict, shape, interlaced):
+    image = GREY[:shape[0], :shape[1]]
+    check_mask(strict, png(image, 8, 0, interlaced=interlaced, surplus=bytes(999)), image)
+    file = png(image, 8, 0, interlaced=interlaced, surplus=noise(99999).tobytes())
+    assert "more pixels than its header" in strict.label(file).problem(400)
+
+
+def test_tiff_strips_that_share_padding(strict):
+    image = np.ones((2000, 1), np.uint8)
+    file = tiff(image, rowsperstrip=1, compression="zlib")
+
+    def sharing(data):
+        shared = with_tag(file + data, "StripOffsets", [len(file)] * 2000)
+        return with_tag(shared, "StripByteCounts", [len(data)] * 2000)
+
+    plain = zlib.compress(b"\1")
+    check_mask(strict, sharing(plain), image)
+    padded = plain[:2] + b"\0\0\0\xff\xff" * 9999 + plain[2:]
+    assert "share" in strict.label(sharing(padded)).problem(400)
+
+
+def test_jbig_data_larger_than_its_page(strict):
+    header = struct.pack(">4B3I4B", 0, 0, 1, 0, 99999, 99999, 128, 0, 0, 0, 0)
+    file = tiff(np.frombuffer(header, np.uint8)[None], metadata=None)
+    file = with_tag(with_tag(file, "BitsPerSample", 1), "Compression", 34661)
+    assert "JBIG data is of another size" in strict.label(file).problem(400)
+
+
+def test_zip_with_many_directories(strict):
+    file = written(np.savez, *[GREY] * 20)
+    assert "directories" in strict.label(file + file[-22:] * 20).problem(400)
+
+
+def test_unpacking_needs_no_spare_memory():
+    """The refusal is one that only a body that was read can get."""
+    image = np.zeros((1850, 1024))  # nine tenths of the memory
+    file, half = npy(image), image.nbytes // 2
+    with Daemon("--max-memory", "16M") as daemon:
+        for body in (gzip.compress(file, 1), zstd(file, "--zstd=wlog=17"),
+                     gzip.compress(file[:half], 1) + gzip.compress(file[half:], 1)):
+            assert "this image is 2-D" in daemon.label(body, connectivity=26).problem(422)
+
+
+def test_decoding_stops_at_the_deadline():
+    """Each file is cut near its end, so a reader that got there would answer 400."""
+    image = np.zeros((1500, 1500), np.uint8)
+    files = [gzip.compress(npy(image)), zstd(npy(image)), png(image, 8, 0), pillow(image, "JPEG"),
+             tiff(image, compression="zlib"), pnm(5, image, 255), written(np.savez, image)]
+    with Daemon("--timeout", "0.000001") as daemon:
+        for file in files:
+            assert "--timeout" in daemon.label(file[:-20]).problem(504), file[:8]
 
 
 def test_cut_files(strict):

@@ -57,6 +57,38 @@ def test_palettes(skerry, format, count):
     assert "index" in check_mask(skerry, file, indices > 0, threshold=0)
 
 
+@pytest.mark.parametrize("format", ["PNG", "TIFF"])
+def test_inverting_lookup_table(skerry, format):
+    mask = noise((9, 13), bool)
+    file = pillow(with_palette(mask * 255, np.repeat(np.arange(256)[::-1], 3)), format)
+    assert "inverting" in check_values(skerry, file, mask * 255)
+    assert not check_mask(skerry, file, ~mask, invert=True)
+    check_values(skerry, file, ~mask * 255, channel=0)
+    file = pillow(with_palette(mask, [255] * 3 + [0] * 3), format)
+    assert "invert=true" in check_values(skerry, file, ~mask * 255)
+
+
+def test_masks_that_imagej_saved(skerry, corpus):
+    for name in "particles.tif", "particles.png":
+        reply = skerry.label((corpus / "imagej" / name).read_bytes(), fields="stats").json()
+        assert reply["stats"]["size"] == [25] * 3
+
+
+@pytest.mark.parametrize("bits, colour_type, count", [(1, 0, 1), (8, 0, 1), (16, 0, 1), (8, 2, 3)])
+def test_png_filters(skerry, bits, colour_type, count):
+    """Flat stretches of each length between noise, since those are restored in another way."""
+    random = np.random.default_rng(bits)
+    samples = noise((12, 30, count), np.uint16, 2**bits - 1).repeat(3, axis=0)
+    samples = samples.repeat(random.integers(1, 40, 30), axis=1)
+    samples[random.integers(0, 36, 40), random.integers(0, samples.shape[1], 40)] = 1
+    expected = joined(samples) if count == 3 else samples[..., 0] * (255 if bits == 1 else 1)
+    for filters in [1], [2], [3], [4], random.integers(0, 5, 36):
+        file = png(samples, bits, colour_type, filters=filters)
+        np.testing.assert_array_equal(read_back(file, "RGB" if count == 3 else "I").ravel(),
+                                      (samples if count == 3 else expected).ravel())
+        check_values(skerry, file, expected)
+
+
 @pytest.mark.parametrize("count", [2, 9])
 def test_transparent_palette_entry(skerry, count):
     indices = noise(SHAPE, np.uint8, count - 1)
@@ -89,6 +121,17 @@ def test_mangled_by_curl(skerry, format):
     mangled = pillow(noise(SHAPE), format).replace(b"\r", b"").replace(b"\n", b"")
     for body in mangled, mangled.split(b"\0")[0]:
         assert "--data-binary" in skerry.label(body).problem(400)
+
+
+@pytest.mark.parametrize("format", ["PNG", "TIFF", "JPEG"])
+def test_cut_file_is_not_blamed_on_curl(skerry, format):
+    assert "curl" not in skerry.label(pillow(noise(SHAPE), format)[:-999]).problem(400)
+
+
+def test_jpeg_of_twelve_bits(skerry):
+    file = bytearray(pillow(noise((8, 8)), "JPEG"))
+    file[file.index(b"\xff\xc0") + 4] = 12
+    assert "precision 12" in skerry.label(bytes(file)).problem(415)
 
 
 @pytest.mark.parametrize("kind", [1, 4])

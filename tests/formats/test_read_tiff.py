@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from binary_files import (pack_rows, pillow, pillow_pages, tiff, tiff_series, with_palette,
-                          with_tag)
+from binary_files import (no_data, pack_rows, pillow, pillow_pages, tiff, tiff_series,
+                          with_palette, with_tag)
 from pixel_checks import check_mask, check_values, joined, noise
 
 GREY = {"photometric": "minisblack"}
@@ -209,3 +209,92 @@ def test_palette_with_alpha(skerry):
     for channel in range(3):
         check_values(skerry, pillow(picture, "TIFF"), colours[indices, channel], alpha != 0,
                      channel=channel)
+
+
+@pytest.mark.parametrize("flavour", [GREY, {"imagej": True}, {"ome": True, **GREY}])
+def test_time_lapse_is_a_batch(skerry, flavour):
+    for stack, axes, options in [(STACK[:, 0, 0], "TYX", {}), (STACK[:, :, 0], "TZYX", {}),
+                                 (STACK, "TZCYX", {"channel": 0})]:
+        file = tiff(stack, metadata={"axes": axes}, **flavour)
+        assert "batch=true" in skerry.label(file, **options).problem(422)
+        expected = skerry.label(stack[:, :, 0] if options else stack, batch=True).json()
+        found = skerry.label(file, batch=True, **options).json()
+        assert (found["counts"], found["labels"]) == (expected["counts"], expected["labels"])
+    assert skerry.label(file, batch=True, channel=0, frame=1).json()["shape"] == [3, 5, 7]
+
+
+@pytest.mark.parametrize("flavour", [GREY, {"ome": True, **GREY}])
+def test_time_comes_first_wherever_it_was_stored(skerry, flavour):
+    file = tiff(STACK, metadata={"axes": "ZCTYX"}, **flavour)
+    expected = skerry.label(STACK[:, 1].swapaxes(0, 1), batch=True).json()["labels"]
+    assert skerry.label(file, batch=True, channel=1).json()["labels"] == expected
+
+
+def test_fourth_plane_is_not_alpha(skerry):
+    planes = np.zeros((4, 8, 8), np.uint16)
+    planes[0, 1:3, 1:3] = planes[0, 5:7, 5:7] = 900
+    for array in planes, np.moveaxis(planes, 0, 2):
+        assert not check_values(skerry, tiff(array), planes[0], channel=0)
+    # Without its description, the file is a picture with alpha like any other.
+    assert "alpha" in check_mask(skerry, tiff(planes, **PLAIN), planes[3], channel=0)
+
+
+@pytest.mark.parametrize("dtype, value, text", [
+    ("u1", 255, "255"), ("i2", -9999, "-9999"), ("i4", -9999, "-9999.0"), ("f4", 0.1, "0.1"),
+    ("u8", 2**64 - 1, str(2**64 - 1)), ("f8", -9999.9, "-9999.9"),
+    ("f4", np.finfo("f4").min, "-3.40282e+38")])
+def test_no_data_is_background(skerry, dtype, value, text):
+    land = np.zeros((7, 9), dtype)
+    land[1:3, 1:3] = land[4:6, 6:8] = 1
+    image = np.pad(land[1:-1, 1:-1], 1, constant_values=np.array(value, dtype))
+    for options in {}, {"byteorder": ">", "tile": (16, 16), **PLAIN}:
+        file = tiff(image, **no_data(text), **options)
+        check_mask(skerry, file, land)
+        check_mask(skerry, file, image == 0, invert=True)
+
+
+def test_no_data_corner_cases(skerry):
+    image = noise((9, 13), top=3) * 85
+    for text in "-1", "511", "0.5", "nan", "none":
+        check_values(skerry, tiff(image, **no_data(text)), image)
+    zeros = np.array([[0.0, -0.0, 1]])
+    check_values(skerry, tiff(zeros, **no_data("0")), zeros, zeros != 0)
+    colours = noise((9, 13, 3), top=1) * 255
+    file = tiff(colours, **no_data("255"), **PLAIN)
+    check_values(skerry, file, joined(colours), ~colours.all(axis=2))
+    check_values(skerry, file, colours[..., 1], colours[..., 1] == 0, channel=1)
+    tile = np.ones((16, 16), np.int16)
+    sparse = tiff(iter([tile, None]), shape=(16, 32), dtype="i2", tile=(16, 16), **no_data("-7"))
+    check_mask(skerry, sparse, np.c_[tile, 0 * tile], background="none")
+
+
+def test_imagej_measures_what_is_stored(skerry):
+    described = {"description": "ImageJ=1.53t\n", **PLAIN}
+    for dtype in np.uint8, np.uint16:
+        image = noise((9, 13), dtype)
+        file = tiff(image, photometric="miniswhite", **described)
+        assert "inverting" in check_values(skerry, file, image)
+    image, greys = noise((9, 13)), np.minimum(np.arange(256) * 1028, 65535).astype(np.uint16)
+    check_values(skerry, tiff(image, colormap=np.stack([greys] * 3), **described), image)
+
+
+def test_colour_spaces_that_are_not_read(skerry):
+    planar = {"planarconfig": "separate"}
+    for samples, options in (noise((9, 13, 4), "u2"), {}), (noise((4, 9, 13), "u2"), planar):
+        detail = skerry.label(tiff(samples, photometric="separated", **options)).problem(415)
+        assert "CMYK" in detail and "16 bits" in detail and "curl" not in detail
+
+
+@pytest.mark.parametrize("before, warning", [
+    ('<?xml version="1.0" encoding="UTF-8"?><OME Creator="\xb5Scope">', ""),
+    ('<OME><!-- <Pixels SizeZ="4"> --><Image Name=\'a > b SizeC="1"\'>', ""),
+    ('<!DOCTYPE OME [<!ENTITY a "b">]><OME>', "set aside"), ("<OME><a></b>", "mismatched tag")])
+def test_ome_is_read_as_xml(skerry, before, warning):
+    pages = STACK[0, 0]
+    text = before + "<Pixels SizeC = '&#52;' SizeZ='1'/>"
+    file = with_tag(tiff(pages, description="x", **GREY, **PLAIN), "ImageDescription",
+                    text.encode("latin-1") + b"\0")
+    if warning:
+        assert warning in check_values(skerry, file, pages)
+    else:
+        assert not check_values(skerry, file, pages[2], channel=2)

@@ -25,7 +25,7 @@ add_library(readers STATIC ${sources})
 target_link_libraries(readers PUBLIC skerry_codecs m)
 
 # Each gets its format by name. `multipart` and `any` leave it to be detected.
-foreach(reader json edges mtx dimacs metis npy raw pnm npz png tiff jpeg multipart any)
+foreach(reader json edges mtx dimacs metis npy raw pnm npz png tiff jpeg nifti multipart any)
   add_executable(fuzz_${reader} fuzz_reader.c)
   target_compile_definitions(fuzz_${reader} PRIVATE READER="${reader}")
   target_link_libraries(fuzz_${reader} PRIVATE readers)

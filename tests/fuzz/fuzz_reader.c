@@ -39,6 +39,9 @@ static void check_raster(const struct raster *raster)
     CHECK(size <= limits.max_pixels);
     touch(raster->pixels, raster->packed ? packed_size : size * dtypes[raster->dtype].size);
     touch(raster->opaque, raster->opaque ? packed_size : 0);
+    for (unsigned axis = 0; axis < raster->rank; axis++)
+        CHECK(raster->geometry.spacing[axis] >= 0 && raster->geometry.spacing[axis] < 1e30);
+    CHECK(memchr(raster->geometry.unit, 0, sizeof raster->geometry.unit));
 }
 
 // A binary search finds every id at its own position only if they ascend.

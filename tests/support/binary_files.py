@@ -7,12 +7,14 @@ import subprocess
 import warnings
 import zlib
 
+import nibabel
 import numpy as np
 import scipy.sparse
 import tifffile
 from PIL import Image
 
 MULTIPART = {"Content-Type": "multipart/form-data; boundary=cut"}
+RGB = np.dtype([(name, "u1") for name in "RGB"])
 ADAM7 = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2),
          (1, 0, 2, 1)]
 
@@ -76,12 +78,25 @@ def png_chunk(name, data):
     return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
 
 
-def png(samples, bits, colour_type, chunks=b"", interlaced=False, claim=None):
+def filter_rows(rows, step, filters):
+    """Each row of bytes after its filter's number, with `step` bytes to a pixel."""
+    padded = np.pad(rows.astype(int), ((1, 0), (step, 0)))
+    left, up, corner = padded[1:, :-step], padded[:-1, step:], padded[:-1, :-step]
+    near = np.stack([left, up, corner])
+    paeth = np.choose(np.argmin(abs(left + up - corner - near), axis=0), near)
+    guesses = np.stack([0 * up, left, up, (left + up) // 2, paeth])
+    numbers = np.resize(filters, len(rows))
+    return np.c_[numbers, rows - guesses[numbers, np.arange(len(rows))]].astype(np.uint8)
+
+
+def png(samples, bits, colour_type, chunks=b"", interlaced=False, claim=None, filters=(0,),
+        surplus=b""):
     """The PNG variants that Pillow cannot write. `claim` is a false shape for the header."""
     height, width = claim or samples.shape[:2]
     passes = [samples[y::down, x::across] for y, x, down, across in ADAM7]
-    rows = [b"\0" + row.tobytes() for part in (passes if interlaced else [samples]) if part.size
-            for row in pack_rows(part, bits)]
+    step = (samples[0, 0].size * bits + 7) // 8
+    rows = [filter_rows(pack_rows(part, bits), step, filters).tobytes()
+            for part in (passes if interlaced else [samples]) if part.size] + [surplus]
     header = struct.pack(">IIBBBBB", width, height, bits, colour_type, 0, 0, interlaced)
     return (b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", header) + chunks
             + png_chunk(b"IDAT", zlib.compress(b"".join(rows))) + png_chunk(b"IEND", b""))
@@ -95,6 +110,27 @@ def pnm(kind, samples, maximum=1):
         return header + pack_rows(samples, 1 if kind == 4 else 8 << (maximum > 255)).tobytes()
     return header + b"".join(b" ".join(b"%d" % value for value in row.ravel()) + b"\n"
                              for row in samples)
+
+
+def nifti(array, version=1, order="<", affine=np.eye(4), **fields):
+    """`array` has its axes as the daemon gives them. `fields` replace those of the header."""
+    kind = nibabel.Nifti1Image if version == 1 else nibabel.Nifti2Image
+    header = kind.header_class(endianness=order)
+    file = kind(array.T, affine, header, dtype=array.dtype).to_bytes()
+    header = kind.header_class(file[:header.sizeof_hdr])
+    for name, value in fields.items():
+        header[name] = value
+    return header.binaryblock + file[header.sizeof_hdr:]
+
+
+def read_nifti(file):
+    kind = nibabel.Nifti1Image if file[344:347] == b"n+1" else nibabel.Nifti2Image
+    return kind.from_bytes(file)
+
+
+def no_data(text):
+    """tifffile's option for GDAL's tag."""
+    return {"extratags": [(42113, "s", 0, text, False)]}
 
 
 def npy_header(shape, descr="|u1"):
@@ -126,6 +162,10 @@ def tiff_seeds(grey):
     yield "frame=1", tiff_series((stack[0, 0], {}), (stack[0, 0], {}))
     for flavour in {}, {"imagej": True}, {"ome": True}:
         yield "channel=1&frame=1", tiff(stack, metadata={"axes": "TZCYX"}, **flavour)
+        yield "channel=1&batch=true", tiff(stack, resolution=(2, 3), **flavour, metadata={
+            "axes": "TZCYX", "unit": "um", "spacing": 2, "PhysicalSizeX": 1, "PhysicalSizeY": 2})
+    yield "", tiff(grey.astype("i2"), tile=(16, 16), **no_data("37"))
+    yield "", tiff(grey.astype("f4"), **no_data("-3.4028e38"))
     yield "", pillow_pages([grey > 99, grey > 9], compression="group4")
     yield "", pillow(with_palette(grey % 4, [[9, 9, 9]] * 4), "TIFF", compression="tiff_lzw")
     yield "", pillow(Image.fromarray(grey).convert("CMYK"), "TIFF", compression="packbits")
@@ -151,6 +191,13 @@ def seed_files():
     yield "png", "", png(grey % 2, 1, 0, png_chunk(b"tRNS", b"\0\1"), interlaced=True)
     yield "png", "channel=1", png(np.dstack([colour, grey % 2]), 16, 6)
     yield "png", "", pillow(with_palette(grey % 4, colour[0, :4]), "PNG", transparency=1)
+    yield "png", "", png(grey // 99, 8, 0, filters=range(5))
+    yield "png", "", png(colour, 8, 2, filters=range(5))
+    series = np.stack([grey, grey // 2] * 8).reshape(2, 2, 4, 6, 9)
+    yield "nifti", "", nifti(series[0, 0].astype("i2"), order=">", scl_slope=2, scl_inter=-9)
+    yield "nifti", "batch=true", nifti(series[0].astype("f4"), version=2)
+    yield "nifti", "channel=1&frame=1", nifti(series)
+    yield "nifti", "", nifti(np.tile(colour, (3, 1, 1)).view(RGB)[..., 0])
     for kind in range(1, 7):
         samples = [colour, grey % 2, grey][kind % 3]
         yield "pnm", "", pnm(kind, samples, 255)
@@ -162,4 +209,5 @@ def seed_files():
     yield "multipart", "", multipart(pnm(5, grey, 255))
     yield "multipart", "", b"preamble\r\n" + multipart(gzip.compress(pnm(1, grey % 2)))
     yield "gzip", "", gzip.compress(b"P1 2 1 ") + gzip.compress(b"0 1")
+    yield "gzip", "", gzip.compress(pnm(5, grey, 255))
     yield "zstd", "", zstd(pnm(5, grey, 255))

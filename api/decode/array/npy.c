@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/decode/readers.h"
@@ -154,12 +155,13 @@ bool parse_npy_header(struct arena *arena, const char *name, struct bytes file,
                        name, header.descr);
 }
 
-bool check_npy_length(struct arena *arena, const char *name, struct bytes file,
-                      const struct stored_array *array)
+static bool check_length(struct arena *arena, const char *name, struct bytes file,
+                         const struct stored_array *array, uint64_t units_per_item)
 {
     size_t present = (size_t)(file.data + file.size - array->data);
-    uint64_t factors[] = {shape_size(array->rank, array->shape), dtypes[array->dtype].size};
-    uint64_t promised = shape_size(2, factors);
+    uint64_t factors[] = {shape_size(array->rank, array->shape), units_per_item,
+                          dtypes[array->dtype].size};
+    uint64_t promised = shape_size(3, factors);
     if (present == promised)
         return true;
     return failure_caused(
@@ -167,6 +169,27 @@ bool check_npy_length(struct arena *arena, const char *name, struct bytes file,
         "%s should have %" PRIu64 " bytes of values for %s of shape %s, but has %zu.%s", name,
         promised, dtypes[array->dtype].name, describe_shape(array->rank, array->shape).text,
         present, present < promised ? "" : " Save one array to a file.");
+}
+
+bool check_npy_length(struct arena *arena, const char *name, struct bytes file,
+                      const struct stored_array *array)
+{
+    return check_length(arena, name, file, array, 1);
+}
+
+bool parse_npy_ids(struct arena *arena, const char *name, struct bytes file,
+                   struct stored_array *array, size_t *characters)
+{
+    struct header header = {0};
+    if (!parse_header(arena->failure, name, file, &header, array))
+        return false;
+    const char *code = type_code(&header);
+    *characters = *code == 'U' || *code == 'S' ? strtoull(code + 1, NULL, 10) : 0;
+    if (*characters == 0)
+        return parse_npy_header(arena, name, file, array) &&
+               check_npy_length(arena, name, file, array);
+    array->dtype = *code == 'U' ? DTYPE_UINT32 : DTYPE_UINT8;
+    return check_length(arena, name, file, array, *characters);
 }
 
 bool parse_npy_string(struct arena *arena, const char *name, struct bytes file, char *text,

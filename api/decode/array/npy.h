@@ -11,6 +11,11 @@ bool parse_npy_header(struct arena *arena, const char *name, struct bytes file,
 bool check_npy_length(struct arena *arena, const char *name, struct bytes file,
                       const struct stored_array *array);
 
+// Like those two together, but it also takes strings. Then `dtype` is that of a character, and
+// `*characters` is how many each string has room for. It is 0 for numbers.
+bool parse_npy_ids(struct arena *arena, const char *name, struct bytes file,
+                   struct stored_array *array, size_t *characters);
+
 // Reads a file that holds one short ASCII string, of bytes or of Unicode.
 bool parse_npy_string(struct arena *arena, const char *name, struct bytes file, char *text,
                       size_t capacity);

@@ -13,10 +13,15 @@ enum {
     LIBZIP_MEMORY_PER_ENTRY = 512,
     MAX_HEADER = 12 + 65535,
     NAME_SIZE = 96,
+    LONGEST_ENDING = 42 + 65535, // with its comment
+    MAX_ENDINGS = 16,
 };
 
 struct archive {
     struct decoding *decoding;
+    struct bytes body;
+    uint64_t at;       // where libzip reads next
+    zip_error_t error; // of that reading
     zip_t *zip;
     uint64_t unpacked; // bytes so far, which max_body limits
 };
@@ -157,27 +162,70 @@ static bool read_archive(struct archive *archive, struct input *input)
            array_to_input(decoding, array, input);
 }
 
-// libzip takes no allocator. It keeps a record of each entry, and each opens with this signature.
-static uint64_t library_memory(struct bytes body)
+static uint64_t count_signatures(struct bytes body, const char signature[4])
 {
-    uint64_t memory = LIBZIP_MEMORY;
+    uint64_t count = 0;
     const uint8_t *at = body.data, *end = at + body.size;
-    for (; (at = memchr(at, 'K', (size_t)(end - at))); at++)
-        if (at > body.data && end - at > 2 && memcmp(at - 1, "PK\1\2", 4) == 0)
-            memory += LIBZIP_MEMORY_PER_ENTRY;
-    return memory;
+    for (; (at = memmem(at, (size_t)(end - at), signature, 4)); at++)
+        count++;
+    return count;
+}
+
+// libzip reads the directory once for each record near the end that could be pointing to it.
+static bool check_endings(struct decoding *decoding, struct bytes body, uint64_t entries)
+{
+    size_t tail = body.size < LONGEST_ENDING ? body.size : LONGEST_ENDING;
+    uint64_t endings =
+        count_signatures((struct bytes){body.data + body.size - tail, tail}, "PK\5\6");
+    return endings <= MAX_ENDINGS || entries <= MAX_ENDINGS ||
+           refuse_damaged(decoding, "The npz file", "it has many directories");
+}
+
+// The body as libzip's source. One of its own could not be stopped.
+static zip_int64_t serve_body(void *context, void *data, zip_uint64_t size,
+                              zip_source_cmd_t command)
+{
+    struct archive *archive = context;
+    zip_int64_t place = 0;
+    switch (command) {
+    case ZIP_SOURCE_READ:
+        if (!arena_check_wanted(archive->decoding->arena))
+            return -1;
+        size = size < archive->body.size - archive->at ? size : archive->body.size - archive->at;
+        memcpy(data, archive->body.data + archive->at, size);
+        archive->at += size;
+        return (zip_int64_t)size;
+    case ZIP_SOURCE_SEEK:
+        place = zip_source_seek_compute_offset(archive->at, archive->body.size, data, size,
+                                               &archive->error);
+        archive->at = place < 0 ? archive->at : (uint64_t)place;
+        return place < 0 ? -1 : 0;
+    case ZIP_SOURCE_TELL:
+        return (zip_int64_t)archive->at;
+    case ZIP_SOURCE_STAT:
+        *(zip_stat_t *)data = (zip_stat_t){.valid = ZIP_STAT_SIZE, .size = archive->body.size};
+        return sizeof(zip_stat_t);
+    case ZIP_SOURCE_ERROR:
+        return zip_error_to_data(&archive->error, data, size);
+    case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_SEEKABLE;
+    default:
+        return 0;
+    }
 }
 
 bool read_npz(struct decoding *decoding, struct bytes body, struct input *input)
 {
-    uint64_t memory = library_memory(body);
-    if (!arena_charge(decoding->arena, memory))
+    // libzip takes no allocator. It keeps a record of each entry.
+    uint64_t entries = count_signatures(body, "PK\1\2");
+    uint64_t memory = LIBZIP_MEMORY + entries * LIBZIP_MEMORY_PER_ENTRY;
+    if (!check_endings(decoding, body, entries) || !arena_charge(decoding->arena, memory))
         return false;
     zip_error_t error;
     zip_error_init(&error);
-    zip_source_t *source = zip_source_buffer_create(body.data, body.size, 0, &error);
-    struct archive archive = {decoding,
-                              source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL, 0};
+    struct archive archive = {.decoding = decoding, .body = body};
+    zip_source_t *source = zip_source_function_create(serve_body, &archive, &error);
+    archive.zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
     bool read = archive.zip ? read_archive(&archive, input)
                             : refuse_damaged(decoding, "The npz file", zip_error_strerror(&error));
     if (archive.zip)

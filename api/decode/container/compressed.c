@@ -1,22 +1,36 @@
 // gzip and zstd bodies, of one or several members.
 #include <inttypes.h>
-#include <limits.h>
+#include <libdeflate.h>
+#include <string.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "api/common/deflate.h"
 #include "api/decode/container/containers.h"
-#include "api/decode/readers.h"
 
-enum { FIRST_CAPACITY = 64 << 10, ZLIB_MEMORY = 48 << 10, GZIP_ONLY = 16 };
+enum {
+    LEAST_GROWTH = 64 << 10,
+    ZLIB_MEMORY = 48 << 10,
+    GZIP_ONLY = 16,
+    // The most bytes between two checks that the answer is still wanted.
+    GZIP_STEP = 256 << 10,
+    ZSTD_STEP = 64 << 20,
+};
 
 struct unpacked {
     struct decoding *decoding;
     uint8_t *data;
     size_t size, capacity;
+    bool staged; // at a size that the body stated
 };
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
 
 static bool refuse_size(const struct decoding *decoding)
 {
@@ -25,18 +39,33 @@ static bool refuse_size(const struct decoding *decoding)
                           decoding->limits->max_body);
 }
 
+// A size that cannot be had is no failure yet, since the body may be damaged.
+static bool reserve(struct unpacked *output, uint64_t stated_size)
+{
+    struct arena *arena = output->decoding->arena;
+    if (stated_size > output->decoding->limits->max_body || stated_size >= arena_room(arena))
+        return true;
+    output->capacity = stated_size + 1;
+    output->staged = true;
+    output->data = arena_alloc_staged(arena, output->capacity);
+    return output->data != NULL;
+}
+
+// Steps shrink as memory runs short, so that no body that fits is refused for an overshoot.
 // The buffer may reach one byte past the limit, which tells a body at the limit from one over it.
 static bool make_room(struct unpacked *output)
 {
+    struct arena *arena = output->decoding->arena;
     uint64_t limit = output->decoding->limits->max_body;
     if (output->size > limit)
         return refuse_size(output->decoding);
+    if (!arena_check_wanted(arena))
+        return false;
     if (output->size < output->capacity)
         return true;
-    size_t capacity = output->capacity + output->capacity / 4 + FIRST_CAPACITY;
-    if (capacity > limit)
-        capacity = limit + 1;
-    uint8_t *data = arena_resize(output->decoding->arena, output->data, capacity);
+    size_t growth = least(output->capacity / 4, arena_room(arena) / 4) + LEAST_GROWTH;
+    size_t capacity = least(output->capacity + growth, limit + 1);
+    uint8_t *data = arena_resize(arena, output->data, capacity);
     if (!data)
         return false;
     output->data = data;
@@ -46,13 +75,17 @@ static bool make_room(struct unpacked *output)
 
 static bool deliver(struct unpacked *output, bool complete, struct bytes *body)
 {
+    struct arena *arena = output->decoding->arena;
     if (complete && output->size > output->decoding->limits->max_body)
         complete = refuse_size(output->decoding);
-    if (complete)
-        *body = (struct bytes){output->data, output->size};
-    else
-        arena_free(output->decoding->arena, output->data);
-    return complete;
+    uint8_t *trimmed = complete && !output->staged ? arena_resize(arena, output->data, output->size)
+                                                   : output->data;
+    if (!complete || !trimmed) {
+        arena_free(arena, output->data);
+        return false;
+    }
+    *body = (struct bytes){trimmed, output->size};
+    return true;
 }
 
 static bool refuse_truncated(const struct unpacked *output, const char *name, struct bytes body)
@@ -68,9 +101,14 @@ static bool refuse_damaged(const struct unpacked *output, const char *name, size
                           "The %s data is damaged near byte %zu: %s.", name, at, cause);
 }
 
-static uInt zlib_size(size_t size)
+// Staging memory would be copied at each step of growth, so a body that outgrows it starts over.
+static bool has_outgrown_staging(struct unpacked *output)
 {
-    return size < UINT_MAX ? (uInt)size : UINT_MAX;
+    if (!output->staged || output->size < output->capacity)
+        return false;
+    arena_free(output->decoding->arena, output->data);
+    *output = (struct unpacked){.decoding = output->decoding};
+    return true;
 }
 
 static bool inflate_members(z_stream *stream, struct bytes body, struct unpacked *output)
@@ -78,12 +116,17 @@ static bool inflate_members(z_stream *stream, struct bytes body, struct unpacked
     size_t at = 0;
     while (make_room(output)) {
         stream->next_in = body.data + at;
-        stream->avail_in = zlib_size(body.size - at);
+        stream->avail_in = (uInt)least(body.size - at, GZIP_STEP);
         stream->next_out = output->data + output->size;
-        stream->avail_out = zlib_size(output->capacity - output->size);
+        stream->avail_out = (uInt)least(output->capacity - output->size, GZIP_STEP);
         int status = inflate(stream, Z_NO_FLUSH);
         at = (size_t)(stream->next_in - body.data);
         output->size = (size_t)(stream->next_out - output->data);
+        if (has_outgrown_staging(output)) {
+            at = 0;
+            inflateReset(stream);
+            continue;
+        }
         if (status == Z_BUF_ERROR)
             return refuse_truncated(output, "gzip", body);
         if (status == Z_STREAM_END) {
@@ -99,23 +142,50 @@ static bool inflate_members(z_stream *stream, struct bytes body, struct unpacked
     return false;
 }
 
+// The last member ends with its size. Most files have one member.
+static bool reserve_gzip_size(struct bytes body, struct unpacked *output)
+{
+    uint32_t size = 0;
+    if (body.size >= sizeof size)
+        memcpy(&size, body.data + body.size - sizeof size, sizeof size);
+    return size / DEFLATE_BEST_RATIO > body.size || reserve(output, size);
+}
+
+// False for anything but one small, sound member. zlib then reads it, or says what is wrong.
+static bool inflate_at_once(struct bytes body, struct unpacked *output)
+{
+    if (!output->staged || !inflates_briefly(body.size, output->capacity))
+        return false;
+    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+    size_t used = 0, size = output->capacity - 1;
+    bool inflated = decompressor &&
+                    libdeflate_gzip_decompress_ex(decompressor, body.data, body.size, output->data,
+                                                  size, &used, NULL) == LIBDEFLATE_SUCCESS &&
+                    used == body.size;
+    libdeflate_free_decompressor(decompressor);
+    output->size = inflated ? size : 0;
+    return inflated;
+}
+
 bool unpack_gzip(struct decoding *decoding, struct bytes *body)
 {
     if (!arena_charge(decoding->arena, ZLIB_MEMORY))
         return false;
     struct unpacked output = {.decoding = decoding};
     z_stream stream = {0};
-    bool complete = inflateInit2(&stream, GZIP_ONLY + MAX_WBITS) == Z_OK
-                        ? inflate_members(&stream, *body, &output)
-                        : failure_set(decoding->arena->failure, FAILURE_MEMORY_BUSY,
-                                      "The host has no memory free for gzip. Try again.");
+    bool complete =
+        inflateInit2(&stream, GZIP_ONLY + MAX_WBITS) == Z_OK
+            ? reserve_gzip_size(*body, &output) &&
+                  (inflate_at_once(*body, &output) || inflate_members(&stream, *body, &output))
+            : failure_set(decoding->arena->failure, FAILURE_MEMORY_BUSY,
+                          "The host has no memory free for gzip. Try again.");
     inflateEnd(&stream);
     arena_refund(decoding->arena, ZLIB_MEMORY);
     return deliver(&output, complete, body);
 }
 
-// A whole frame that states its size goes to staging memory in one pass, with no window.
-static bool reserve_stated_size(struct bytes body, struct unpacked *output)
+// A whole frame that states its size goes to staging memory; within one step, with no window.
+static bool reserve_zstd_size(struct bytes body, struct unpacked *output)
 {
     unsigned long long size = ZSTD_getFrameContentSize(body.data, body.size);
     size_t frame_size = ZSTD_findFrameCompressedSize(body.data, body.size);
@@ -124,19 +194,17 @@ static bool reserve_stated_size(struct bytes body, struct unpacked *output)
         return true;
     if (size > output->decoding->limits->max_body)
         return refuse_size(output->decoding);
-    if (frame_size < body.size)
-        return true;
-    output->capacity = size + 1;
-    output->data = arena_alloc_staged(output->decoding->arena, output->capacity);
-    return output->data != NULL;
+    return frame_size < body.size || reserve(output, size);
 }
 
 static bool decompress_frames(ZSTD_DCtx *context, struct bytes body, struct unpacked *output,
                               size_t *charged)
 {
-    ZSTD_inBuffer in = {body.data, body.size, 0};
+    ZSTD_inBuffer in = {.src = body.data};
     while (make_room(output)) {
-        ZSTD_outBuffer out = {output->data, output->capacity, output->size};
+        in.size = least(body.size, in.pos + ZSTD_STEP);
+        ZSTD_outBuffer out = {output->data, least(output->capacity, output->size + ZSTD_STEP),
+                              output->size};
         size_t status = ZSTD_decompressStream(context, &out, &in);
         if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
             return failure_set(
@@ -152,9 +220,9 @@ static bool decompress_frames(ZSTD_DCtx *context, struct bytes body, struct unpa
                 return false;
             *charged = held;
         }
-        if (in.pos == in.size && status == 0)
+        if (in.pos == body.size && status == 0)
             return true;
-        if (in.pos == in.size && out.pos < out.size)
+        if (in.pos == body.size && out.pos < out.size)
             return refuse_truncated(output, "zstd", body);
     }
     return false;
@@ -169,7 +237,7 @@ bool unpack_zstd(struct decoding *decoding, struct bytes *body)
     struct unpacked output = {.decoding = decoding};
     size_t charged = 0;
     bool complete =
-        reserve_stated_size(*body, &output) && decompress_frames(context, *body, &output, &charged);
+        reserve_zstd_size(*body, &output) && decompress_frames(context, *body, &output, &charged);
     ZSTD_freeDCtx(context);
     arena_refund(decoding->arena, charged);
     return deliver(&output, complete, body);

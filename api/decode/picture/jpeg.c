@@ -35,8 +35,15 @@ static _Noreturn void give_up(struct jpeg_reading *reading, const char *cause)
 static void on_error(j_common_ptr jpeg)
 {
     char message[JMSG_LENGTH_MAX];
+    struct jpeg_reading *reading = jpeg->client_data;
+    int code = jpeg->err->msg_code;
     jpeg->err->format_message(jpeg, message);
-    give_up(jpeg->client_data, message);
+    if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED)
+        failure_set(reading->decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+                    "The JPEG file is lossless or has more than 8 bits, which is not supported "
+                    "(%s). Save it as PNG or TIFF.",
+                    message);
+    give_up(reading, message);
 }
 
 // After most warnings libjpeg makes up the pixels that it could not read.
@@ -53,6 +60,8 @@ static void on_progress(j_common_ptr jpeg)
     struct jpeg_reading *reading = jpeg->client_data;
     if (reading->jpeg.input_scan_number > MAX_SCANS)
         give_up(reading, "it has more than 100 scans");
+    if (!arena_check_wanted(reading->decoding->arena))
+        longjmp(reading->escape, 1);
 }
 
 // libjpeg keeps a few rows of blocks; or, for several scans, every block's coefficients.

@@ -241,8 +241,7 @@ static void take_geometry(const nifti_image *image, struct raster *raster)
     struct geometry *geometry = &raster->geometry;
     for (unsigned axis = NIFTI_X; axis <= NIFTI_Z && axis <= raster->rank; axis++)
         geometry->spacing[raster->rank - axis] = plausible_spacing(fabs(image->pixdim[axis]));
-    const char *unit = nifti_unit_name(image->xyz_units);
-    geometry_set_unit(geometry, unit, strlen(unit));
+    geometry_set_unit(geometry, nifti_unit_name(image->xyz_units));
     geometry->nifti_image = image;
 }
 

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { CHUNK = 512 }; // pixels converted at a time; a multiple of 8
+enum {
+    CHUNK = 512, // pixels converted at a time; a multiple of 8
+    PIXELS_PER_CHECK = 1 << 16,
+};
 
 void warn_of_white_zeros(struct decoding *decoding, const char *what)
 {
@@ -13,11 +16,35 @@ void warn_of_white_zeros(struct decoding *decoding, const char *what)
                      what);
 }
 
+void warn_of_inverting_table(struct decoding *decoding)
+{
+    if (!option_given(decoding->options, OPTION_INVERT))
+        warnings_add(decoding->warnings,
+                     "The picture has an inverting lookup table, as ImageJ's masks do. Its stored "
+                     "values were read, so black is foreground; add invert=true to take white.");
+}
+
 static bool is_grey(const struct palette *palette)
 {
     size_t size = palette->count * sizeof(uint16_t);
     return memcmp(palette->colours[0], palette->colours[1], size) == 0 &&
            memcmp(palette->colours[0], palette->colours[2], size) == 0;
+}
+
+static bool starts_with_white(const struct palette *palette)
+{
+    return palette->colours[0][0] == (palette->deep ? UINT16_MAX : UINT8_MAX);
+}
+
+// An even ramp from white to black, such as ImageJ gives its masks. A short one may just as well be
+// a palette that was sorted.
+static bool is_inverting_table(const struct palette *palette)
+{
+    size_t last = palette->count - 1, white = palette->deep ? UINT16_MAX : UINT8_MAX;
+    for (size_t i = 0; last >= UINT8_MAX && i <= last; i++)
+        if (palette->colours[0][i] != (last - i) * white / last)
+            return false;
+    return last >= UINT8_MAX;
 }
 
 static bool choose_channel(struct picture *picture)
@@ -47,7 +74,28 @@ static bool choose_channel(struct picture *picture)
 static bool shows_palette_colour(const struct picture *picture)
 {
     const struct palette *palette = &picture->form.palette;
-    return palette->count && (picture->has_channel || is_grey(palette));
+    return palette->count &&
+           (picture->has_channel ||
+            (is_grey(palette) && !picture->form.greys_are_display && !is_inverting_table(palette)));
+}
+
+static void warn_of_palette(const struct picture *picture)
+{
+    const struct palette *palette = &picture->form.palette;
+    struct decoding *decoding = picture->decoding;
+    if (!palette->count || picture->has_channel)
+        return;
+    if (!is_grey(palette)) {
+        if (option_given(decoding->options, OPTION_THRESHOLD))
+            warnings_add(decoding->warnings,
+                         "The picture has a palette of colours, so the threshold was compared with "
+                         "each pixel's index. Add channel= to compare red, green or blue.");
+    } else if (starts_with_white(palette)) {
+        if (shows_palette_colour(picture))
+            warn_of_white_zeros(decoding, "The picture's palette");
+        else
+            warn_of_inverting_table(decoding);
+    }
 }
 
 static bool make_levels(struct picture *picture)
@@ -57,12 +105,9 @@ static bool make_levels(struct picture *picture)
     arena_free(arena, picture->levels);
     picture->levels = NULL;
     bool by_palette = shows_palette_colour(picture);
-    if (form->palette.count && !by_palette &&
-        option_given(picture->decoding->options, OPTION_THRESHOLD))
-        warnings_add(picture->decoding->warnings,
-                     "The picture has a palette of colours, so the threshold was compared with "
-                     "each pixel's index. Add channel= to compare red, green or blue.");
-    if (form->bits > 16 || (!by_palette && !form->white && !form->white_is_zero))
+    warn_of_palette(picture);
+    // A table of 16 bits would cost far more than a small page does.
+    if (!by_palette && (form->bits > 8 || (!form->white && !form->white_is_zero)))
         return true;
     unsigned top = (1u << form->bits) - 1;
     picture->levels = arena_alloc(arena, (top + 1) * sizeof *picture->levels);
@@ -225,7 +270,7 @@ static void apply_levels(const struct picture *picture, uint64_t *values, size_t
             values[i] = picture->levels[values[i]];
     else if (picture->form.white_is_zero)
         for (size_t i = 0; i < count; i++)
-            values[i] = ~values[i];
+            values[i] ^= UINT64_MAX >> (64 - picture->form.bits);
 }
 
 static void load_colours(const struct picture *picture, struct pixel_range span, uint64_t *values)
@@ -253,10 +298,23 @@ static void convert_common_colours(const struct picture *picture, struct pixel_r
     }
 }
 
+// And 16-bit grey from PNG and PGM, which is most label images, only has its bytes swapped.
+static void swap_in_place(const struct picture *picture, struct pixel_range span)
+{
+    uint16_t *values = (uint16_t *)(picture->pixels + span.row * picture->row_size) + span.left;
+    for (size_t i = 0; i < span.count; i++)
+        values[i] = __builtin_bswap16(values[i]);
+}
+
 static void convert_span(const struct picture *picture, struct pixel_range span)
 {
-    if (picture->raster->colour && picture->form.bits == 8 && !picture->form.planar &&
+    const struct sample_form *form = &picture->form;
+    if (picture->in_place && form->bits == 16 && form->big_endian && !form->white_is_zero &&
         !picture->levels) {
+        swap_in_place(picture, span);
+        return;
+    }
+    if (picture->raster->colour && form->bits == 8 && !form->planar && !picture->levels) {
         convert_common_colours(picture, span);
         return;
     }
@@ -264,7 +322,7 @@ static void convert_span(const struct picture *picture, struct pixel_range span)
     if (picture->raster->colour) {
         load_colours(picture, span, values);
     } else {
-        load_samples(&picture->form, span, picture->sample, values);
+        load_samples(form, span, picture->sample, values);
         apply_levels(picture, values, span.count);
     }
     size_t size = dtypes[picture->raster->dtype].size;
@@ -295,11 +353,38 @@ static void load_opacity(const struct picture *picture, struct pixel_range span,
             values[i] = values[i] >= form->palette.alpha_count || form->palette.alphas[values[i]];
 }
 
+// Sets `opacity` to 0 for each pixel that has no data.
+static void clear_no_data(const struct picture *picture, struct pixel_range span, uint64_t *opacity)
+{
+    const struct sample_form *form = &picture->form;
+    uint64_t samples[CHUNK], differences[CHUNK] = {0};
+    // The float -0 equals 0.
+    bool either_sign = dtypes[form->dtype].kind == 'f' && form->no_data == 0;
+    unsigned first = picture->sample, end = picture->raster->colour ? 3 : first + 1;
+    for (unsigned sample = first; sample < end; sample++) {
+        load_samples(form, span, sample, samples);
+        for (size_t i = 0; i < span.count; i++)
+            differences[i] |= (samples[i] ^ form->no_data) << (either_sign ? 65 - form->bits : 0);
+    }
+    for (size_t i = 0; i < span.count; i++)
+        opacity[i] = opacity[i] && differences[i];
+}
+
+static bool has_transparency(const struct picture *picture)
+{
+    return uses_alpha(picture) || picture->form.has_key || picture->form.palette.alpha_count;
+}
+
 // The mask is made at the first transparent pixel, since most pictures with alpha have none.
 static bool mark_transparent(struct picture *picture, struct pixel_range span)
 {
     uint64_t opacity[CHUNK];
-    load_opacity(picture, span, opacity);
+    if (has_transparency(picture))
+        load_opacity(picture, span, opacity);
+    else
+        memset(opacity, 1, sizeof opacity);
+    if (picture->form.has_no_data)
+        clear_no_data(picture, span, opacity);
     size_t row_size = (picture->width + 7) / 8, size = picture->row_count * row_size;
     for (size_t i = 0; i < span.count; i++) {
         if (opacity[i])
@@ -316,11 +401,20 @@ static bool mark_transparent(struct picture *picture, struct pixel_range span)
     return true;
 }
 
+static bool count_work(struct picture *picture, size_t pixels)
+{
+    picture->unchecked += pixels;
+    if (picture->unchecked < PIXELS_PER_CHECK)
+        return true;
+    picture->unchecked = 0;
+    return arena_check_wanted(picture->decoding->arena);
+}
+
 bool picture_take_band(struct picture *picture, size_t first, size_t count)
 {
     const struct sample_form *form = &picture->form;
     uint8_t *band = picture->in_place ? picture->pixels + first * picture->row_size : picture->band;
-    bool masks = uses_alpha(picture) || form->has_key || form->palette.alpha_count;
+    bool masks = has_transparency(picture) || form->has_no_data;
     bool as_stored =
         !picture->levels && !form->white_is_zero && !(form->big_endian && form->bits > 8);
     bool converts = !picture->raster->packed && !(picture->in_place && as_stored);
@@ -329,7 +423,7 @@ bool picture_take_band(struct picture *picture, size_t first, size_t count)
             struct pixel_range span = {
                 band + y * picture->stored_row_size, count * picture->stored_row_size, first + y,
                 left, picture->width - left < CHUNK ? picture->width - left : CHUNK};
-            if (masks && !mark_transparent(picture, span))
+            if (!count_work(picture, span.count) || (masks && !mark_transparent(picture, span)))
                 return false;
             if (converts)
                 convert_span(picture, span);
@@ -337,5 +431,5 @@ bool picture_take_band(struct picture *picture, size_t first, size_t count)
     if (picture->raster->packed && !has_bit_values(picture, false))
         for (size_t i = 0; i < count * picture->row_size; i++)
             band[i] = (uint8_t)~band[i];
-    return true;
+    return count_work(picture, count * picture->width);
 }

@@ -1,6 +1,7 @@
 // Turns the rows that a picture file stores into the values that it displays. This is where the
 // rules on depth, palettes, colour, transparency and `channel` live, for every format.
-// On NULL or false, arena->failure says why. Its memory is the arena's.
+// On NULL or false, arena->failure says why: perhaps that the answer is no longer wanted.
+// Its memory is the arena's.
 #pragma once
 
 #include "api/decode/decode.h"
@@ -25,11 +26,14 @@ struct sample_form {
     unsigned alpha;     // which sample it is
     bool has_key;       // one value is transparent:
     uint64_t key;       // this one, as stored, with R, G and B joined as in a raster
+    bool has_no_data;   // one value of a sample stands for no data, and counts as transparent:
+    uint64_t no_data;   // this one, as stored. A colour must have it in all of R, G and B
     unsigned white;     // the sample that is shown as 255; 0 to leave samples unscaled
     bool white_is_zero; // for integers only
     struct palette palette;
-    bool channel_taken; // `channel` has chosen a page, so it does not choose a sample
-    bool unpacked;      // give one-bit pixels a byte each
+    bool greys_are_display; // a palette of greys only says how to show the values
+    bool channel_taken;     // `channel` has chosen a page, so it does not choose a sample
+    bool unpacked;          // give one-bit pixels a byte each
 };
 
 struct picture {
@@ -48,6 +52,7 @@ struct picture {
     uint8_t *pixels, *opaque;
     uint8_t *band;
     size_t band_capacity;
+    size_t unchecked; // pixels since the arena was last asked whether they are wanted
 };
 
 // `raster` has its shape already, and is filled from rows of `width` pixels.
@@ -64,3 +69,5 @@ bool picture_take_band(struct picture *picture, size_t first, size_t count);
 
 // Tells a caller who gave no `invert` that the file's zeros are white, and so foreground.
 void warn_of_white_zeros(struct decoding *decoding, const char *what);
+// And that they are white, but background all the same.
+void warn_of_inverting_table(struct decoding *decoding);

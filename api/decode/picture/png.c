@@ -1,18 +1,27 @@
 // PNG through libpng, which is asked for the stored samples and transforms none of them.
+// png_rows.c is a quicker way to the rows of most files.
 #include <png.h>
 #include <string.h>
 
+#include "api/common/deflate.h"
 #include "api/common/png_hooks.h"
 #include "api/decode/array/array.h"
 #include "api/decode/picture/picture.h"
+#include "api/decode/picture/png_rows.h"
 #include "api/decode/readers.h"
 
-enum { DEFLATE_BEST_RATIO = 1032 };
+enum {
+    CHUNK_HEADER_SIZE = 8,
+    // libpng unpacks whatever data follows the last row. This much is let pass.
+    MAX_SURPLUS = 16 << 10,
+};
 
 struct png_reading {
     struct decoding *decoding;
     struct bytes body;
     size_t at;
+    size_t end;         // of what libpng may read
+    uint64_t rows_left; // in all the passes
     uint16_t colours[3][PNG_MAX_PALETTE_LENGTH];
 };
 
@@ -31,8 +40,20 @@ static void read_bytes(png_structp png, png_bytep to, size_t size)
         reading->at = reading->body.size;
         png_error(png, "it ends early");
     }
+    if (reading->at + size > reading->end)
+        png_error(png, "it has far more pixels than its header gives");
+    if (!arena_check_wanted(reading->decoding->arena))
+        png_longjmp(png, 1);
     memcpy(to, reading->body.data + reading->at, size);
     reading->at += size;
+}
+
+static void count_row(png_structp png, png_row_infop info, png_bytep row)
+{
+    (void)info, (void)row;
+    struct png_reading *reading = png_get_io_ptr(png);
+    if (--reading->rows_left == 0)
+        reading->end = reading->at + MAX_SURPLUS;
 }
 
 static int skip_chunk(png_structp png, png_unknown_chunkp chunk)
@@ -53,6 +74,7 @@ static struct sample_form describe_samples(struct png_reading *reading, png_stru
     struct sample_form form = {.bits = bits,
                                .dtype = bits == 16 ? DTYPE_UINT16 : DTYPE_UINT8,
                                .samples = samples,
+                               .big_endian = true,
                                .colour = samples >= 3,
                                .has_alpha = type & PNG_COLOR_MASK_ALPHA,
                                .alpha = samples - 1};
@@ -86,6 +108,47 @@ static struct sample_form describe_samples(struct png_reading *reading, png_stru
     return form;
 }
 
+static bool copy_rows(struct picture *picture, const struct png_rows *rows)
+{
+    for (size_t y = 0; y < rows->count; y++) {
+        uint8_t *band = picture_band(picture, y, 1);
+        if (!band)
+            return false;
+        memcpy(band, png_rows_restore(rows, y), rows->size);
+        if (!picture_take_band(picture, y, 1))
+            return false;
+    }
+    arena_free(picture->decoding->arena, rows->memory);
+    return true;
+}
+
+static bool stream_rows(struct png_reading *reading, png_structp png, png_infop info,
+                        struct picture *picture)
+{
+    size_t height = picture->row_count;
+    int passes = png_set_interlace_handling(png);
+    reading->rows_left = passes > 1 ? 0 : height;
+    for (int pass = 0; passes > 1 && pass < passes; pass++)
+        if (PNG_PASS_COLS(picture->width, pass) > 0)
+            reading->rows_left += PNG_PASS_ROWS(height, pass);
+    png_set_read_user_transform_fn(png, count_row);
+    png_read_update_info(png, info);
+    size_t rows = passes > 1 ? height : 1; // every pass of an interlaced picture has all rows
+    for (size_t top = 0; top < height; top += rows) {
+        uint8_t *band = picture_band(picture, top, rows);
+        if (!band)
+            return false;
+        for (int pass = 0; pass < passes; pass++)
+            for (size_t y = 0; y < rows; y++)
+                png_read_row(png, band + y * picture->stored_row_size, NULL);
+        if (!picture_take_band(picture, top, rows))
+            return false;
+    }
+    reading->end = SIZE_MAX;
+    png_read_end(png, NULL);
+    return true;
+}
+
 static bool read_picture(struct png_reading *reading, png_structp png, png_infop info,
                          struct raster *raster)
 {
@@ -104,22 +167,15 @@ static bool read_picture(struct png_reading *reading, png_structp png, png_infop
     struct picture picture;
     if (!picture_start(&picture, reading->decoding, &form, shape[1], raster))
         return false;
-    int passes = png_set_interlace_handling(png);
-    png_set_swap(png);
-    png_read_update_info(png, info);
-    size_t rows = passes > 1 ? shape[0] : 1; // every pass of an interlaced picture has all rows
-    for (size_t top = 0; top < shape[0]; top += rows) {
-        uint8_t *band = picture_band(&picture, top, rows);
-        if (!band)
-            return false;
-        for (int pass = 0; pass < passes; pass++)
-            for (size_t y = 0; y < rows; y++)
-                png_read_row(png, band + y * picture.stored_row_size, NULL);
-        if (!picture_take_band(&picture, top, rows))
-            return false;
-    }
-    png_read_end(png, NULL);
-    return true;
+    size_t first_data = reading->at - CHUNK_HEADER_SIZE; // libpng stops inside the first IDAT
+    struct bytes chunks = {reading->body.data + first_data, reading->body.size - first_data};
+    struct png_rows rows = {shape[0], picture.stored_row_size,
+                            .pixel_size = (form.bits * form.samples + 7) / 8};
+    struct arena *arena = reading->decoding->arena;
+    if (png_get_interlace_type(png, info) == PNG_INTERLACE_NONE &&
+        png_rows_inflate(arena, chunks, &rows))
+        return copy_rows(&picture, &rows);
+    return arena->failure->kind == FAILURE_NONE && stream_rows(reading, png, info, &picture);
 }
 
 static bool read_or_return(struct png_reading *reading, png_structp png, png_infop info,
@@ -132,7 +188,7 @@ static bool read_or_return(struct png_reading *reading, png_structp png, png_inf
 
 bool read_png(struct decoding *decoding, struct bytes body, struct input *input)
 {
-    struct png_reading reading = {.decoding = decoding, .body = body};
+    struct png_reading reading = {.decoding = decoding, .body = body, .end = SIZE_MAX};
     png_structp png =
         png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reading, on_error, ignore_png_warning,
                                  decoding->arena, allocate_for_png, free_for_png);

@@ -16,7 +16,19 @@ struct cursor {
     struct bytes body;
     size_t at;
     struct failure *failure;
+    struct arena *arena; // NULL while only a header is looked at
+    size_t checked;      // where the arena was last asked whether the answer is wanted
 };
+
+enum { BYTES_PER_CHECK = 1 << 16 };
+
+static bool is_wanted(struct cursor *cursor)
+{
+    if (cursor->at - cursor->checked < BYTES_PER_CHECK)
+        return true;
+    cursor->checked = cursor->at;
+    return arena_check_wanted(cursor->arena);
+}
 
 static int peek(const struct cursor *cursor)
 {
@@ -91,7 +103,7 @@ static bool take_header(struct cursor *cursor, struct pnm_header *header)
 bool looks_like_pnm(const struct options *options, struct bytes body)
 {
     struct failure ignored = {0};
-    struct cursor cursor = {body, 0, &ignored};
+    struct cursor cursor = {body, .failure = &ignored};
     struct pnm_header header = {0};
     if (body.size < 3 || (!isspace(body.data[2]) && body.data[2] != '#'))
         return false;
@@ -126,6 +138,8 @@ static bool take_text_bits(struct cursor *cursor, const struct pnm_header *heade
     if (row)
         memset(row, 0, binary_row_size(header));
     for (size_t x = 0; x < header->width; x++, cursor->at++) {
+        if (!is_wanted(cursor))
+            return false;
         skip_blanks(cursor);
         if (peek(cursor) != '0' && peek(cursor) != '1')
             return expected(cursor, "a 0 or a 1");
@@ -139,7 +153,7 @@ static bool take_text_values(struct cursor *cursor, const struct pnm_header *hea
 {
     for (size_t left = header->width * describe_samples(header).samples; left > 0; left--) {
         uint64_t value = 0;
-        if (!take_number(cursor, "a pixel's value", &value))
+        if (!is_wanted(cursor) || !take_number(cursor, "a pixel's value", &value))
             return false;
         if (value > header->maximum)
             return expected(cursor, "no value above the header's greatest");
@@ -171,7 +185,7 @@ static bool take_row(struct cursor *cursor, const struct pnm_header *header, uin
     if (row)
         memcpy(row, cursor->body.data + cursor->at, size);
     cursor->at += size;
-    return true;
+    return is_wanted(cursor);
 }
 
 static bool same_layout(const struct pnm_header *a, const struct pnm_header *b)
@@ -188,7 +202,7 @@ static bool survey(struct decoding *decoding, struct cursor cursor, const struct
     do {
         size_t start = cursor.at;
         struct pnm_header header = {0};
-        if (!take_header(&cursor, &header))
+        if (!is_wanted(&cursor) || !take_header(&cursor, &header))
             return false;
         if (!same_layout(&header, first))
             return failure_set(
@@ -230,7 +244,8 @@ static bool copy_pixels(struct decoding *decoding, struct cursor cursor, struct 
 
 bool read_pnm(struct decoding *decoding, struct bytes body, struct input *input)
 {
-    struct cursor start = {body, 0, decoding->arena->failure}, pixels = start;
+    struct cursor start = {body, 0, decoding->arena->failure, .arena = decoding->arena},
+                  pixels = start;
     struct pnm_header header = {0};
     struct raster *raster = &input->raster;
     input->kind = INPUT_IMAGE;

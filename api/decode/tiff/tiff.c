@@ -4,15 +4,8 @@
 
 #include "api/decode/array/array.h"
 #include "api/decode/readers.h"
-#include "api/decode/tiff/tiff_file.h"
+#include "api/decode/tiff/tiff_blocks.h"
 #include "api/decode/tiff/tiff_layout.h"
-
-enum {
-    // Tiles that overhang, and samples that are dropped, cost time though they give no pixels.
-    MAX_SAMPLES_PER_ALLOWED_PIXEL = 8,
-    ALWAYS_ALLOWED_SAMPLES = 1 << 22,
-    FAX_BYTES_PER_COLUMN = 32,
-};
 
 struct page_place {
     uint64_t offset, number;
@@ -30,10 +23,14 @@ struct tiff_reading {
     uint8_t *tile;
 };
 
-static bool is_thumbnail(TIFF *tiff)
+static bool is_thumbnail_or_mask(struct tiff_file *file)
 {
     uint32_t type = 0;
-    TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &type);
+    TIFFGetField(file->tiff, TIFFTAG_SUBFILETYPE, &type);
+    if (type & FILETYPE_MASK)
+        warnings_add(file->decoding->warnings,
+                     "The TIFF has a transparency mask, which was not "
+                     "applied. Mark such pixels with a no-data value, or with alpha.");
     return type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
 }
 
@@ -64,6 +61,8 @@ static bool go_to_page(struct tiff_reading *reading, uint64_t index, struct tiff
 {
     struct tiff_file *file = &reading->file;
     struct page_place place = reading->pages[index];
+    if (!arena_check_wanted(file->decoding->arena))
+        return false;
     file->page = place.number;
     file->complaint[0] = '\0';
     bool there = TIFFCurrentDirOffset(file->tiff) == place.offset ||
@@ -85,10 +84,12 @@ static bool list_pages(struct tiff_reading *reading)
             if (!reading->pages)
                 return false;
         }
+        if (!arena_check_wanted(file->decoding->arena))
+            return false;
         if (file->tag_fault)
             return tiff_refuse(file, file->tag_fault);
         // With nothing but thumbnails, the first stands for the picture.
-        bool wanted = !is_thumbnail(file->tiff);
+        bool wanted = !is_thumbnail_or_mask(file);
         if (wanted || file->page == 0)
             reading->pages[count] =
                 (struct page_place){TIFFCurrentDirOffset(file->tiff), file->page};
@@ -113,14 +114,25 @@ static bool list_pages(struct tiff_reading *reading)
 static void find_room_for_pages(struct tiff_reading *reading, const struct tiff_page *page)
 {
     struct tiff_file *file = &reading->file;
-    if (reading->contents.page_count > 1 || page->compressed || page->tiled || page->form.planar ||
-        page->needs_rendering || page->form.bits % 8)
+    if (reading->contents.page_count > 1 || page->compression != COMPRESSION_NONE || page->tiled ||
+        page->form.planar || page->needs_rendering || page->form.bits % 8)
         return;
     uint64_t offset = TIFFGetStrileOffset(file->tiff, 0);
     uint64_t factors[] = {page->width, page->height, page->form.samples, page->form.bits / 8};
     reading->only_page_offset = offset;
     if (offset > reading->pages[0].offset && offset < file->body.size)
         reading->contents.room_for_pages = (file->body.size - offset) / shape_size(4, factors);
+}
+
+static struct tiff_resolution read_resolution(TIFF *tiff)
+{
+    struct tiff_resolution resolution = {0};
+    uint16_t unit = RESUNIT_INCH;
+    TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &resolution.pixels_per_unit[0]);
+    TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &resolution.pixels_per_unit[1]);
+    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
+    resolution.unit = unit;
+    return resolution;
 }
 
 static bool plan_layout(struct tiff_reading *reading)
@@ -136,6 +148,7 @@ static bool plan_layout(struct tiff_reading *reading)
     contents->planar = form->planar;
     contents->displayable = form->colour ? form->dtype == DTYPE_UINT8 || form->dtype == DTYPE_UINT16
                                          : form->samples == 2 && form->has_alpha;
+    contents->resolution = read_resolution(reading->file.tiff);
     find_room_for_pages(reading, &first);
     if (!TIFFGetField(reading->file.tiff, TIFFTAG_IMAGEDESCRIPTION, &contents->description) ||
         !contents->description || (first.needs_rendering && contents->description[0] == '{'))
@@ -148,11 +161,6 @@ static uint64_t page_of_plane(const struct tiff_layout *layout, size_t index)
     return layout->past_only_page ? 0 : layout->planes[index] / layout->planes_per_page;
 }
 
-static uint64_t round_up(uint64_t length, uint64_t step)
-{
-    return (length + step - 1) / step * step;
-}
-
 static bool set_shape(struct tiff_reading *reading, struct raster *raster)
 {
     struct tiff_layout *layout = &reading->layout;
@@ -163,22 +171,6 @@ static bool set_shape(struct tiff_reading *reading, struct raster *raster)
     return set_raster_shape(reading->file.decoding, layout->rank, layout->shape, raster);
 }
 
-static uint64_t block_size(TIFF *tiff)
-{
-    return TIFFIsTiled(tiff) ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff);
-}
-
-// Rendering and some codecs hold a whole strip or tile of their own; the rest hold a few rows.
-static uint64_t library_memory(TIFF *tiff, const struct tiff_page *page)
-{
-    uint16_t compression = COMPRESSION_NONE;
-    TIFFGetField(tiff, TIFFTAG_COMPRESSION, &compression);
-    bool streams = compression <= COMPRESSION_LZW || compression == COMPRESSION_ADOBE_DEFLATE ||
-                   compression == COMPRESSION_DEFLATE || compression == COMPRESSION_PACKBITS;
-    return (uint64_t)page->block_width * FAX_BYTES_PER_COLUMN +
-           (streams && !page->needs_rendering ? 0 : 4 * block_size(tiff));
-}
-
 // Checks the chosen pages against each other and the limits, before any is decoded.
 static bool survey_pages(struct tiff_reading *reading, struct raster *raster)
 {
@@ -187,8 +179,7 @@ static bool survey_pages(struct tiff_reading *reading, struct raster *raster)
     if (!go_to_page(reading, page_of_plane(layout, 0), &reading->first) ||
         !set_shape(reading, raster))
         return false;
-    uint64_t samples_left =
-        decoding->limits->max_pixels * MAX_SAMPLES_PER_ALLOWED_PIXEL + ALWAYS_ALLOWED_SAMPLES;
+    struct tiff_effort effort = {0};
     for (size_t i = 0; i < layout->plane_count; i++) {
         struct tiff_page page = {0};
         if (!go_to_page(reading, page_of_plane(layout, i), &page))
@@ -200,36 +191,13 @@ static bool survey_pages(struct tiff_reading *reading, struct raster *raster)
                                " of the TIFF file differs from the first in size or type, "
                                "so they make no volume. Pick one with frame=.",
                                reading->file.page);
-        uint64_t factors[] = {round_up(page.width, page.block_width),
-                              page.tiled ? round_up(page.height, page.block_height) : page.height,
-                              page.form.samples / layout->planes_per_page};
-        uint64_t samples = shape_size(3, factors);
-        if (samples > samples_left)
-            return failure_caused(decoding->arena->failure, FAILURE_TOO_LARGE, CAUSE_PIXEL_LIMIT,
-                                  "The TIFF's tiles and channels hold over %d times the %" PRIu64
-                                  " pixels that are allowed.",
-                                  MAX_SAMPLES_PER_ALLOWED_PIXEL, decoding->limits->max_pixels);
-        samples_left -= samples;
-        uint64_t memory = library_memory(reading->file.tiff, &page);
+        if (!tiff_spend_on_plane(&reading->file, &page, layout->planes_per_page, &effort))
+            return false;
+        uint64_t memory = tiff_codec_memory(reading->file.tiff, &page);
         if (memory > reading->pixel_memory)
             reading->pixel_memory = memory;
     }
     return true;
-}
-
-static bool read_block(struct tiff_file *file, uint32_t block, uint8_t *to, size_t size)
-{
-    TIFF *tiff = file->tiff;
-    // Some codecs stop short without a word, and this memory may hold another request's data.
-    memset(to, 0, size);
-    int missing = 0;
-    if (TIFFGetStrileOffsetWithErr(tiff, block, &missing) == 0 && !missing && TIFFIsTiled(tiff) &&
-        TIFFGetStrileByteCount(tiff, block) == 0)
-        return true; // a sparse file leaves out its empty tiles
-    tmsize_t read = TIFFIsTiled(tiff) ? TIFFReadEncodedTile(tiff, block, to, (tmsize_t)size)
-                                      : TIFFReadEncodedStrip(tiff, block, to, (tmsize_t)size);
-    return (read == (tmsize_t)size && !file->complaint[0]) ||
-           tiff_refuse(file, "its pixels end early");
 }
 
 static bool read_tiles(struct tiff_reading *reading, const struct tiff_page *page, uint32_t top,
@@ -248,7 +216,7 @@ static bool read_tiles(struct tiff_reading *reading, const struct tiff_page *pag
         return false;
     for (size_t left = 0, at = 0; at < row_size; left += page->block_width, at += tile_row_size) {
         uint32_t block = TIFFComputeTile(file->tiff, (uint32_t)left, top, 0, sample);
-        if (!read_block(file, block, reading->tile, tile_row_size * page->block_height))
+        if (!tiff_read_block(file, page, block, reading->tile, tile_row_size * page->block_height))
             return false;
         size_t size = row_size - at < tile_row_size ? row_size - at : tile_row_size;
         for (size_t y = 0; y < rows; y++)
@@ -273,10 +241,10 @@ static bool read_blocks(struct tiff_reading *reading, const struct tiff_page *pa
             uint16_t sample = (uint16_t)(first_sample + plane);
             if (planes > 1 && !picture_needs_sample(picture, plane))
                 continue;
-            if (page->tiled
-                    ? !read_tiles(reading, page, top, sample, band, rows)
-                    : !read_block(&reading->file, TIFFComputeStrip(reading->file.tiff, top, sample),
-                                  band, size))
+            if (page->tiled ? !read_tiles(reading, page, top, sample, band, rows)
+                            : !tiff_read_block(&reading->file, page,
+                                               TIFFComputeStrip(reading->file.tiff, top, sample),
+                                               band, size))
                 return false;
         }
         if (!picture_take_band(picture, first_row + top, rows))
@@ -328,7 +296,12 @@ static bool choose_form(struct tiff_reading *reading, struct sample_form *form)
     const struct tiff_layout *layout = &reading->layout;
     struct decoding *decoding = reading->file.decoding;
     if (layout->samples_are_pixels)
-        *form = (struct sample_form){.bits = form->bits, .dtype = form->dtype, .samples = 1};
+        *form = (struct sample_form){.bits = form->bits,
+                                     .dtype = form->dtype,
+                                     .samples = 1,
+                                     .has_no_data = form->has_no_data,
+                                     .no_data = form->no_data};
+    form->has_alpha &= !layout->alpha_is_plane;
     form->channel_taken = layout->channel_taken;
     form->big_endian = layout->past_only_page && TIFFIsBigEndian(reading->file.tiff);
     form->unpacked = layout->within.length || layout->shape[layout->rank - 1] != row_width(reading);
@@ -339,7 +312,12 @@ static bool choose_form(struct tiff_reading *reading, struct sample_form *form)
             form->dtype = DTYPE_BOOL;
         return true;
     }
-    if (form->white_is_zero && dtypes[form->dtype].kind == 'f') {
+    // ImageJ measures what is stored, whatever the lookup table. It writes no fewer than 8 bits.
+    form->greys_are_display = layout->by_imagej && form->bits >= 8;
+    if (form->white_is_zero && form->greys_are_display) {
+        form->white_is_zero = false;
+        warn_of_inverting_table(decoding);
+    } else if (form->white_is_zero && dtypes[form->dtype].kind == 'f') {
         form->white_is_zero = false;
         warnings_add(decoding->warnings, "This TIFF shows low floats as white. They were read as "
                                          "stored; add invert=true to swap the foreground.");
@@ -390,10 +368,10 @@ static bool read_planes(struct tiff_reading *reading, struct raster *raster)
         if (!read_plane(reading, i, raster))
             return false;
     if (within.length && raster->opaque)
-        return failure_set(
-            reading->file.decoding->arena->failure, FAILURE_IMPOSSIBLE,
-            "The TIFF has transparency, and its channels or times lie within its pages. "
-            "Save it with those axes first.");
+        return failure_set(reading->file.decoding->arena->failure, FAILURE_IMPOSSIBLE,
+                           "The TIFF has transparency or no-data pixels, and its channels or times "
+                           "lie within its pages. "
+                           "Save it with those axes first.");
     uint8_t *pixels = reading->picture.pixels;
     size_t run = within.stride * dtypes[raster->dtype].size;
     for (size_t i = 0; within.length && i < count / within.stride; i++)
@@ -401,6 +379,19 @@ static bool read_planes(struct tiff_reading *reading, struct raster *raster)
     raster->rank = rank;
     memcpy(raster->shape, shape, sizeof shape);
     return true;
+}
+
+static void describe_raster(const struct tiff_reading *reading, struct raster *raster)
+{
+    const struct picture *picture = &reading->picture;
+    if (raster->opaque && picture->has_channel && picture->form.has_alpha && picture->form.planar)
+        warnings_add(reading->file.decoding->warnings,
+                     "The TIFF marks its plane %u as alpha, so pixels where that is 0 are "
+                     "background. If it is a channel, save the file as grey planes.",
+                     picture->form.alpha);
+    if (raster->shape[raster->rank - 1] == reading->first.width &&
+        raster->shape[raster->rank - 2] == reading->first.height)
+        place_tiff_geometry(reading->layout.geometry, reading->layout.first_is_time, raster);
 }
 
 bool read_tiff(struct decoding *decoding, struct bytes body, struct input *input)
@@ -411,6 +402,8 @@ bool read_tiff(struct decoding *decoding, struct bytes body, struct input *input
                 survey_pages(&reading, &input->raster) &&
                 tiff_open(&reading.file, reading.pixel_memory) &&
                 read_planes(&reading, &input->raster);
+    if (read)
+        describe_raster(&reading, &input->raster);
     tiff_close(&reading.file);
     return read;
 }

@@ -1,8 +1,11 @@
 #include "api/decode/tiff/tiff_file.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/decode/readers.h"
@@ -181,12 +184,75 @@ static void find_alpha(TIFF *tiff, struct sample_form *form)
         }
 }
 
+// GDAL's tag holds a number as text. Whether libtiff knows that depends on its version.
+static const char *no_data_text(TIFF *tiff)
+{
+    const TIFFField *field = TIFFFindField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ANY);
+    const char *text = NULL;
+    uint32_t count = 0;
+    if (!field || TIFFFieldDataType(field) != TIFF_ASCII)
+        return NULL;
+    if (!TIFFFieldPassCount(field))
+        return TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &text) ? text : NULL;
+    bool found = TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &count, &text) && text;
+    return found && memchr(text, '\0', count) ? text : NULL;
+}
+
+// A value that no sample can have marks no pixel.
+static void find_no_data(TIFF *tiff, struct sample_form *form)
+{
+    const char *text = no_data_text(tiff);
+    char *end = NULL, kind = dtypes[form->dtype].kind;
+    long double value = text ? strtold(text, &end) : 0; // exact for every 64-bit integer
+    if (!text || end == text)
+        return;
+    if (kind != 'f') {
+        long double range = ldexpl(1, (int)form->bits), least = kind == 'i' ? -range / 2 : 0;
+        form->has_no_data = value >= least && value < least + range && value == floorl(value);
+        form->no_data = form->has_no_data ? (uint64_t)(value < 0 ? value + range : value) : 0;
+    } else if (form->dtype == DTYPE_FLOAT64) {
+        double real = strtod(text, NULL) + 0.0; // never -0
+        memcpy(&form->no_data, &real, sizeof real);
+        form->has_no_data = true;
+    } else if (form->dtype == DTYPE_FLOAT32) {
+        // The usual value is the least float, which is often written with too few digits.
+        float real = fabsl(fabsl(value) / FLT_MAX - 1) < 1e-5
+                         ? copysignf(FLT_MAX, strtof(text, NULL))
+                         : strtof(text, NULL) + 0.0f;
+        memcpy(&form->no_data, &real, sizeof real);
+        form->has_no_data = true;
+    }
+}
+
+// Only this far in does libtiff say that it has no code for some depths and layouts.
+static bool check_rendering(struct tiff_file *file, unsigned photometric,
+                            const struct sample_form *form)
+{
+    char reason[1024];
+    TIFFRGBAImage image;
+    if (TIFFRGBAImageOK(file->tiff, reason) && TIFFRGBAImageBegin(&image, file->tiff, 1, reason)) {
+        TIFFRGBAImageEnd(&image);
+        return true;
+    }
+    const char *name = photometric == PHOTOMETRIC_SEPARATED ? "CMYK"
+                       : photometric == PHOTOMETRIC_YCBCR   ? "YCbCr"
+                       : photometric == PHOTOMETRIC_CIELAB  ? "Lab"
+                                                            : NULL;
+    if (!name)
+        return unsupported(file, "the PhotometricInterpretation", photometric);
+    return failure_set(file->decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+                       "Page %" PRIu64 " of the TIFF file is %s, with %u %ssamples of %u bits, "
+                       "which is not supported. Save it as RGB or grey.",
+                       file->page, name, form->samples, form->planar ? "planar " : "", form->bits);
+}
+
 static bool describe_samples(struct tiff_file *file, unsigned compression, struct tiff_page *page)
 {
     TIFF *tiff = file->tiff;
     struct sample_form *form = &page->form;
     form->bits = short_tag(tiff, TIFFTAG_BITSPERSAMPLE, 1);
     form->samples = short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
+    page->stored_samples = form->samples;
     form->planar =
         form->samples > 1 && short_tag(tiff, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
     bool is_fax = compression >= COMPRESSION_CCITTRLE && compression <= COMPRESSION_CCITTFAX4;
@@ -197,15 +263,16 @@ static bool describe_samples(struct tiff_file *file, unsigned compression, struc
         photometric = PHOTOMETRIC_RGB;
     }
     if (photometric > PHOTOMETRIC_MASK) {
-        char reason[1024];
         page->needs_rendering = true;
+        if (!check_rendering(file, photometric, form))
+            return false;
         *form = (struct sample_form){.bits = 8, .dtype = DTYPE_UINT8, .samples = 4, .colour = true};
-        return TIFFRGBAImageOK(tiff, reason) ||
-               unsupported(file, "the PhotometricInterpretation", photometric);
+        return true;
     }
     if (!find_dtype(file, form))
         return false;
     find_alpha(tiff, form);
+    find_no_data(tiff, form);
     form->colour = photometric == PHOTOMETRIC_RGB && form->samples >= 3;
     form->white = form->bits < 8 ? (1u << form->bits) - 1 : 0;
     form->white_is_zero = photometric == PHOTOMETRIC_MINISWHITE;
@@ -219,7 +286,7 @@ bool tiff_describe_page(struct tiff_file *file, struct tiff_page *page)
     *page = (struct tiff_page){.width = long_tag(tiff, TIFFTAG_IMAGEWIDTH, 0),
                                .height = long_tag(tiff, TIFFTAG_IMAGELENGTH, 0),
                                .tiled = TIFFIsTiled(tiff),
-                               .compressed = compression != COMPRESSION_NONE};
+                               .compression = compression};
     uint32_t strip_rows = long_tag(tiff, TIFFTAG_ROWSPERSTRIP, page->height);
     page->block_width = page->tiled ? long_tag(tiff, TIFFTAG_TILEWIDTH, 0) : page->width;
     page->block_height = page->tiled                 ? long_tag(tiff, TIFFTAG_TILELENGTH, 0)
@@ -229,6 +296,9 @@ bool tiff_describe_page(struct tiff_file *file, struct tiff_page *page)
         return tiff_refuse(file, "it has no pixels");
     if (!TIFFIsCODECConfigured(compression))
         return unsupported(file, "the Compression", compression);
+    if (compression == COMPRESSION_JPEG && short_tag(tiff, TIFFTAG_BITSPERSAMPLE, 1) != 8)
+        return unsupported(file, "JPEG data with a BitsPerSample of",
+                           short_tag(tiff, TIFFTAG_BITSPERSAMPLE, 1));
     if (long_tag(tiff, TIFFTAG_IMAGEDEPTH, 1) != 1 || long_tag(tiff, TIFFTAG_TILEDEPTH, 1) != 1)
         return unsupported(file, "an ImageDepth of", long_tag(tiff, TIFFTAG_IMAGEDEPTH, 1));
     return describe_samples(file, compression, page);

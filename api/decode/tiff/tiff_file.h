@@ -29,8 +29,10 @@ bool tiff_refuse(struct tiff_file *file, const char *otherwise);
 struct tiff_page {
     uint32_t width, height;
     uint32_t block_width, block_height; // of a strip or a tile
-    bool tiled, compressed;
-    bool needs_rendering; // CMYK, YCbCr or Lab, which libtiff turns into RGB
+    uint16_t compression;
+    bool tiled;
+    bool needs_rendering;    // CMYK, YCbCr or Lab, which libtiff turns into RGB
+    unsigned stored_samples; // for each pixel, before any rendering
     struct sample_form form;
 };
 

@@ -1,12 +1,12 @@
 #include "api/decode/tiff/tiff_layout.h"
 
-#include <cjson/cJSON.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/decode/array/array.h"
+#include "api/decode/tiff/ome.h"
 
 enum { MAX_AXES = 12, CJSON_BYTES_PER_BYTE = 48 };
 
@@ -64,8 +64,8 @@ static bool has_pages(struct decoding *decoding, const struct tiff_contents *con
 
 static uint64_t imagej_length(const char *description, const char *key)
 {
-    const char *found = strstr(description, key);
-    return found ? strtoull(found + strlen(key), NULL, 10) : 1;
+    const char *value = imagej_value(description, key);
+    return value ? strtoull(value, NULL, 10) : 1;
 }
 
 static bool imagej_axes(struct decoding *decoding, const struct tiff_contents *contents,
@@ -74,11 +74,11 @@ static bool imagej_axes(struct decoding *decoding, const struct tiff_contents *c
     const char *text = contents->description;
     *axes = (struct axis_list){3,
                                "TZC",
-                               {imagej_length(text, "\nframes="), imagej_length(text, "\nslices="),
-                                imagej_length(text, "\nchannels=")},
+                               {imagej_length(text, "frames"), imagej_length(text, "slices"),
+                                imagej_length(text, "channels")},
                                1};
     if (count_planes(axes) == 1) {
-        uint64_t images = imagej_length(text, "\nimages=");
+        uint64_t images = imagej_length(text, "images");
         axes->letters[1] = 'I';
         axes->lengths[1] = images > contents->page_count ? images : contents->page_count;
     }
@@ -90,60 +90,16 @@ static bool imagej_axes(struct decoding *decoding, const struct tiff_contents *c
     return false;
 }
 
-// The attributes of an XML start tag.
-struct element {
-    const char *start, *end;
-};
-
-// Finds the next element of this name, with or without a namespace prefix.
-static bool next_element(const char *from, const char *name, struct element *element)
-{
-    size_t size = strlen(name);
-    while ((from = strchr(from, '<'))) {
-        const char *word = ++from;
-        from += strcspn(from, ":<>/ \t\r\n");
-        if (*from == ':') {
-            word = ++from;
-            from += strcspn(from, "<>/ \t\r\n");
-        }
-        if ((size_t)(from - word) == size && memcmp(word, name, size) == 0) {
-            *element = (struct element){from, from + strcspn(from, "<>")};
-            return true;
-        }
-    }
-    return false;
-}
-
-// The attribute's value, up to its closing quote and beyond; NULL if there is none.
-static const char *find_attribute(struct element element, const char *name)
-{
-    size_t size = strlen(name);
-    for (const char *at = element.start; (size_t)(element.end - at) > size + 1; at++)
-        if (isspace((unsigned char)*at) && memcmp(at + 1, name, size) == 0 &&
-            (at[size + 1] == '=' || at[size + 1] == ' '))
-            return at + size + 1 + strspn(at + size + 1, " =\"'");
-    return NULL;
-}
-
-static uint64_t number_attribute(struct element element, const char *name, uint64_t otherwise)
-{
-    const char *value = find_attribute(element, name);
-    return value ? strtoull(value, NULL, 10) : otherwise;
-}
-
 static bool ome_axes(struct decoding *decoding, const struct tiff_contents *contents,
-                     struct element pixels, struct axis_list *axes, struct tiff_layout *layout)
+                     const struct ome_image *image, struct axis_list *axes,
+                     struct tiff_layout *layout)
 {
-    const char *order = find_attribute(pixels, "DimensionOrder");
-    if (!order || strncmp(order, "XY", 2) != 0 || strspn(order + 2, "ZCT") != 3)
-        order = "XYZCT";
     *axes = (struct axis_list){.plane_size = 1};
-    for (const char *letter = order + 2; letter < order + 5; letter++) {
-        char name[] = {'S', 'i', 'z', 'e', *letter, '\0'};
-        uint64_t length = number_attribute(pixels, name, 1);
-        if (*letter == 'C' && length % contents->samples == 0) // SizeC counts R, G and B
+    for (unsigned axis = 0; axis < OME_AXES; axis++) {
+        uint64_t length = image->lengths[axis];
+        if (image->letters[axis] == 'C' && length % contents->samples == 0) // it counts R, G and B
             length /= contents->samples;
-        insert_axis(axes, 0, *letter, length);
+        insert_axis(axes, axis, image->letters[axis], length);
     }
     struct tiff_contents with_own_pages = *contents;
     with_own_pages.room_for_pages = 0;
@@ -157,7 +113,7 @@ static bool ome_axes(struct decoding *decoding, const struct tiff_contents *cont
 
 // TiffData elements may put the planes on other pages than DimensionOrder implies.
 static bool apply_ome_pages(struct decoding *decoding, const struct tiff_contents *contents,
-                            struct element pixels, const struct axis_list *axes,
+                            const struct ome_image *image, const struct axis_list *axes,
                             struct tiff_layout *layout)
 {
     uint64_t total = count_planes(axes), listed = 0;
@@ -166,18 +122,12 @@ static bool apply_ome_pages(struct decoding *decoding, const struct tiff_content
         return false;
     for (uint32_t plane = 0; plane < total; plane++)
         pages[plane] = plane;
-    struct element data = pixels, next_image;
-    bool is_last = !next_element(pixels.end, "Pixels", &next_image);
-    while (listed < total && next_element(data.end, "TiffData", &data) &&
-           (is_last || data.start < next_image.start)) {
-        uint64_t plane = 0, page = number_attribute(data, "IFD", 0);
-        for (unsigned axis = 0; axis < axes->count; axis++) {
-            char name[] = {'F', 'i', 'r', 's', 't', axes->letters[axis], '\0'};
-            plane = plane * axes->lengths[axis] + number_attribute(data, name, 0);
-        }
-        uint64_t count =
-            number_attribute(data, "PlaneCount", find_attribute(data, "IFD") ? 1 : total);
-        for (; count > 0 && plane < total; count--, listed++) {
+    for (size_t i = 0; i < image->placement_count && listed < total; i++) {
+        const struct ome_placement *placement = &image->placements[i];
+        uint64_t plane = 0, page = placement->page;
+        for (unsigned axis = 0; axis < OME_AXES; axis++)
+            plane = plane * axes->lengths[axis] + placement->first[axis];
+        for (uint64_t left = placement->count; left > 0 && plane < total; left--, listed++) {
             if (page >= contents->page_count)
                 return failure_set(decoding->arena->failure, FAILURE_MALFORMED,
                                    "The TIFF's OME description names page %" PRIu64
@@ -196,6 +146,7 @@ static bool apply_ome_pages(struct decoding *decoding, const struct tiff_content
 struct shaped {
     struct axis_list axes;
     bool named, truncated;
+    struct geometry geometry;
 };
 
 static void take_shape(const cJSON *json, struct shaped *shaped)
@@ -218,8 +169,10 @@ static void take_shape(const cJSON *json, struct shaped *shaped)
     shaped->axes = axes;
 }
 
-static bool parse_shaped(struct arena *arena, const char *description, struct shaped *shaped)
+static bool parse_shaped(struct arena *arena, const struct tiff_contents *contents,
+                         struct shaped *shaped)
 {
+    const char *description = contents->description;
     if (description[0] != '{' || !strstr(description, "\"shape\""))
         return true;
     uint64_t memory = (uint64_t)strlen(description) * CJSON_BYTES_PER_BYTE;
@@ -227,6 +180,7 @@ static bool parse_shaped(struct arena *arena, const char *description, struct sh
         return false;
     cJSON *json = cJSON_Parse(description);
     take_shape(json, shaped);
+    shaped->geometry = geometry_of_tifffile(&contents->resolution, json);
     cJSON_Delete(json);
     arena_refund(arena, memory);
     return true;
@@ -255,6 +209,7 @@ static bool place_samples(struct decoding *decoding, const struct tiff_contents 
     if (are_channels)
         remove_axis(axes, place);
     layout->samples_are_pixels = !are_channels;
+    layout->alpha_is_plane = !shaped->named && picked && contents->samples == 4;
     return true;
 }
 
@@ -302,13 +257,40 @@ static bool pick_axis(struct decoding *decoding, struct axis_list *axes, char le
     const char *noun = is_channel ? "channels" : letter == 'T' ? "time points" : "pages or series";
     if (!given || index >= length)
         return failure_set(decoding->arena->failure, FAILURE_IMPOSSIBLE,
-                           "The TIFF has %" PRIu64 " %s. Pick one with %s=0 to %" PRIu64 ".",
-                           length, noun, is_channel ? "channel" : "frame", length - 1);
+                           "The TIFF has %" PRIu64 " %s. Pick one with %s=0 to %" PRIu64 "%s.",
+                           length, noun, option_name(option), length - 1,
+                           letter == 'T' && !given ? ", or label each with batch=true" : "");
     decoding->options_used |= OPTION_BIT(option);
     if (length > 1)
         *pick = (struct axis_pick){shape_size(axes->count - place - 1, axes->lengths + place + 1),
                                    length, index};
     axes->letters[place] = '\0';
+    return true;
+}
+
+static bool refuse_axes_within(struct decoding *decoding)
+{
+    return failure_set(decoding->arena->failure, FAILURE_IMPOSSIBLE,
+                       "The TIFF's channels and times cut across its pages. "
+                       "Save it with those axes first.");
+}
+
+// Makes time the first axis of `axes`, and says how it lay among the planes.
+static bool bring_time_first(struct decoding *decoding, struct axis_list *axes,
+                             struct axis_pick *time)
+{
+    unsigned place = 0;
+    while (axes->letters[place] != 'T' || axes->lengths[place] == 1)
+        place++;
+    uint64_t length = axes->lengths[place];
+    uint64_t stride = shape_size(axes->count - place - 1, axes->lengths + place + 1);
+    if (shape_size(place, axes->lengths) > 1) {
+        if (stride % axes->plane_size)
+            return refuse_axes_within(decoding);
+        *time = (struct axis_pick){.stride = stride / axes->plane_size, .length = length};
+    }
+    remove_axis(axes, place);
+    insert_axis(axes, 0, 'T', length);
     return true;
 }
 
@@ -318,15 +300,14 @@ static bool is_picked(struct axis_pick pick, uint64_t position)
 }
 
 static bool choose_planes(struct decoding *decoding, const struct axis_list *axes,
-                          struct axis_pick picks[2], struct tiff_layout *layout)
+                          struct axis_pick picks[2], struct axis_pick time,
+                          struct tiff_layout *layout)
 {
     for (size_t i = 0; i < 2; i++) {
         if (picks[i].stride % axes->plane_size == 0)
             continue;
         if (layout->within.length || axes->plane_size % (picks[i].stride * picks[i].length))
-            return failure_set(decoding->arena->failure, FAILURE_IMPOSSIBLE,
-                               "The TIFF's channels and times cut across its pages. "
-                               "Save it with those axes first.");
+            return refuse_axes_within(decoding);
         layout->within = picks[i];
         picks[i].length = 0;
     }
@@ -335,10 +316,15 @@ static bool choose_planes(struct decoding *decoding, const struct axis_list *axe
         return failure_caused(decoding->arena->failure, FAILURE_TOO_LARGE, CAUSE_PIXEL_LIMIT,
                               "The TIFF has more planes than any limit on pixels can allow.");
     layout->planes = arena_alloc(decoding->arena, total * sizeof *layout->planes);
-    for (uint32_t plane = 0; layout->planes && plane < total; plane++)
+    uint64_t planes_per_time = total / time.length;
+    for (uint64_t i = 0; layout->planes && i < total; i++) {
+        uint64_t within = i % planes_per_time;
+        uint64_t plane = (within / time.stride * time.length + i / planes_per_time) * time.stride +
+                         within % time.stride;
         if (is_picked(picks[0], plane * axes->plane_size) &&
             is_picked(picks[1], plane * axes->plane_size))
-            layout->planes[layout->plane_count++] = plane;
+            layout->planes[layout->plane_count++] = (uint32_t)plane;
+    }
     return layout->planes != NULL;
 }
 
@@ -371,43 +357,56 @@ static bool apply_options(struct decoding *decoding, const struct tiff_contents 
                           struct axis_list axes, struct tiff_layout *layout)
 {
     struct axis_pick picks[2] = {{0}};
+    struct axis_pick time = {.stride = 1, .length = 1};
+    bool has_times = false;
     char frames = memchr(axes.letters, 'I', axes.count) ? 'I' : 'T';
     for (unsigned axis = 0; axis < axes.count; axis++) {
         if (axes.letters[axis] == 'T' && axes.lengths[axis] > 1)
-            frames = 'T';
+            has_times = true;
         // A lone channel of RGB leaves `channel` to pick a colour.
         if (axes.letters[axis] == 'C' && axes.lengths[axis] == 1 && contents->samples > 1)
             axes.letters[axis] = 'Q';
     }
+    layout->first_is_time =
+        has_times && decoding->options->batch && !option_given(decoding->options, OPTION_FRAME);
     if (!pick_axis(decoding, &axes, 'C', OPTION_CHANNEL, &picks[0]) ||
-        !pick_axis(decoding, &axes, frames, OPTION_FRAME, &picks[1]))
+        !(layout->first_is_time
+              ? bring_time_first(decoding, &axes, &time)
+              : pick_axis(decoding, &axes, has_times ? 'T' : frames, OPTION_FRAME, &picks[1])))
         return false;
     layout->channel_taken = decoding->options_used & OPTION_BIT(OPTION_CHANNEL);
-    return choose_planes(decoding, &axes, picks, layout) && keep_other_axes(decoding, axes, layout);
+    return choose_planes(decoding, &axes, picks, time, layout) &&
+           keep_other_axes(decoding, axes, layout);
 }
 
 bool plan_tiff_layout(struct decoding *decoding, const struct tiff_contents *contents,
                       struct tiff_layout *layout)
 {
-    *layout = (struct tiff_layout){.planes_per_page = 1};
+    *layout = (struct tiff_layout){.planes_per_page = 1,
+                                   .geometry = geometry_of_tags(&contents->resolution)};
     const char *text = contents->description;
     struct shaped shaped = {0};
     struct axis_list axes;
-    struct element ome, pixels;
-    if (!parse_shaped(decoding->arena, text, &shaped))
+    struct ome_image ome;
+    if (!parse_shaped(decoding->arena, contents, &shaped))
         return false;
     layout->stored_values = shaped.axes.count > 0;
     if (layout->stored_values) {
+        layout->geometry = shaped.geometry;
         if (shaped_axes(decoding, contents, &shaped, layout))
             return apply_options(decoding, contents, shaped.axes, layout);
         layout->samples_are_pixels = false;
     } else if (strncmp(text, "ImageJ=", 7) == 0 || strncmp(text, "SCIFIO=", 7) == 0) {
+        layout->by_imagej = true;
+        layout->geometry = geometry_of_imagej(&contents->resolution, text);
         if (imagej_axes(decoding, contents, &axes, layout))
             return apply_options(decoding, contents, axes, layout);
-    } else if (next_element(text, "OME", &ome) && next_element(ome.end, "Pixels", &pixels)) {
-        if (ome_axes(decoding, contents, pixels, &axes, layout))
+    } else if (parse_ome(decoding, text, &ome) && ome.found) {
+        if (ome.geometry.spacing[2] > 0)
+            layout->geometry = ome.geometry;
+        if (ome_axes(decoding, contents, &ome, &axes, layout))
             return apply_options(decoding, contents, axes, layout) &&
-                   apply_ome_pages(decoding, contents, pixels, &axes, layout);
+                   apply_ome_pages(decoding, contents, &ome, &axes, layout);
     }
     axes = (struct axis_list){1, "I", {contents->page_count}, 1};
     return decoding->arena->failure->kind == FAILURE_NONE &&

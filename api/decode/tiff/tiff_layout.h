@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/decode/decode.h"
+#include "api/decode/tiff/tiff_geometry.h"
 
 struct tiff_contents {
     const char *description; // never NULL
@@ -14,6 +15,7 @@ struct tiff_contents {
     uint64_t width, height, samples;
     bool planar;
     bool displayable; // its samples make a colour, or a grey and its alpha
+    struct tiff_resolution resolution;
 };
 
 // One index along an axis, whose items are `stride` apart.
@@ -36,8 +38,12 @@ struct tiff_layout {
     bool stored_values;      // rather than those displayed
     bool samples_are_pixels; // rather than channels
     bool channel_taken;
+    bool alpha_is_plane; // its writer only guessed that a sample is alpha
+    bool by_imagej;
+    bool first_is_time;
+    struct geometry geometry; // of z, y and x
 };
 
-// Applies `channel` and `frame`. On false, arena->failure says why.
+// Applies `channel`, `frame` and `batch`. On false, arena->failure says why.
 bool plan_tiff_layout(struct decoding *decoding, const struct tiff_contents *contents,
                       struct tiff_layout *layout);

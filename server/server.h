@@ -16,6 +16,7 @@ struct server {
     struct queue line_for_memory; // with one lane, for the request whose arena is patient
     struct clients clients;
     struct metrics metrics;
+    bool listens_on_loopback;
     uint32_t instance; // random; starts each request id
     _Atomic uint64_t next_request;
     _Atomic unsigned accepted; // jobs that were admitted and are not yet delivered

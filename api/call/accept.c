@@ -92,3 +92,10 @@ enum coding accepted_coding(const char *accept_encoding)
         return CODING_NONE;
     return zstd >= gzip ? CODING_ZSTD : CODING_GZIP;
 }
+
+bool merely_offers_gzip(const char *accept_encoding)
+{
+    double identity = coding_quality(accept_encoding, "identity");
+    return accepted_coding(accept_encoding) == CODING_GZIP &&
+           (identity == UNMENTIONED || identity >= coding_quality(accept_encoding, "gzip"));
+}

@@ -9,3 +9,5 @@ size_t accepted_outputs(const char *accept, enum output outputs[OUTPUT_COUNT]);
 
 // zstd wins a tie with gzip. `accept_encoding` may be NULL.
 enum coding accepted_coding(const char *accept_encoding);
+// Whether the coding would be gzip, though the header does not rank it above none at all.
+bool merely_offers_gzip(const char *accept_encoding);

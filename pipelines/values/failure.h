@@ -11,10 +11,12 @@ enum failure_kind {
     FAILURE_BAD_OPTION,     // an option's value is unreadable, missing or contradicted
     FAILURE_UNKNOWN_OPTION, // there is no option of that name
     FAILURE_UNAUTHORIZED,
+    FAILURE_FORBIDDEN, // to the web page that asks
     FAILURE_NO_ROUTE,
     FAILURE_NO_GRAPH,
     FAILURE_METHOD,
     FAILURE_TOO_LARGE,
+    FAILURE_URL_TOO_LONG,
     FAILURE_UNKNOWN_FORMAT,
     FAILURE_INAPPLICABLE, // an option has no meaning for this input or algorithm
     FAILURE_IMPOSSIBLE,   // well formed, but has no answer

@@ -150,6 +150,7 @@ bool client_has_left(struct client *client, bool takes_interim_replies)
 void client_linger(struct client *client)
 {
     client->deadline = clock_seconds() + LINGER_SECONDS;
+    client->closing = true;
     client->idle = true; // its answer is out, so it may give way to a newcomer
     shutdown(client->socket, SHUT_WR);
     struct pollfd watch = {client->socket, POLLIN, 0};

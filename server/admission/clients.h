@@ -23,7 +23,7 @@ struct client {
     int socket;
     _Atomic double deadline; // INFINITY while it is the daemon that is working
     _Atomic bool idle, dropped;
-    bool probed;
+    bool probed, closing;
 };
 
 void clients_init(struct clients *clients, uint64_t limit, double patience, double min_rate);

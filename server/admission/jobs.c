@@ -82,9 +82,9 @@ static bool attempt(struct request *request, bool *may_repeat)
 {
     request->call =
         api_prepare(request->server->engine, &request->question, &request->arena, &request->timing);
+    bool executed = request->call && execute_on_lane(request);
     if (request->call)
         request->algorithm = api_call_algorithm(request->call);
-    bool executed = request->call && execute_on_lane(request);
     *may_repeat = !executed || !request->question.graph_name;
     return executed && api_respond(request->call, &request->timing, &request->reply);
 }

@@ -1,4 +1,5 @@
 // The daemon's life: start, watch over the clients and the device, drain, stop.
+#include <dirent.h>
 #include <inttypes.h>
 #include <malloc.h>
 #include <signal.h>
@@ -13,8 +14,10 @@
 #include "server/http/address.h"
 #include "server/http/http.h"
 #include "server/observe/log.h"
+#include "server/observe/log_writer.h"
 
 enum { SMALL_BUDGET = 64 << 20, TICK_NANOSECONDS = 50 * 1000 * 1000 };
+enum { SPARE_CONNECTIONS = 64, SPARE_FILES = 16 }; // the latter for the driver and /metrics
 
 // After losing the device: long enough for probes to see it, and for the 503s to go out.
 static const double LOST_LEAST_SECONDS = 1, LOST_MOST_SECONDS = 5;
@@ -70,11 +73,46 @@ static bool open_engine(struct server *server)
     return server->engine;
 }
 
-static bool assemble(struct server *server)
+static uint64_t count_open_files(void)
 {
-    if (!open_engine(server))
+    uint64_t count = 0;
+    DIR *folder = opendir("/proc/self/fd");
+    while (folder && readdir(folder))
+        count++;
+    if (folder)
+        closedir(folder);
+    return count;
+}
+
+// With no descriptor free, accepting fails at once and for ever, and no idle connection gives way.
+static bool fit_connections(struct settings *settings)
+{
+    struct rlimit files = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_NOFILE, &files);
+    uint64_t limit = files.rlim_cur, taken = count_open_files() + SPARE_FILES;
+    if (limit < taken + 2) {
+        log_message(LOG_ERROR,
+                    "The limit of %" PRIu64 " open files leaves none for connections. Raise it "
+                    "with ulimit -n.",
+                    limit);
         return false;
-    const struct settings *settings = server->settings;
+    }
+    uint64_t room = limit - taken;
+    settings->spare_connections = room / 2 < SPARE_CONNECTIONS ? room / 2 : SPARE_CONNECTIONS;
+    if (settings->max_connections > room - settings->spare_connections) {
+        settings->max_connections = room - settings->spare_connections;
+        log_message(LOG_WARNING,
+                    "--max-connections is lowered to %" PRIu64 " to fit the limit of %" PRIu64
+                    " open files. Raise that with ulimit -n.",
+                    settings->max_connections, limit);
+    }
+    return true;
+}
+
+static bool assemble(struct server *server, struct settings *settings)
+{
+    if (!open_engine(server) || !fit_connections(settings))
+        return false;
     const struct gpu_info *info = gpu_describe(server->engine->device);
     log_message(LOG_INFO, "Skerry %s on %s (%s, %s)", SKERRY_VERSION, info->name, info->kind,
                 info->driver);
@@ -155,20 +193,25 @@ int command_serve(struct settings *settings)
     if (!listener_open(&listener, settings->listen))
         return EXIT_FAILURE;
 
+    server.listens_on_loopback = listener.local && !listener.path;
+    log_writer_start();
     int status = EXIT_FAILURE;
     struct MHD_Daemon *http = NULL;
-    if (assemble(&server) && !(http = http_start(&server, listener.socket)))
+    if (assemble(&server, settings) && !(http = http_start(&server, listener.socket)))
         log_message(LOG_ERROR, "Cannot start the HTTP server.");
     if (http) {
         announce(&server, &listener);
         status = supervise(&server);
     }
     listener_unlink(&listener);
+    if (status == EXIT_SUCCESS) {
+        http_stop(http);
+        engine_close(server.engine);
+        log_message(LOG_INFO, "Stopped.");
+    }
+    log_writer_flush();
     // Threads may be stuck in the driver, and an orderly exit would wait for them.
     if (status != EXIT_SUCCESS)
         _exit(status);
-    http_stop(http);
-    engine_close(server.engine);
-    log_message(LOG_INFO, "Stopped.");
-    return EXIT_SUCCESS;
+    return status;
 }

@@ -31,6 +31,8 @@ static const struct flag flags[] = {
      .help = "auto, gpu, cpu, an index, or part of a name"},
     {"token", "TOKEN", FLAG_SECRET, AT(token), .help = "Require this bearer token"},
     {"token-file", "PATH", FLAG_SECRET, AT(token_file), .help = "Require the token in this file"},
+    {"allow-origin", "ORIGINS", FLAG_TEXT, AT(allow_origin),
+     .help = "Other web pages that may call, or *"},
     {"max-body", "SIZE", FLAG_SIZE, AT(limits.max_body), ANY_SIZE,
      .help = "Largest body, packed or unpacked"},
     {"max-pixels", "SIZE", FLAG_SIZE, AT(limits.max_pixels), ANY_INDEX,

@@ -12,12 +12,15 @@ enum { MAX_TOKEN = 1024 };
 struct settings {
     const char *listen, *device;
     const char *token, *token_file; // once read, `token` holds the file's too; NULL for none
+    const char *allow_origin;       // separated by commas; or NULL
     struct limits limits;
     uint64_t max_memory, max_device_memory, max_queue, max_connections, min_rate;
     double timeout, client_timeout, hang_timeout;
     const char *log_format;
     bool portable, poison_pools;
 
+    uint64_t
+        spare_connections; // beyond max_connections, so that probes are answered and jobs get a 429
     char token_in_file[MAX_TOKEN + 3];
 };
 

@@ -86,6 +86,18 @@ static void remove_if_stale(const struct endpoint *endpoint)
     close(probe);
 }
 
+bool address_is_local(const struct sockaddr *address)
+{
+    if (address->sa_family == AF_INET)
+        return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> IN_CLASSA_NSHIFT ==
+               IN_LOOPBACKNET;
+    if (address->sa_family != AF_INET6)
+        return address->sa_family == AF_UNIX;
+    const struct in6_addr *ip6 = &((const struct sockaddr_in6 *)address)->sin6_addr;
+    return IN6_IS_ADDR_LOOPBACK(ip6) ||
+           (IN6_IS_ADDR_V4MAPPED(ip6) && ip6->s6_addr[12] == IN_LOOPBACKNET);
+}
+
 static void describe_bound(struct listener *listener, struct endpoint *endpoint)
 {
     char host[64] = "", port[8] = "";
@@ -95,8 +107,7 @@ static void describe_bound(struct listener *listener, struct endpoint *endpoint)
     bool ip6 = endpoint->any.sa_family == AF_INET6;
     snprintf(listener->url, sizeof listener->url, ip6 ? "http://[%s]:%s" : "http://%s:%s", host,
              port);
-    listener->local = ip6 ? IN6_IS_ADDR_LOOPBACK(&endpoint->ip6.sin6_addr)
-                          : ntohl(endpoint->ip4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    listener->local = address_is_local(&endpoint->any);
 }
 
 bool listener_open(struct listener *listener, const char *address)

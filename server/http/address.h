@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/socket.h>
 
 struct listener {
     int socket;
@@ -14,6 +15,8 @@ struct listener {
 bool listener_open(struct listener *listener, const char *address);
 // Returns a socket whose calls time out, or -1. A wildcard host is reached over loopback.
 int address_connect(const char *address, int timeout_seconds);
+
+bool address_is_local(const struct sockaddr *address); // loopback, or a Unix socket
 
 // Removes the socket's file, if there is one.
 void listener_unlink(const struct listener *listener);

@@ -5,15 +5,19 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <string.h>
+#include <strings.h>
 
+#include "api/call/accept.h"
+#include "server/http/address.h"
 #include "server/http/request.h"
 
 enum {
     // Holds the headers, and then the body piece by piece. More is no faster for large bodies,
     // and is slower for small ones, since it is cleared for every request.
-    CONNECTION_MEMORY = 256 << 10,
-    // Beyond --max-connections, so that probes are answered and jobs get a 429.
-    SPARE_CONNECTIONS = 64,
+    CONNECTION_MEMORY = 320 << 10,
+    // What a URL may take of that, with the library's record of each parameter.
+    MAX_URL = 256 << 10,
+    PARAMETER_RECORD = 56,
     // Unix sockets do not grow their buffers as TCP does. The kernel caps this at wmem_max.
     UNIX_SEND_BUFFER = 4 << 20,
 };
@@ -89,6 +93,18 @@ static const char *header(struct MHD_Connection *connection, const char *name)
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
+// On this host, gzip takes far longer than sending the bytes that it saves.
+static const char *codings_worth_using(struct MHD_Connection *connection)
+{
+    const char *offered = header(connection, "Accept-Encoding");
+    if (!offered || !merely_offers_gzip(offered) || header(connection, "Forwarded") ||
+        header(connection, "X-Forwarded-For") || header(connection, "Via"))
+        return offered;
+    const struct sockaddr *peer =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    return !peer || address_is_local(peer) ? NULL : offered;
+}
+
 static bool read_question(struct request *request, struct MHD_Connection *connection)
 {
     struct arena *arena = &request->arena;
@@ -106,38 +122,69 @@ static bool read_question(struct request *request, struct MHD_Connection *connec
     question->content_type = header(connection, "Content-Type");
     question->content_encoding = header(connection, "Content-Encoding");
     question->accept = header(connection, "Accept");
-    question->accept_encoding = header(connection, "Accept-Encoding");
+    question->accept_encoding = codings_worth_using(connection);
     return request->failure.kind == FAILURE_NONE;
+}
+
+// A proxy in front could read an unclear length differently, and so smuggle a request past itself.
+static enum MHD_Result note_framing(void *context, enum MHD_ValueKind kind, const char *name,
+                                    const char *value)
+{
+    (void)kind;
+    struct request_head *head = context;
+    if (strpbrk(name, " \t")) {
+        head->unclear_framing = "A header's name holds white space.";
+    } else if (!strcasecmp(name, "Content-Length")) {
+        if (head->content_length && strcmp(head->content_length, value))
+            head->unclear_framing =
+                "The request has two different Content-Length headers. Send one.";
+        head->content_length = value;
+    } else if (!strcasecmp(name, "Transfer-Encoding")) {
+        if (head->transfer_encoding || strcasecmp(value, "chunked"))
+            head->unclear_framing = "Transfer-Encoding can only be chunked, and come once. Name "
+                                    "compression in Content-Encoding.";
+        head->transfer_encoding = value;
+    }
+    if (head->content_length && head->transfer_encoding)
+        head->unclear_framing =
+            "The request has both Content-Length and Transfer-Encoding. Send one.";
+    return MHD_YES;
+}
+
+// NULL if the connection is to take no more requests.
+static struct client *client_of(struct MHD_Connection *connection)
+{
+    struct client *client =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    return client && !client->closing ? client : NULL;
 }
 
 static struct request *open_request(struct server *server, struct MHD_Connection *connection,
                                     const char *path, const char *method, const char *version)
 {
-    struct client *client =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    struct client *client = client_of(connection);
     struct request_head head = {
         .method = method,
         .path = path,
         .authorization = header(connection, "Authorization"),
         .origin = header(connection, "Origin"),
         .request_id = header(connection, "X-Request-Id"),
-        .content_length = header(connection, "Content-Length"),
-        .transfer_encoding = header(connection, "Transfer-Encoding"),
+        .host = header(connection, "Host"),
         .is_http_1_0 = !strcmp(version, MHD_HTTP_VERSION_1_0),
     };
+    MHD_get_connection_values(connection, MHD_HEADER_KIND, note_framing, &head);
     return client ? request_create(server, client, &head) : NULL;
 }
 
 // The library cannot reply in the middle of a body, and resets a client that is still sending
 // one. So this reply is written by hand, at once, and the rest of the body is then discarded.
-static enum MHD_Result refuse_body(void **slot)
+static void refuse_and_close(struct request *request)
 {
-    struct request *request = *slot;
     struct client *client = request->client;
     const struct api_problem *problem = &request->problem;
     request_seal(request, true);
 
-    char text[sizeof problem->json + 1024];
+    char text[sizeof problem->json + MAX_ORIGIN + 1024];
     int size = snprintf(text, sizeof text, "HTTP/1.1 %u %s\r\nContent-Length: %zu\r\n",
                         problem->status, MHD_get_reason_phrase_for(problem->status), problem->size);
     for (size_t i = 0; i < request->header_count; i++)
@@ -148,9 +195,33 @@ static enum MHD_Result refuse_body(void **slot)
     bool sent = send(client->socket, text, (size_t)size, MSG_NOSIGNAL) == size;
 
     request_destroy(request, sent ? DELIVERED : CLIENT_LEFT);
-    *slot = NULL;
     client_linger(client);
+}
+
+static enum MHD_Result refuse_body(void **slot)
+{
+    refuse_and_close(*slot);
+    *slot = NULL;
     return MHD_NO;
+}
+
+// Called before the library parses the URL, which could leave it no memory to reply with.
+static void *on_url(void *context, const char *url, struct MHD_Connection *connection)
+{
+    size_t cost = 0;
+    for (const char *at = url; at && *at; at++)
+        cost += *at == '&' ? 1 + PARAMETER_RECORD : 1;
+    struct client *client = cost > MAX_URL ? client_of(connection) : NULL;
+    struct request_head head = {.method = "", .path = ""};
+    struct request *request = client ? request_create(context, client, &head) : NULL;
+    if (request) {
+        failure_set(
+            &request->failure, FAILURE_URL_TOO_LONG,
+            "A URL may have %d bytes, less %d for each '&'. Send long lists in a JSON body.",
+            MAX_URL, PARAMETER_RECORD);
+        refuse_and_close(request);
+    }
+    return NULL;
 }
 
 // The parts are sent from where they lie, and so stay until on_completed.
@@ -225,13 +296,14 @@ struct MHD_Daemon *http_start(struct server *server, int listening_socket)
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listening_socket, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, (intptr_t)settings->max_connections + SPARE_CONNECTIONS,
-         NULL},
+        {MHD_OPTION_CONNECTION_LIMIT,
+         (intptr_t)(settings->max_connections + settings->spare_connections), NULL},
         // Catches a client that stops reading a long reply; clients.c cannot see that progress.
         // It counts whole seconds, and so can fire up to one early.
         {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)ceil(settings->client_timeout) + 1, NULL},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, server},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completed, server},
+        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)on_url, server},
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)keep_escapes, NULL},
         {MHD_OPTION_END, 0, NULL},
     };

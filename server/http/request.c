@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "server/admission/jobs.h"
+#include "server/http/access.h"
 #include "server/http/advice.h"
 #include "server/http/routes.h"
 #include "server/observe/log.h"
@@ -48,51 +49,16 @@ struct request *request_create(struct server *server, struct client *client,
 
 bool request_has_body(const struct request *request)
 {
-    return request->body.declared || request->head.transfer_encoding;
-}
-
-// Its time depends on the length of the guess alone.
-static bool equals_in_constant_time(const char *guess, const char *secret)
-{
-    size_t guess_size = strlen(guess), secret_size = strlen(secret);
-    volatile size_t difference = guess_size ^ secret_size;
-    for (size_t i = 0; i < guess_size; i++)
-        difference |= (unsigned char)(guess[i] ^ secret[i % secret_size]);
-    return !difference;
-}
-
-static bool check_token(struct request *request)
-{
-    const char *token = request->server->settings->token, *given = request->head.authorization;
-    if (!token || request->route.access == OPEN_TO_ALL)
-        return true;
-    if (!given || strncasecmp(given, "Bearer ", 7))
-        return failure_set(
-            &request->failure, FAILURE_UNAUTHORIZED,
-            "This daemon needs a token. Send the header 'Authorization: Bearer TOKEN'.");
-    return equals_in_constant_time(given + 7 + strspn(given + 7, " "), token) ||
-           failure_set(&request->failure, FAILURE_UNAUTHORIZED,
-                       "The bearer token is not the one that this daemon was started with.");
-}
-
-// A proxy in front could read an unclear length differently, and so smuggle a request past itself.
-static bool check_framing(struct request *request)
-{
-    const struct request_head *head = &request->head;
-    if (!head->transfer_encoding)
-        return true;
-    if (head->content_length)
-        return failure_set(&request->failure, FAILURE_MALFORMED,
-                           "The request has both Content-Length and Transfer-Encoding. Send one.");
-    return !strcasecmp(head->transfer_encoding, "chunked") ||
-           failure_set(
-               &request->failure, FAILURE_MALFORMED,
-               "Transfer-Encoding can only be chunked. Name compression in Content-Encoding.");
+    return request->body.declared || request->head.transfer_encoding ||
+           request->head.unclear_framing;
 }
 
 bool request_admit(struct request *request)
 {
-    if (!check_framing(request) || !route_find(request) || !check_token(request))
+    if (request->head.unclear_framing)
+        return failure_set(&request->failure, FAILURE_MALFORMED, "%s",
+                           request->head.unclear_framing);
+    if (!access_check_origin(request) || !route_find(request) || !access_check_token(request))
         return false;
     if (!request->route.answer)
         return job_admit(request);
@@ -160,6 +126,10 @@ void request_seal(struct request *request, bool closing)
     add_header(request, "Server-Timing", request->server_timing);
     add_header(request, "X-Request-Id", request->id);
     add_header(request, "X-Content-Type-Options", "nosniff");
+    if (request->shares_reply) {
+        add_header(request, "Access-Control-Allow-Origin", request->head.origin);
+        add_header(request, "Access-Control-Expose-Headers", "*");
+    }
     if (closing)
         add_header(request, "Connection", "close");
     for (size_t i = 0; i < reply->part_count; i++)

@@ -5,13 +5,14 @@
 #include "server/http/upload.h"
 #include "server/server.h"
 
-enum { MAX_REQUEST_ID = 64, MAX_REPLY_HEADERS = API_MAX_HEADERS + 8 };
+enum { MAX_REQUEST_ID = 64, MAX_ORIGIN = 300, MAX_REPLY_HEADERS = API_MAX_HEADERS + 10 };
 
 // As the client wrote it. Headers are NULL when absent. The text outlives the request.
 struct request_head {
     const char *method, *path;
     const char *authorization, *request_id, *content_length, *transfer_encoding;
-    const char *origin;
+    const char *origin, *host;
+    const char *unclear_framing; // why a proxy might see the body end elsewhere, or NULL
     bool is_http_1_0;
 };
 
@@ -35,6 +36,7 @@ struct request {
     char graph_name[4 * MAX_GRAPH_NAME]; // as written; one that is cut here is too long anyway
     char allowed_methods[32];            // for a 405
     bool accepted;                       // counted in server->accepted
+    bool shares_reply;                   // with a page of another origin
 
     struct failure failure;
     struct watch watch;

@@ -77,13 +77,24 @@ static bool answer_page(struct request *request)
         {"Content-Security-Policy",
          "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
          "img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
-        {"Referrer-Policy", "no-referrer"},
+        {"Referrer-Policy", "same-origin"},
         {"Cache-Control", "no-cache"},
     };
     const struct embedded_file *file = find_page_file(request->head.path);
     reply_with(request, 200, file->content_type, file->data, file->size);
     for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
         request->reply.headers[request->reply.header_count++] = headers[i];
+    return true;
+}
+
+// A browser asks this before it lets a page of another origin send most requests.
+static bool answer_preflight(struct request *request)
+{
+    request->reply =
+        (struct api_reply){.status = 204,
+                           .headers = {{"Access-Control-Allow-Methods", "*"},
+                                       {"Access-Control-Allow-Headers", "*, Authorization"}},
+                           .header_count = 2};
     return true;
 }
 
@@ -144,6 +155,10 @@ static bool try_route(struct request *request, struct route_entry route)
 bool route_find(struct request *request)
 {
     const struct request_head *head = &request->head;
+    if (request->shares_reply && !strcmp(head->method, "OPTIONS")) {
+        request->route = (struct route_entry){"OPTIONS", "*", answer_preflight, OPEN_TO_ALL};
+        return true;
+    }
     for (const struct route *route = route_table; route->path; route++) {
         if (try_route(request, (struct route_entry){route->method, route->path,
                                                     route->answer ? answer_from_engine : NULL,

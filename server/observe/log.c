@@ -5,6 +5,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "server/observe/log_writer.h"
+
 // Room that values leave free: for a field's name and number, and for the line's end.
 enum { FIELD_ROOM = 96, END_ROOM = 16 };
 
@@ -84,7 +86,7 @@ void log_number(struct log_line *line, const char *name, double value, int decim
 void log_end(struct log_line *line)
 {
     append(line, use_json ? "}\n" : "\n");
-    fwrite(line->text, 1, line->size, stderr);
+    log_writer_put(line->text, line->size);
 }
 
 void log_message(enum log_level level, const char *format, ...)

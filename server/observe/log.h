@@ -1,4 +1,4 @@
-// The log on stderr, as text or JSON. Each line is one write, so threads never mix theirs.
+// The log on stderr, as text or JSON. Threads never mix their lines.
 #pragma once
 
 #include <stdbool.h>

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "server/observe/log_writer.h"
 #include "server/server.h"
 
 // Holds the text even with every series in use.
@@ -116,6 +117,8 @@ static void print_counters(FILE *out, struct metrics *metrics)
                 "Bytes of request bodies.");
     print_value(out, "skerry_sent_bytes_total", "counter", metrics->bytes_out,
                 "Bytes of reply bodies.");
+    print_value(out, "skerry_log_lines_dropped_total", "counter", log_writer_dropped(),
+                "Lines of the log that stderr did not take.");
     print_stages(out, metrics);
     pthread_mutex_unlock(&metrics->lock);
 }

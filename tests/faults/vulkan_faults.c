@@ -5,37 +5,27 @@
 //   lose           submissions report a lost device
 //   no-memory      allocations fail
 //   skip-dispatch  shaders are silently not run
-#include <dlfcn.h>
-#include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-#include <vulkan/vulkan.h>
-
-#define REAL(function) ((PFN_##function)dlsym(RTLD_NEXT, #function))
+//   leak           each submission leaks a few bytes
+//   submissions    each submission appends to that file the workgroups that its dispatches have
+//
+// disguise.c has those that change what the device seems to be.
+#include "tests/faults/faults.h"
 
 enum { NAP_MICROSECONDS = 5000 };
 
-static bool is_on(const char *fault)
-{
-    const char *folder = getenv("VULKAN_FAULTS");
-    if (!folder)
-        return false;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, fault);
-    return !access(path, F_OK);
-}
+pthread_mutex_t fault_queue_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local uint64_t groups_recorded;
+static void *volatile leaked;
 
 VkResult vkGetFenceStatus(VkDevice device, VkFence fence)
 {
-    return is_on("stall") ? VK_NOT_READY : REAL(vkGetFenceStatus)(device, fence);
+    return fault_is_on("stall") ? VK_NOT_READY : REAL(vkGetFenceStatus)(device, fence);
 }
 
 VkResult vkWaitForFences(VkDevice device, uint32_t fenceCount, const VkFence *pFences,
                          VkBool32 waitAll, uint64_t timeout)
 {
-    for (uint64_t waited = 0; is_on("stall"); waited += NAP_MICROSECONDS * 1000) {
+    for (uint64_t waited = 0; fault_is_on("stall"); waited += NAP_MICROSECONDS * 1000) {
         if (waited >= timeout)
             return VK_TIMEOUT;
         usleep(NAP_MICROSECONDS);
@@ -43,23 +33,43 @@ VkResult vkWaitForFences(VkDevice device, uint32_t fenceCount, const VkFence *pF
     return REAL(vkWaitForFences)(device, fenceCount, pFences, waitAll, timeout);
 }
 
+static void note_submission(void)
+{
+    char path[PATH_MAX];
+    FILE *notes = fault_path("submissions", path) ? fopen(path, "a") : NULL;
+    if (notes) {
+        fprintf(notes, "%llu\n", (unsigned long long)groups_recorded);
+        fclose(notes);
+    }
+    groups_recorded = 0;
+}
+
 VkResult vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *pSubmits,
                        VkFence fence)
 {
-    return is_on("lose") ? VK_ERROR_DEVICE_LOST
-                         : REAL(vkQueueSubmit)(queue, submitCount, pSubmits, fence);
+    if (fault_is_on("lose"))
+        return VK_ERROR_DEVICE_LOST;
+    if (fault_is_on("leak"))
+        leaked = malloc(1);
+    note_submission();
+    pthread_mutex_lock(&fault_queue_lock);
+    VkResult result = REAL(vkQueueSubmit)(queue, submitCount, pSubmits, fence);
+    pthread_mutex_unlock(&fault_queue_lock);
+    return result;
 }
 
 VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *pAllocateInfo,
                           const VkAllocationCallbacks *pAllocator, VkDeviceMemory *pMemory)
 {
-    return is_on("no-memory") ? VK_ERROR_OUT_OF_DEVICE_MEMORY
-                              : REAL(vkAllocateMemory)(device, pAllocateInfo, pAllocator, pMemory);
+    return fault_is_on("no-memory")
+               ? VK_ERROR_OUT_OF_DEVICE_MEMORY
+               : REAL(vkAllocateMemory)(device, pAllocateInfo, pAllocator, pMemory);
 }
 
 void vkCmdDispatch(VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY,
                    uint32_t groupCountZ)
 {
-    if (!is_on("skip-dispatch"))
+    groups_recorded += (uint64_t)groupCountX * groupCountY * groupCountZ;
+    if (!fault_is_on("skip-dispatch"))
         REAL(vkCmdDispatch)(commandBuffer, groupCountX, groupCountY, groupCountZ);
 }

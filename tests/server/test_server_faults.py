@@ -1,65 +1,16 @@
 """The queue, timeouts, shutdown and a failing device, with faults from faults/vulkan_faults.c."""
 
-import os
 import signal
 import socket
 import time
-from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import ndimage
 
 from bare_client import Wire, metrics, requests_series, wait_for_metric, wait_until
-from daemon import ROOT, Daemon, npy
-
-TINY = b'{"image": [[1, 0, 1]]}'
-
-
-class Faults:
-    def __init__(self, library, folder):
-        self.folder = folder
-        self.env = {"LD_PRELOAD": str(library), "VULKAN_FAULTS": str(folder),
-                    "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "")
-                    + ":verify_asan_link_order=0"}
-        self.wires = []
-
-    @contextmanager
-    def on(self, fault):
-        (self.folder / fault).touch()
-        try:
-            yield
-        finally:
-            (self.folder / fault).unlink()
-
-    def post(self, daemon, path="/label", body=TINY):
-        self.wires.append(Wire(daemon.port).post(path, body))
-        return self.wires[-1]
-
-    def fill_lanes(self, daemon):
-        lanes = int(metrics(daemon)["skerry_device_lanes"])
-        wires = [self.post(daemon) for _ in range(lanes)]
-        wait_for_metric(daemon, "skerry_jobs_running", lanes)
-        return wires
-
-    def enqueue(self, daemon):
-        depth = metrics(daemon)["skerry_queue_depth"]
-        wire = self.post(daemon)
-        wait_for_metric(daemon, "skerry_queue_depth", depth + 1)
-        return wire
-
-
-@pytest.fixture
-def faults(tmp_path):
-    named = os.environ.get("SKERRY_FAULTS_LIBRARY")
-    library = Path(named or ROOT / "build" / "tests" / "libvulkan_faults.so")
-    if not named and not library.exists():
-        pytest.skip("libvulkan_faults.so is not built, and SKERRY_FAULTS_LIBRARY is not set")
-    faults = Faults(library.resolve(strict=True), tmp_path)
-    yield faults
-    for wire in faults.wires:
-        wire.close()
+from daemon import Daemon, npy
+from fault_switches import TINY
 
 
 def is_answered(wire):

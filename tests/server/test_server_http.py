@@ -11,7 +11,7 @@ import pytest
 from scipy import ndimage
 
 from bare_client import Wire, metrics, requests_series, wait_for_metric, wait_until
-from daemon import ROOT, Daemon, npy
+from daemon import PROGRAM, ROOT, Daemon, npy
 
 TINY = b'{"image": [[1, 0, 1]]}'
 
@@ -88,11 +88,41 @@ def test_a_body_may_arrive_in_any_pieces(skerry, chunked, rows):
         assert np.array_equal(wire.reply().array(), ndimage.label(image)[0])
 
 
-@pytest.mark.parametrize("length, header", [(5, "Transfer-Encoding: chunked"),
-                                            (None, "Transfer-Encoding: gzip")])
-def test_unclear_framing_is_refused(skerry, length, header):
+@pytest.mark.parametrize("headers, cause", [
+    (["Transfer-Encoding: chunked", "Content-Length: 5"], "Transfer-Encoding"),
+    (["Transfer-Encoding: gzip"], "Transfer-Encoding"),
+    (["Transfer-Encoding: chunked", "transfer-encoding: identity"], "Transfer-Encoding"),
+    (["Content-Length: 22", "Content-Length: 5"], "Content-Length"),
+    (["Content-Length: 0", "content-length: 22"], "Content-Length"),
+    (["Content-Length : 22"], "white space")])
+def test_unclear_framing_is_refused_and_ends_the_connection(skerry, headers, cause):
     with Wire(skerry.port) as wire:
-        assert "Transfer-Encoding" in wire.head("/label", length, header).reply().problem(400)
+        assert cause in wire.head("/label", None, *headers).reply().problem(400)
+        assert wire.send(b"GET /info HTTP/1.1\r\n\r\n").read_to_end() == b""
+
+
+def test_a_url_has_a_stated_limit(skerry):
+    def ask(url):
+        with Wire(skerry.port) as wire:
+            return wire.post(url, b'{"edges": [[0, 1]]}').reply()
+
+    start, limit = "/bfs?source=", 256 << 10
+    assert "not a vertex" in ask(start.ljust(limit, "x")).problem(422)
+    assert ask(start + "0" + "&source=0" * 4000).json()["reached"] == 2
+    for url in start.ljust(limit + 1, "x"), start + "0" + "&source=0" * 9000:
+        reply = ask(url)
+        assert str(limit) in reply.problem(414)
+        wait_until(lambda: f"id={reply.headers['X-Request-Id']} " in skerry.log())
+
+
+@pytest.mark.parametrize("headers, coding", [
+    ({"Accept-Encoding": "gzip, deflate"}, None),
+    ({"Accept-Encoding": "gzip, identity;q=0.5"}, "gzip"),
+    ({"Accept-Encoding": "gzip, *;q=0"}, "gzip"),
+    ({"Accept-Encoding": "gzip, deflate", "X-Forwarded-For": "192.0.2.1"}, "gzip")])
+def test_a_client_on_this_host_gets_gzip_only_if_it_prefers_it(skerry, headers, coding):
+    reply = skerry.label(np.ones((300, 300), bool), headers=headers).ok()
+    assert reply.headers["Content-Encoding"] == coding
 
 
 @pytest.mark.parametrize("rubbish", [
@@ -169,6 +199,22 @@ def test_json_log_has_a_line_for_each_request():
         line = logged[reply.headers["X-Request-Id"]]
         assert (line["status"], line["bytes_out"]) == (reply.status, len(reply.body))
         assert line.get("code") == json.loads(reply.body).get("code")
+
+
+def test_a_log_that_nobody_reads_loses_lines_and_holds_up_nothing():
+    with subprocess.Popen([PROGRAM, "--listen", "127.0.0.1:0"], stderr=subprocess.PIPE) as process:
+        try:
+            line = next(line for line in process.stderr if b"listening on" in line)
+            with Wire(int(line.rsplit(b":", 1)[1])) as wire:
+                for _ in range(2500):  # each makes a line of over 600 bytes
+                    wire.head("/" + "\x7f" * 150, None, method="GET").reply().problem(404)
+                wire.head("/healthz", None, method="GET").reply().ok()
+                text = wire.head("/metrics", None, method="GET").reply().body
+            assert re.search(rb"^skerry_log_lines_dropped_total [1-9]", text, re.M)
+            process.terminate()
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
 
 
 def test_metrics_count_what_happened(skerry):

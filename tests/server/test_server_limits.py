@@ -16,7 +16,7 @@ import pytest
 from scipy import ndimage
 
 from bare_client import Wire, metrics, requests_series, wait_for_metric, wait_until
-from daemon import Daemon, npy
+from daemon import PROGRAM, Daemon, npy
 
 TINY = b'{"image": [[1, 0, 1]]}'
 MIB = 1 << 20
@@ -213,3 +213,23 @@ def test_the_connection_cap():
         assert "--max-connections" in daemon.label(TINY).problem(429)
         daemon.get("/readyz").ok()
         assert all(wire.send(TINY).reply().json()["count"] == 2 for wire in busy)
+
+
+def test_connections_are_fitted_to_the_limit_on_open_files(tmp_path):
+    program = tmp_path / "limited"
+    program.write_text(f'#!/bin/sh\nulimit -n 64\nexec "{PROGRAM}" "$@"\n')
+    program.chmod(0o755)
+    with Daemon("--client-timeout", 3600, program=program) as daemon, ExitStack() as stack:
+        limit = int(re.search(r"--max-connections is lowered to (\d+)", daemon.log())[1])
+        for _ in range(100):
+            stack.enter_context(Wire(daemon.port))
+        wait_until(lambda: is_answered(daemon))
+        assert 0 < metrics(daemon)["skerry_connections"] <= limit < 64
+
+
+def is_answered(daemon):
+    """While all connections are too young to give way, a newcomer is turned away."""
+    try:
+        return daemon.label(TINY).json()["count"] == 2
+    except ConnectionError:
+        return False

@@ -58,6 +58,10 @@ python_test(NAME asan SANITIZER asan RUN -m pytest -q -k ${c_code}
 python_test(NAME tsan-soak SANITIZER tsan RUN soak/soak.py 1500 --side 96
             ENVIRONMENT TSAN_OPTIONS=suppressions=soak/tsan.supp)
 
+add_test(NAME fuzz-client COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/client/fuzz_runs.sh short)
+set_tests_properties(fuzz-client PROPERTIES ENVIRONMENT SKERRY_FUZZ_DIR=${PROJECT_BINARY_DIR}/fuzz
+                                            TIMEOUT 1200)
+
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh)
 set_tests_properties(install PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
 

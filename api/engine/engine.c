@@ -29,7 +29,7 @@ struct engine *engine_open(const struct engine_settings *wanted, struct failure 
     engine->budget.limit = settings->max_memory;
     budget_use_staging(&engine->budget, engine->device);
     registry_open(&engine->registry, engine->device, &engine->budget);
-    if (settings->skip_warm_up || job_self_test(engine->device, failure))
+    if (job_self_test(engine->device, failure))
         return engine;
     engine_close(engine);
     return NULL;

@@ -116,7 +116,7 @@ def test_small_resident_graphs_share_their_memory(tight):
     wait_for_metric(tight, "skerry_jobs_in_flight", 0)
     before = metrics(tight)["skerry_device_used_bytes"]
     for size in range(1, 101):
-        tight.request("PUT", f"/graphs/{size}", {"edges": [[0, size]]}).ok()
+        tight.request("PUT", f"/graphs/{size}", {"edges": [[0, size]]}, num_vertices=size + 1).ok()
     assert metrics(tight)["skerry_device_used_bytes"] - before <= 100 * (8 << 10)
     for size in [*range(2, 101, 2), *range(1, 101, 2)]:
         assert tight.label(graph=size).json()["labels"] == [*range(size), 0]

@@ -210,7 +210,6 @@ static void work_on_all_cores(struct batch *batch, struct arena *arena)
 static bool open_engine(struct batch *batch, struct failure *failure)
 {
     struct engine_settings settings = settings_for_engine(&batch->command->settings);
-    settings.skip_warm_up = true;
     struct failure why = {0};
     batch->engine = engine_open(&settings, &why);
     return batch->engine ||

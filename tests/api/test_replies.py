@@ -198,7 +198,8 @@ def test_a_picture_of_a_path_has_the_distances_under_it(skerry):
     ("gzip", "gzip"), ("gzip, zstd", "zstd"), ("zstd;q=0.5, gzip", "gzip"), ("*, zstd;q=0", "gzip"),
     ("br", None), ("identity", None), ("gzip;q=0", None)])
 def test_accept_encoding_picks_the_coding(skerry, header, coding):
-    reply = skerry.label(np.ones((300, 300), bool), headers={"Accept-Encoding": header}).ok()
+    proxied = {"Accept-Encoding": header, "X-Forwarded-For": "192.0.2.1"}
+    reply = skerry.label(np.ones((300, 300), bool), headers=proxied).ok()
     assert reply.headers["Content-Encoding"] == coding
     if coding == "zstd":
         assert reply.body.startswith(b"\x28\xb5\x2f\xfd")

@@ -1,16 +1,12 @@
 """The sections that time whole requests, by the client's clock."""
 
-import statistics
 import tempfile
-import time
 from typing import Iterator, Optional
 
-import numpy as np
-
+import calls
 import checks
 import inputs
 import peers
-from arrays import optional, to_host
 from checks import Check
 from harness import Bench, start_daemon
 from peers import Peer
@@ -82,23 +78,4 @@ def transports(bench: Bench) -> Iterator[Row]:
                 yield _row(bench, f"{image}: {work}, Unix socket", request, check, [], url=url)
 
 
-def python_client(bench: Bench) -> Iterator[Row]:
-    """The Python client; the floor is the same mask as a bare npy request"""
-    package = optional("skerry")
-    if not package:
-        yield Row("Not run: the package or one that it needs cannot be imported")
-        return
-    with package.Client(bench.url) as client:
-        for side in (bench.sizes.side // 4, bench.sizes.side):
-            image = inputs.image("noise4", side)
-            floor = bench.measure(image.request(), checks.mask_labels(image, 4)).whole
-            expected, times = to_host(checks.oracle_labels(image, 4)), []
-            for _ in range(1 + bench.sizes.repeats):
-                start = time.perf_counter()
-                result = client.label(image.host)
-                times.append(1000 * (time.perf_counter() - start))
-                checks.require(np.array_equal(result.labels, expected),
-                               "the client's labels are the oracle's")
-                del result  # or freeing it would count towards the next call
-            yield Row(f"{image}: Client.label", statistics.median(times[1:]), target=1.2 * floor,
-                      floor=floor)
+python_client = calls.images

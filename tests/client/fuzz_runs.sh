@@ -30,6 +30,8 @@ fuzz() {
     fi
 }
 
-fuzz vector 1000 -fsanitize=fuzzer,address,undefined
-fuzz portable 500 -fsanitize=fuzzer,address,undefined -DRUNS_PORTABLE
-fuzz threads 200 -fsanitize=fuzzer,thread
+fuzz vector 3000 -fsanitize=fuzzer,address,undefined
+fuzz portable 1500 -fsanitize=fuzzer,address,undefined -DRUNS_PORTABLE
+# The fuzzer's own counters are not atomic.
+echo 'src:*/native/*' >uncounted.txt
+fuzz threads 500 -fsanitize=fuzzer,thread -fsanitize-coverage-ignorelist=uncounted.txt

@@ -9,7 +9,7 @@ enum {
     STRETCH_WORDS = 32, // few enough for their values to stay in the nearest cache
     LANES = 8,
     // A result this large will not stay in the cache, so it is written past it.
-    STREAMED_BYTES = 32 << 20,
+    STREAMED_BYTES = 8 << 20,
 };
 
 struct runs_band {

@@ -29,6 +29,9 @@ RUNS_EXPORT void runs_pack_values(const void *pixels, size_t count, unsigned siz
                                   const uint64_t *breaks, const uint32_t *index, void *values,
                                   unsigned threads);
 
+// Has the system supply the pages of new memory, whose contents are lost.
+RUNS_EXPORT void runs_touch(void *memory, size_t size, unsigned threads);
+
 // The buffers must be as long as `pixel_count` implies. What they hold is not trusted.
 struct runs_layout {
     const uint32_t *index;

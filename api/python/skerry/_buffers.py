@@ -6,12 +6,15 @@ import collections
 import io
 import math
 import struct
+import threading
 import weakref
 import zipfile
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _native
 
 Bytes = NDArray[np.uint8]
 
@@ -38,18 +41,40 @@ class Recycler:
         self._spare: collections.deque[Bytes] = collections.deque(maxlen=1)
 
     def take(self, size: int) -> Bytes:
+        memory, is_new = self._lend(size)
+        if is_new:
+            _native.touch(memory)
+        return memory
+
+    def reserve(self, size: int) -> Callable[[int], Bytes]:
+        """Returns a `take` whose first block, if it has this size, is being made ready now."""
+        memory, is_new = self._lend(size)
+        toucher = threading.Thread(target=_native.touch, args=(memory,)) if is_new else None
+        if toucher:
+            toucher.start()
+        reserved = [memory]
+
+        def take(wanted: int) -> Bytes:
+            if toucher:
+                toucher.join()
+            return reserved.pop() if reserved and wanted == size else self.take(wanted)
+        return take
+
+    def _lend(self, size: int) -> tuple[Bytes, bool]:
+        """Also says whether the memory is large and has no pages yet."""
         if size < SMALLEST_RECYCLED:
-            return np.empty(size, np.uint8)
+            return np.empty(size, np.uint8), False
         try:
             block = self._spare.pop()
         except IndexError:
             block = np.empty(0, np.uint8)
-        if not size <= block.size <= size + size // 4:
+        is_new = not size <= block.size <= size + size // 4
+        if is_new:
             block = np.empty(size + size // 64, np.uint8)  # headers and statistics vary a little
             block = block[-block.ctypes.data % CACHE_LINE:]
         lease = _Lease(block)
         weakref.finalize(lease, self._spare.append, block)
-        return np.asarray(lease)[:size]
+        return np.asarray(lease)[:size], is_new
 
     def clear(self) -> None:
         self._spare.clear()

@@ -10,7 +10,7 @@ from typing import Any
 from . import _runs
 from ._errors import SkerryError, SkerryWarning
 from ._options import as_list, is_on
-from ._replies import choose_form, read_fields
+from ._replies import Reader
 from ._request import Request, check_input, prepare
 from ._result import Result
 from ._transport import Incoming, Transport
@@ -172,11 +172,10 @@ class Client:
 
     def _ask(self, path: str, default_field: str, request: Request, paint: bool = True) -> Result:
         fields = as_list(request.options.get("fields", default_field)) or ["none"]
-        form = choose_form(request, fields)
+        read = Reader(request, fields, paint)
         try:
             found = self._transport.request(
-                "POST", path, lambda reply: read_fields(reply, request, form, fields[0], paint),
-                [*request.query(), ("output", form)], request.body())
+                "POST", path, read, [*request.query(), ("output", read.form)], request.body())
         except SkerryError:
             self._formats = None  # another version may have taken the daemon's place
             raise

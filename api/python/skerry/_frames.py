@@ -49,7 +49,7 @@ def _stats(fields: Fields, _: Fields) -> Columns:
     labels = np.arange(len(stats["size"]), dtype=np.int32) + ("shape" in fields)
     if "image" in stats:  # each is numbered from 1
         labels -= np.searchsorted(stats["image"], stats["image"]).astype(np.int32)
-    columns: Columns = {"label": labels}
+    columns: Columns = {} if "label" in stats else {"label": labels}
     for name, column in stats.items():
         if isinstance(column, np.ndarray) and column.ndim == 2:
             width = column.shape[1]

@@ -36,6 +36,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result's type, and then the ar
     "runs_pack_breaks": (c_size_t, c_void_p, c_size_t, c_uint, c_size_t, c_void_p, c_void_p,
                          c_uint),
     "runs_pack_values": (None, c_void_p, c_size_t, c_uint, c_void_p, c_void_p, c_void_p, c_uint),
+    "runs_touch": (None, c_void_p, c_size_t, c_uint),
     "runs_paint": (None, ctypes.POINTER(Canvas), c_size_t, c_size_t, c_void_p, c_size_t),
     "runs_finish": (c_bool, ctypes.POINTER(Canvas)),
     "runs_of_pixels": (c_bool, ctypes.POINTER(Layout), c_void_p, c_size_t),
@@ -88,3 +89,9 @@ def usable_cores() -> int:
 def threads_for(size: int) -> int:
     """For work on this many bytes."""
     return 1 if size < 2 * BYTES_PER_THREAD else min(size // BYTES_PER_THREAD, usable_cores())
+
+
+def touch(memory: NDArray[Any]) -> None:
+    """Faults in new memory on all cores, sooner than whatever fills it would."""
+    if library is not None and (threads := threads_for(memory.nbytes)) > 1:
+        library.runs_touch(address(memory), memory.nbytes, threads)

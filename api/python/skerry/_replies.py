@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import math
 import zipfile
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 
 from . import _native, _runs
-from ._buffers import view_npy, view_npz
+from ._buffers import Bytes, recycler, view_npy, view_npz
 from ._cells import from_strings
 from ._columns import Text, view_columns
 from ._errors import DamagedReply
@@ -24,11 +25,12 @@ NPZ_ARRAYS = ("vertices", "labels", "counts", "distances", "predecessors", "path
               "cleaned", "thresholds")
 NPZ_TABLES = ("contacts",)
 LISTS_OF_IDS = ("vertices", "path", "first_vertex", "visited")
+LABEL_SIZES = {"int32": 4, "uint16": 2, "uint8": 1}
 
 Arrays = dict[tuple[str, str], Any]  # by table and name
 
 
-def choose_form(request: Request, fields: list[str]) -> str:
+def _choose_form(request: Request, fields: list[str]) -> str:
     options, graph = request.options, request.graph
     if fields == ["none"] and not is_on(options.get("separately")):
         return "json"
@@ -43,22 +45,13 @@ def choose_form(request: Request, fields: list[str]) -> str:
     return "npy" if alone else "npz"
 
 
-def _npz_arrays(incoming: Incoming, recycled: bool) -> Arrays:
-    content, arrays = incoming.rest(recycled), {}
+def _npz_arrays(content: Bytes) -> Arrays:
+    arrays = {}
     for name, array in view_npz(content).items() if content.size else ():
         table, _, column = name.partition("_")
         arrays[("", name) if name in NPZ_ARRAYS else (table, column) if table in NPZ_TABLES
                else ("stats", name)] = array
     return arrays
-
-
-def _runs_arrays(incoming: Incoming, request: Request, shape: tuple[int, ...],
-                 paint: bool) -> Arrays:
-    runs = _runs.receive_layout(incoming, shape, request.image and request.image.runs)
-    if not paint:
-        runs.receive_values(incoming)
-    labels = runs.receive_pixels(incoming) if paint else runs
-    return {("", "labels"): labels, **_npz_arrays(incoming, recycled=False)}
 
 
 def _as_keys(name: str, arrays: Arrays, sided: bool, text_parts: list[bool]) -> Keys:
@@ -91,25 +84,41 @@ def _in_the_callers_terms(arrays: Arrays, request: Request, fields: dict[str, An
             np.arange(fields["num_vertices"]) if ids is None else ids, positions)
 
 
-def read_fields(incoming: Incoming, request: Request, form: str, main: str,
-                paint: bool) -> dict[str, Any]:
-    """`main` names the array of an npy reply. Runs are left as they are unless told to `paint`."""
-    try:
-        if "skerry-summary" not in incoming.headers:
-            return dict(incoming.json())
-        fields: dict[str, Any] = json.loads(incoming.headers["skerry-summary"])
-        if form == "runs":
-            arrays = _runs_arrays(incoming, request, tuple(fields["shape"]), paint)
-        elif form == "columns":
-            arrays = view_columns(incoming.rest())
-        elif form == "npy":
-            arrays = {("", main): view_npy(incoming.rest())}
-        else:
-            arrays = _npz_arrays(incoming, recycled=True)
-    except (KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
-        raise DamagedReply(f"it is not {form} ({error})") from None
-    if request.image is None:
-        _in_the_callers_terms(arrays, request, fields)
-    for (table, name), array in arrays.items():
-        (fields.setdefault(table, {}) if table else fields)[name] = array
-    return fields
+class Reader:
+    """Reads the reply to a request, which must ask for `form`. Runs are painted if told to."""
+
+    def __init__(self, request: Request, fields: list[str], paint: bool) -> None:
+        self.form = _choose_form(request, fields)
+        self._request, self._main, self._paint = request, fields[0], paint
+        self._take: Callable[[int], Bytes] = recycler.take
+        label_size = LABEL_SIZES.get(request.options.get("label_dtype", "int32"))
+        if self.form == "runs" and paint and request.image is not None and label_size:
+            self._take = recycler.reserve(math.prod(request.image.shape) * label_size)
+
+    def __call__(self, incoming: Incoming) -> dict[str, Any]:
+        try:
+            if "skerry-summary" not in incoming.headers:
+                return dict(incoming.json())
+            fields: dict[str, Any] = json.loads(incoming.headers["skerry-summary"])
+            arrays = self._arrays(incoming, fields)
+        except (KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
+            raise DamagedReply(f"it is not {self.form} ({error})") from None
+        if self._request.image is None:
+            _in_the_callers_terms(arrays, self._request, fields)
+        for (table, name), array in arrays.items():
+            (fields.setdefault(table, {}) if table else fields)[name] = array
+        return fields
+
+    def _arrays(self, incoming: Incoming, fields: dict[str, Any]) -> Arrays:
+        if self.form == "columns":
+            return view_columns(incoming.rest())
+        if self.form == "npy":
+            return {("", self._main): view_npy(incoming.rest())}
+        if self.form == "npz":
+            return _npz_arrays(incoming.rest())
+        image = self._request.image
+        runs = _runs.receive_layout(incoming, tuple(fields["shape"]), image and image.runs)
+        if not self._paint:
+            runs.receive_values(incoming)
+        labels = runs.receive_pixels(incoming, self._take) if self._paint else runs
+        return {("", "labels"): labels, **_npz_arrays(incoming.rest(recycled=False))}

@@ -37,6 +37,7 @@ class Result:
     labels: NDArray[Any]
     stats: dict[str, NDArray[Any]]
     counts: NDArray[Any]
+    edge_counts: NDArray[Any]
     representatives: NDArray[Any]
     cleaned: NDArray[Any]
     contacts: dict[str, NDArray[Any]]
@@ -63,6 +64,7 @@ class Result:
     num_vertices: int
     num_edges: int
     directed: bool
+    weighted: bool
     name: str  # of a resident graph
 
     # The run.

@@ -76,7 +76,7 @@ class Runs:
         def feed(canvas: _native.Canvas) -> None:
             _native.library.runs_paint(canvas, 0, _block_count(self.shape), address(values),
                                        self.run_count)
-        return self._paint(dtype, dtype.itemsize, feed)
+        return self._paint(recycler.take, dtype, dtype.itemsize, feed)
 
     def at(self, pixels: ArrayLike) -> NDArray[Any]:
         """The values at these row-major numbers. It is quickest if they ascend."""
@@ -101,7 +101,7 @@ class Runs:
         self.values = incoming.take(self.run_count * self.value_size).view(f"<u{self.value_size}")
         incoming.take(-self.values.nbytes % 8)
 
-    def receive_pixels(self, incoming: Incoming) -> NDArray[Any]:
+    def receive_pixels(self, incoming: Incoming, take: Callable[[int], Bytes]) -> NDArray[Any]:
         """Paints the values as they arrive, and never holds more than two bands of them."""
         size, bands = self.value_size, self._bands()
         room = size * (1 + max(count for *_, count in bands))
@@ -116,7 +116,7 @@ class Runs:
                 last = band[-size:]
                 _native.library.runs_paint(canvas, first_block, end_block, address(band), count)
 
-        pixels = self._paint(self.dtype, size, feed)
+        pixels = self._paint(take, self.dtype, size, feed)
         incoming.take(-self.run_count * size % 8)
         return pixels
 
@@ -137,9 +137,9 @@ class Runs:
         return _native.Layout(address(self.index), address(self.mask), address(self.breaks),
                               math.prod(self.shape), self.row, self.run_count)
 
-    def _paint(self, dtype: np.dtype[Any], value_size: int,
+    def _paint(self, take: Callable[[int], Bytes], dtype: np.dtype[Any], value_size: int,
                feed: Callable[[_native.Canvas], None]) -> NDArray[Any]:
-        memory = recycler.take(math.prod(self.shape) * dtype.itemsize)
+        memory = take(math.prod(self.shape) * dtype.itemsize)
         canvas = _native.Canvas(self._layout(), address(memory), dtype.itemsize, value_size,
                                 threads_for(memory.size))
         try:
@@ -191,6 +191,11 @@ def _row(shape: tuple[int, ...], batch: bool) -> int:
     return next((length for length in reversed(shape[batch:]) if length > 1), 1)
 
 
+def _packing_threads(pixels: NDArray[Any]) -> int:
+    """At least as many as will paint the labels, so that they are still awake then."""
+    return threads_for(pixels.size * max(pixels.itemsize, 4))
+
+
 def pack_mask(image: NDArray[Any], batch: bool) -> Runs:
     """The pixels that are neither zero nor NaN."""
     is_float = image.dtype.kind == "f"
@@ -198,13 +203,13 @@ def pack_mask(image: NDArray[Any], batch: bool) -> Runs:
                        else image)
     mask = np.empty(_plane_size(image.shape), np.uint8)
     _native.library.runs_pack_mask(address(pixels), pixels.size, pixels.itemsize, is_float,
-                                   address(mask), threads_for(2 * pixels.nbytes))
+                                   address(mask), _packing_threads(pixels))
     return Runs(image.shape, np.dtype(bool), _row(image.shape, batch), mask=mask)
 
 
 def pack_values(pixels: NDArray[Any], batch: bool) -> Runs | None:
     """Every pixel of a flattened image exactly, unless its runs are too short to be worth it."""
-    row, threads = _row(pixels.shape, batch), threads_for(2 * pixels.nbytes)
+    row, threads = _row(pixels.shape, batch), _packing_threads(pixels)
     source = address(pixels), pixels.size, pixels.itemsize
     breaks = np.empty(_plane_size(pixels.shape), np.uint8)
     index = np.empty(_block_count(pixels.shape), np.uint32)

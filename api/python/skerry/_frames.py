@@ -53,7 +53,9 @@ def _stats(fields: Fields, _: Fields) -> Columns:
     for name, column in stats.items():
         if isinstance(column, np.ndarray) and column.ndim == 2:
             width = column.shape[1]
-            suffixes = range(width) if name == "axis_lengths" else AXES[-width:]
+            suffixes: Iterable[str] = AXES[-width:]
+            if name == "axis_lengths":
+                name, suffixes = "axis_length", ["major", *["middle"] * (width - 2), "minor"]
             columns.update(_side_by_side(name, column, suffixes))
         else:
             columns.update(split(name, column))

@@ -5,7 +5,7 @@
 #include "api/common/ids.h"
 #include "pipelines/values/arena.h"
 
-enum { MAX_KEY_PARTS = 16 };
+enum { MAX_KEY_PARTS = 16 }; // a side included
 
 // The most that keys_write_string writes for `size` bytes.
 static inline size_t keys_string_room(size_t size)

@@ -1,8 +1,7 @@
-// Splits an option's value into items. Numbers keep their digits, which cJSON would round.
+// Splits an option's value into items. Numbers keep their digits.
 #include "api/options/option_value.h"
 
-#include <cJSON.h>
-#include <string.h>
+#include "api/decode/json/json_scanner.h"
 
 // Room for `items` pointers, followed by `bytes` of text.
 static char *allocate_items(struct arena *arena, size_t items, size_t bytes,
@@ -24,95 +23,53 @@ bool written_from_text(struct arena *arena, const char *text, size_t size,
     return true;
 }
 
-// No item is longer than its JSON, so `out` cannot outrun `at`.
-struct json_cursor {
-    const char *at, *end;
+// No item is longer than its JSON, so `out` cannot outrun the scanner.
+struct copier {
+    struct json json;
+    struct scratch unescaped;
     char *out;
     bool saw_text;
 };
 
-// The next character that is not white space, or NUL at the end.
-static char peek(struct json_cursor *json)
+// Copies the scalar and then `mark`.
+static bool copy_scalar(struct copier *copier, char mark)
 {
-    while (json->at < json->end && *json->at && strchr(" \t\r\n", *json->at))
-        json->at++;
-    if (json->at == json->end)
-        return '\0';
-    return *json->at;
-}
-
-static bool take(struct json_cursor *json, char wanted)
-{
-    bool found = peek(json) == wanted;
-    json->at += found;
-    return found;
-}
-
-static bool copy_string(struct json_cursor *json)
-{
-    const char *start = json->at++;
-    for (; json->at < json->end && *json->at != '"'; json->at++) {
-        size_t left = (size_t)(json->end - json->at);
-        if (!*json->at || (left >= 6 && memcmp(json->at, "\\u0000", 6) == 0))
-            return false;
-        json->at += *json->at == '\\' && left > 1;
-    }
-    if (json->at == json->end)
+    struct json_scalar scalar;
+    struct span text;
+    if (!json_read_scalar(&copier->json, "a value", &scalar) || scalar.kind == JSON_NULL ||
+        !json_unescape(&copier->json, &scalar, &copier->unescaped, &text))
         return false;
-    json->at++;
-    cJSON *string = cJSON_ParseWithLength(start, (size_t)(json->at - start));
-    if (!string)
-        return false;
-    json->out = stpcpy(json->out, string->valuestring);
-    json->saw_text = true;
-    cJSON_Delete(string);
+    copier->saw_text |= scalar.kind == JSON_STRING;
+    copier->out = mempcpy(copier->out, text.text, text.size);
+    *copier->out++ = mark;
     return true;
 }
 
-static bool copy_scalar(struct json_cursor *json)
+static bool copy_item(struct copier *copier, struct written_value *value)
 {
-    if (peek(json) == '"')
-        return copy_string(json);
-    const char *start = json->at;
-    while (json->at < json->end && !strchr(" \t\r\n,[]{}\"", *json->at))
-        *json->out++ = *json->at++;
-    return json->at > start && *start != 'n';
-}
-
-static bool copy_item(struct json_cursor *json, struct written_value *value)
-{
-    value->items[value->count++] = json->out;
-    if (value->list && take(json, '[')) {
-        value->nested = true;
-        do {
-            if (!copy_scalar(json))
-                return false;
-            *json->out++ = ',';
-        } while (take(json, ','));
-        json->out[-1] = '\0';
-        return take(json, ']');
-    }
-    bool copied = copy_scalar(json);
-    *json->out++ = '\0';
+    struct json *json = &copier->json;
+    value->items[value->count++] = copier->out;
+    if (json_peek(json) != '[')
+        return copy_scalar(copier, '\0');
+    value->nested = true;
+    bool copied = json_open(json, '[', "a list");
+    for (bool more = copied; more; more = copied && json_next(json, ']'))
+        copied = copy_scalar(copier, ',');
+    if (copied)
+        copier->out[-1] = '\0';
     return copied;
 }
 
-static bool copy_items(struct json_cursor *json, struct written_value *value)
+static bool copy_items(struct copier *copier, struct written_value *value)
 {
-    if (peek(json) == 'n' && json->end - json->at >= 4 && memcmp(json->at, "null", 4) == 0) {
-        json->at += 4;
-        return true;
-    }
-    value->list = take(json, '[');
+    struct json *json = &copier->json;
+    value->list = json_peek(json) == '[';
     if (!value->list)
-        return copy_item(json, value);
-    if (take(json, ']'))
-        return true;
-    do {
-        if (!copy_item(json, value))
+        return json_peek(json) == 'n' ? json_skip(json) : copy_item(copier, value);
+    for (bool more = json_open(json, '[', "a list"); more; more = json_next(json, ']'))
+        if (!copy_item(copier, value))
             return false;
-    } while (take(json, ','));
-    return take(json, ']');
+    return json_ok(json);
 }
 
 bool written_from_json(struct arena *arena, const char *name, const char *json, size_t size,
@@ -121,16 +78,17 @@ bool written_from_json(struct arena *arena, const char *name, const char *json, 
     size_t most_items = 1;
     for (size_t i = 0; i < size; i++)
         most_items += json[i] == ',';
-    struct json_cursor cursor = {
-        .at = json, .end = json + size, .out = allocate_items(arena, most_items, size + 1, value)};
-    if (!cursor.out)
-        return false;
-    if (!copy_items(&cursor, value) || peek(&cursor))
-        return failure_set(
-            arena->failure, FAILURE_BAD_OPTION,
-            "The body's `%s` must be a number, a string, true or false, or a list of "
-            "those, not %.*s",
-            name, size < 60 ? (int)size : 60, json);
-    value->all_numbers = !cursor.saw_text;
-    return true;
+    struct copier copier = {{json, json, json + size, arena},
+                            .out = allocate_items(arena, most_items, size + 1, value)};
+    bool copied = copier.out && copy_items(&copier, value);
+    arena_free(arena, copier.unescaped.data);
+    value->all_numbers = !copier.saw_text;
+    if (copied)
+        return true;
+    if (arena->failure->kind == FAILURE_MALFORMED) // the scanner's, which does not name the option
+        *arena->failure = (struct failure){0};
+    return failure_set(arena->failure, FAILURE_BAD_OPTION,
+                       "The body's `%s` must be a number, a string, true or false, or a list of "
+                       "those, not %.*s",
+                       name, size < 60 ? (int)size : 60, json);
 }

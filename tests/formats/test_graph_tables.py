@@ -114,6 +114,9 @@ def test_any_text_survives_as_an_id(skerry, seed):
     check_components(skerry.label(body).json(), graph)
 
 
+WORDS = "word1,word2\ncat,dog\ndog,eel\nsource,target\nhen,ibis\n"
+
+
 @pytest.mark.parametrize("body, options, vertices, warning", [
     ("alice,bob\ncarol,dave\n", {}, ["alice", "bob", "carol", "dave"], "header=true"),
     ("alice,bob\ncarol,dave\n", {"header": False}, ["alice", "bob", "carol", "dave"], None),
@@ -155,6 +158,33 @@ def test_any_text_survives_as_an_id(skerry, seed):
     ("1 22 3", {}, [1, 22], "--data-binary"),
     ("0 1\n1 0\n", {}, [0, 1], "input=image"),
     ("0 1 1\n1 0 1\n", {"input": "graph"}, [0, 1], None),
+    # An option leaves nothing to guess, and no row is dropped as a title.
+    (WORDS, {"header": True}, ["cat", "dog", "eel", "hen", "ibis", "source", "target"], None),
+    (WORDS, {"header": True, "columns": "0,1", "format": "edges"},
+     ["cat", "dog", "eel", "hen", "ibis", "source", "target"], None),
+    ("John Smith,\na,b\n", {"header": False}, ["John Smith", "a", "b"], None),
+    ("John Smith,\na,b\n", {"columns": "0,1"}, ["John Smith", "a", "b"], None),
+    ("John Smith,\na,b\n", {"format": "edges"}, ["John Smith", "a", "b"], None),
+    ("My links,\nfrom,to\na,b\n", {"format": "edges"}, ["My links", "a", "b", "from", "to"],
+     "header=true"),
+    ("My links,\nx,y\na,b\n", {"columns": "x,y"}, ["a", "b"], "title"),
+    ("Links\nx,y\na,b\n", {"header": True}, ["a", "b"], "title"),
+    # R's numbers, but not those that a spreadsheet or "%g" has rounded.
+    ('"from","to"\n99999,1e+05\n100000,100001\n-1.2e+07,6\n', {},
+     [-12000000, 6, 99999, 100000, 100001], None),
+    ("from,to\n1,1.23457e+11\n", {}, ["1", "1.23457e+11"], "not a plain"),
+    ("from,to\n1,1E+11\n2,1e+03\n", {}, ["1", "1E+11", "1e+03", "2"], "not a plain"),
+    # Rows' names, from R and from pandas, after rows were filtered out.
+    ('"from" "to"\n"2" 10 20\n"5" 20 30\n', {}, [10, 20, 30], None),
+    ('"x" "y"\n"2" 10 20\n"5" 20 30\n', {}, [10, 20, 30], None),
+    ('"x"\t"y"\n"first"\t10\t20\n"last"\t20\t30\n', {}, [10, 20, 30], "rows' names"),
+    (" from to\n2 10 20\n5 20 30\n", {}, [10, 20, 30], None),
+    ('"from","to"\n10,20,0.5\n20,30,0.5\n', {}, [10, 20, 30], "differ"),
+    # The size line of a matrix.
+    ("7 7 2\n2 1 1\n4 3 1\n", {}, [1, 2, 3, 4, 7], "numbers of vertices and edges"),
+    ("3 9 2\n2 8\n1 3\n", {}, [1, 2, 3, 8, 9], "numbers of vertices and edges"),
+    ("7 7 2\n2 1 1\n4 3 1\n", {"header": True}, [1, 2, 3, 4], None),
+    ("1 2 2\n2 3 1\n4 3 1\n", {}, [1, 2, 3, 4], None),
 ])
 def test_what_is_assumed_is_said(skerry, body, options, vertices, warning):
     reply = skerry.label(body, **options).json()
@@ -172,6 +202,15 @@ def test_what_is_assumed_is_said(skerry, body, options, vertices, warning):
     ("1,2,0.5\n2,3,high\n", {"min_weight": 1}, 400, '"high" on line 2'),
     ("1,2\n2,3\n", {"min_weight": 1}, 422, "min_weight"),
     ("source,target,cost,score\n1,2,3,4\n", {"min_weight": 1}, 400, "columns="),
+    ("match_weight,match_probability,unique_id_l,unique_id_r\n1.0,0.667,1,2\n5,0.97,3,4\n",
+     {"min_weight": 0.9}, 400, '"match_weight", "match_probability"'),
+    ("a,b,w\n1,2,x\n", {"min_weight": 1, "weight_column": "w"}, 400, 'line 2, in column "w"'),
+    ("a,b\n1,2\n", {"source_columns": "a"}, 400, "target_columns"),
+    ("a,b\n1,2\n", {"source_columns": "a,b", "target_columns": "b"}, 400, "equally many"),
+    ("Paris Rome {}\nNew York Rome {}\nOslo Rome {}\n", {}, 400, "line 2"),
+    ("```csv\nsource,target\n1,2\n```\n", {}, 400, "Line 1 has a Markdown code fence"),
+    ("1 2\n2\u00a03\n", {}, 400, "Line 2 has a no-break space"),
+    ("1,2,\u22120.5\n", {"min_weight": 0}, 400, "typographic minus"),
     ("a,b\n1,2\n", {"columns": "a,c"}, 422, '"a", "b"'),
     ("1,2\n", {"columns": "0,2"}, 422, "columns="),
     ("0 1 0\n1 1 0\n0 0 1\n", {}, 400, "input=image"),
@@ -190,6 +229,15 @@ def test_what_is_assumed_is_said(skerry, body, options, vertices, warning):
 ], ids=lambda value: str(value)[:20])
 def test_refusals_say_where_and_why(skerry, body, options, status, words):
     assert words in skerry.label(body, **options).problem(status)
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+@pytest.mark.parametrize("data", [True, False])
+def test_networkxs_tuples_stay_whole(skerry, delimiter, data):
+    grid = nx.disjoint_union(nx.Graph(), nx.grid_2d_graph(2, 3))
+    grid = nx.relabel_nodes(grid, {n: ((n, "a"), n // 2) if n % 2 else (n, 0) for n in grid})
+    body = written(lambda out: nx.write_edgelist(grid, out, delimiter=delimiter, data=data))
+    check_components(skerry.label(body).json(), nx.relabel_nodes(grid, str))
 
 
 def test_missing_weights_are_left_out_with_a_warning(skerry):

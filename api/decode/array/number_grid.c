@@ -101,7 +101,8 @@ bool number_grid_add(struct number_grid *grid, struct span text)
         return failure_caused(decoding->arena->failure, FAILURE_TOO_LARGE, CAUSE_PIXEL_LIMIT,
                               "The image has more than the %" PRIu64 " pixels that are allowed.",
                               grid->count);
-    if (!parse_pixel(grid, text, &number) || !admit(grid, &number, text))
+    if ((grid->count % 65536 == 0 && !arena_check_wanted(decoding->arena)) ||
+        !parse_pixel(grid, text, &number) || !admit(grid, &number, text))
         return false;
     // Eight bytes are always written: the next pixel overwrites those that this one does not need.
     size_t at = grid->count++ * dtypes[grid->dtype].size;

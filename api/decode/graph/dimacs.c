@@ -2,7 +2,7 @@
 // The PACE challenges use the same problem line over bare pairs.
 #include <inttypes.h>
 
-#include "api/decode/graph/graph_builder.h"
+#include "api/decode/graph/pieces.h"
 #include "api/decode/text/text_formats.h"
 #include "api/decode/text/text_sniff.h"
 
@@ -13,8 +13,9 @@ struct dimacs {
     struct span kind;
     uint64_t vertex_count, declared;
     uint64_t arcs, edges;
-    bool wants_weights;
 };
+
+enum { ARCS, EDGES }; // among a piece's counts
 
 static bool read_problem(struct dimacs *dimacs)
 {
@@ -31,28 +32,33 @@ bool looks_like_dimacs(struct span text)
     return read_problem(&dimacs);
 }
 
-static bool read_weight(struct dimacs *dimacs, struct span line, double *weight)
+static bool read_weight(struct graph_builder *builder, struct span line, double *weight)
 {
+    struct failure *failure = builder->decoding->arena->failure;
     struct span word;
-    struct number number;
-    if (!next_word(&line, &word))
-        return failure_set(dimacs->failure, FAILURE_INAPPLICABLE,
+    struct number number = {0};
+    bool present = next_word(&line, &word);
+    if (parse_decimal(word, &number) || graph_builder_forgoes_weights(builder)) {
+        *weight = number.real;
+        return true;
+    }
+    if (!present)
+        return failure_set(failure, FAILURE_INAPPLICABLE,
                            "min_weight needs a weight on every edge, and line %" PRIu64
                            " has none.",
-                           dimacs->lines.number);
-    if (!parse_decimal(word, &number))
-        return failure_set(dimacs->failure, FAILURE_MALFORMED,
-                           "The weight \"%.*s\" on line %" PRIu64 " is not a number.",
-                           SPAN_QUOTE(word), dimacs->lines.number);
-    *weight = number.real;
-    return true;
+                           builder->place);
+    return failure_set(failure, FAILURE_MALFORMED,
+                       "The weight \"%.*s\" on line %" PRIu64 " is not a number.", SPAN_QUOTE(word),
+                       builder->place);
 }
 
-static bool add_line(struct dimacs *dimacs, struct span line)
+static bool add_line(const void *context, struct piece *piece, struct span line)
 {
+    struct graph_builder *builder = piece->builder;
     struct span rest = line, word;
     uint64_t source = 0, target = 0;
     double weight = 0;
+    (void)context;
     next_word(&rest, &word);
     int letter = word.size == 1 ? word.text[0] : 0;
     if (letter > 0 && strchr("nvdx", letter)) // facts about vertices, and a solver's settings
@@ -60,16 +66,13 @@ static bool add_line(struct dimacs *dimacs, struct span line)
     if (letter != 'a' && letter != 'e')
         rest = line;
     if (!next_count(&rest, &source) || !next_count(&rest, &target))
-        return failure_set(dimacs->failure, FAILURE_MALFORMED,
+        return failure_set(builder->decoding->arena->failure, FAILURE_MALFORMED,
                            "The DIMACS file has \"%.*s\" on line %" PRIu64
                            ", where \"a U V WEIGHT\" or \"e U V\" should be.",
-                           SPAN_QUOTE(line), dimacs->lines.number);
-    ++*(letter == 'a' ? &dimacs->arcs : &dimacs->edges);
-    dimacs->builder.place = dimacs->lines.number;
-    if (dimacs->wants_weights && !read_weight(dimacs, rest, &weight))
-        return false;
-    return (dimacs->wants_weights && !graph_builder_keeps(&dimacs->builder, weight)) ||
-           graph_builder_add(&dimacs->builder, (int64_t)source, (int64_t)target);
+                           SPAN_QUOTE(line), builder->place);
+    piece->counts[letter == 'a' ? ARCS : EDGES]++;
+    return (!builder->rules.weighs || read_weight(builder, rest, &weight)) &&
+           graph_builder_add(builder, (int64_t)source, (int64_t)target, weight);
 }
 
 static bool check_counts(const struct dimacs *dimacs)
@@ -108,17 +111,16 @@ static bool read_lines(struct decoding *decoding, struct span text, struct input
     if (span_is(dimacs.kind, "cnf") || span_is(dimacs.kind, "wcnf"))
         return failure_set(dimacs.failure, FAILURE_UNKNOWN_FORMAT,
                            "This DIMACS file holds a Boolean formula, not a graph.");
-    uint64_t most = text.size / 4;
     if (!graph_builder_start(builder, decoding, "line") ||
         !graph_builder_declare(builder, 1, dimacs.vertex_count))
         return false;
-    dimacs.wants_weights = graph_builder_wants_weights(builder);
-    if ((!dimacs.wants_weights && !check_edge_count(decoding, dimacs.declared)) ||
-        !graph_builder_reserve(builder, dimacs.declared < most ? dimacs.declared : most))
+    struct piece whole = {.builder = builder};
+    graph_builder_wants_weights(builder);
+    if (!check_edge_count(decoding, dimacs.declared) ||
+        !read_lines_in_pieces(&(struct line_reader){add_line, "c#%", NULL}, &dimacs.lines, &whole))
         return false;
-    for (struct span line; next_content_line(&dimacs.lines, "c#%", &line);)
-        if (!add_line(&dimacs, line))
-            return false;
+    dimacs.arcs = whole.counts[ARCS];
+    dimacs.edges = whole.counts[EDGES];
     bool directed = dimacs.arcs > 0 || (dimacs.edges == 0 && span_is(dimacs.kind, "sp"));
     return check_counts(&dimacs) && graph_builder_finish(builder, directed, input);
 }

@@ -3,318 +3,387 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "api/decode/graph/dense_ids.h"
-#include "api/decode/graph/review_ids.h"
+enum { SOURCE, TARGET };
+enum { ADDITIONS_BETWEEN_CHECKS = 1 << 15 };
 
 static struct failure *failure_of(const struct graph_builder *builder)
 {
     return builder->decoding->arena->failure;
 }
 
+static bool check_count(struct decoding *decoding, uint64_t count, uint64_t limit, enum cause cause)
+{
+    return count <= limit ||
+           failure_caused(decoding->arena->failure, FAILURE_TOO_LARGE, cause,
+                          "The graph has at least %" PRIu64 " %s, and the limit is %" PRIu64 ".",
+                          count, cause == CAUSE_EDGE_LIMIT ? "edges" : "vertices", limit);
+}
+
 bool check_edge_count(struct decoding *decoding, uint64_t count)
 {
-    if (count <= decoding->limits->max_edges)
-        return true;
-    return failure_caused(decoding->arena->failure, FAILURE_TOO_LARGE, CAUSE_EDGE_LIMIT,
-                          "The graph has at least %" PRIu64 " edges, and the limit is %" PRIu64 ".",
-                          count, decoding->limits->max_edges);
+    return check_count(decoding, count, decoding->limits->max_edges, CAUSE_EDGE_LIMIT);
 }
 
 bool graph_builder_start(struct graph_builder *builder, struct decoding *decoding,
                          const char *place_unit)
 {
-    *builder = (struct graph_builder){
-        .place_unit = place_unit, .decoding = decoding, .storage = STORE_SMALL};
     const struct options *options = decoding->options;
+    *builder = (struct graph_builder){
+        .decoding = decoding,
+        .rules = {place_unit, .parts = 1, .text_parts = options->string_ids ? UINT32_MAX : 0,
+                  .bipartite = options->bipartite, .weight_dtype = DTYPE_FLOAT64},
+        .progress = {decoding->arena}};
     return !option_given(options, OPTION_NUM_VERTICES) ||
            graph_builder_declare(builder, 0, options->num_vertices);
 }
 
 bool graph_builder_declare(struct graph_builder *builder, uint64_t first, uint64_t count)
 {
-    const struct options *options = builder->decoding->options;
-    if (option_given(options, OPTION_NUM_VERTICES) && options->num_vertices != count)
+    if (builder->rules.bipartite)
+        return failure_set(failure_of(builder), FAILURE_INAPPLICABLE,
+                           "bipartite=true needs a matrix, or edges with no count of vertices.");
+    return graph_builder_declare_matrix(builder, first, count, count);
+}
+
+bool graph_builder_declare_matrix(struct graph_builder *builder, uint64_t first, uint64_t rows,
+                                  uint64_t columns)
+{
+    const struct decoding *decoding = builder->decoding;
+    struct graph_rules *rules = &builder->rules;
+    if (rows != columns && !rules->bipartite)
+        return failure_set(failure_of(builder), FAILURE_IMPOSSIBLE,
+                           "The matrix is %" PRIu64 " by %" PRIu64 ", and so not square. Give "
+                           "bipartite=true to make each row and each column a vertex.",
+                           rows, columns);
+    if (rules->declared && rules->counts[SOURCE] != rows)
         return failure_set(failure_of(builder), FAILURE_IMPOSSIBLE,
                            "num_vertices is %" PRIu64 ", but the body itself declares %" PRIu64
                            " vertices. Leave num_vertices out.",
-                           options->num_vertices, count);
-    builder->storage = STORE_POSITION;
-    builder->first = first;
-    builder->vertex_count = count;
-    return check_vertex_count(builder->decoding, count);
+                           rules->counts[SOURCE], rows);
+    rules->declared = true;
+    rules->first = first;
+    rules->counts[SOURCE] = rows;
+    rules->counts[TARGET] = columns;
+    return check_count(builder->decoding, rows + (rules->bipartite ? columns : 0),
+                       decoding->limits->max_vertices, CAUSE_VERTEX_LIMIT);
 }
 
-bool graph_builder_reserve(struct graph_builder *builder, uint64_t edge_count)
+void graph_builder_expect(struct graph_builder *builder, uint64_t edge_count)
 {
-    struct id_list *ends = &builder->ends;
     uint64_t most = builder->decoding->limits->max_edges;
-    if (ends->items)
-        return true;
-    ends->capacity = 2 * (edge_count < most ? edge_count : most);
-    ends->items = arena_alloc_staged(builder->decoding->arena, ends->capacity * sizeof(uint32_t));
-    return ends->items != NULL;
+    builder->progress.expected_rows =
+        builder->progress.rows + (edge_count < most ? edge_count : most);
 }
 
 bool graph_builder_wants_weights(struct graph_builder *builder)
 {
-    builder->decoding->options_used |= OPTION_BIT(OPTION_MIN_WEIGHT);
-    return option_given(builder->decoding->options, OPTION_MIN_WEIGHT);
+    struct decoding *decoding = builder->decoding;
+    decoding->options_used |= OPTION_BIT(OPTION_MIN_WEIGHT);
+    builder->rules.weighs =
+        decoding->keeps_weights || option_given(decoding->options, OPTION_MIN_WEIGHT);
+    return builder->rules.weighs;
 }
 
-static bool grow(struct graph_builder *builder, struct id_list *list)
+bool graph_builder_forgoes_weights(struct graph_builder *builder)
 {
-    size_t capacity = list->capacity + list->capacity / 2 + 64;
-    if (list == &builder->ends) {
-        if (!check_edge_count(builder->decoding, list->count / 2 + 1))
-            return false;
-        uint64_t most = 2 * builder->decoding->limits->max_edges;
-        capacity = capacity < most ? capacity : most;
-    }
-    uint32_t *items = arena_resize(builder->decoding->arena, list->items, capacity * sizeof *items);
-    if (!items)
-        return false;
-    list->items = items;
-    list->capacity = capacity;
-    return true;
+    const struct options *options = builder->decoding->options;
+    builder->rules.weighs =
+        option_given(options, OPTION_MIN_WEIGHT) || option_given(options, OPTION_WEIGHT_COLUMN);
+    return !builder->rules.weighs;
 }
 
-static bool refuse_undeclared(struct graph_builder *builder, struct span id)
+static bool refuse_undeclared(struct graph_builder *builder, struct span id, int side)
 {
+    const struct graph_rules *rules = &builder->rules;
     char range[80] = "there are none";
-    if (builder->vertex_count > 0)
-        snprintf(range, sizeof range, "they run from %" PRIu64 " to %" PRIu64, builder->first,
-                 builder->first + builder->vertex_count - 1);
+    if (rules->counts[side] > 0)
+        snprintf(range, sizeof range, "they run from %" PRIu64 " to %" PRIu64, rules->first,
+                 rules->first + rules->counts[side] - 1);
     bool by_option = option_given(builder->decoding->options, OPTION_NUM_VERTICES);
     return failure_set(failure_of(builder), FAILURE_IMPOSSIBLE,
                        "The id %.*s at %s %" PRIu64
                        " is not among the vertices that %s declares: %s. %s",
-                       SPAN_QUOTE(id), builder->place_unit, builder->place,
+                       SPAN_QUOTE(id), rules->place_unit, builder->place,
                        by_option ? "num_vertices" : "the body", range,
                        by_option ? "Raise num_vertices, or leave it out to take the ids that occur."
                                  : "Correct the id or the count.");
 }
 
-static bool hash_small_ids(struct graph_builder *builder)
+// Loners are too irregular for their number to be foretold.
+static struct progress progress_of(const struct graph_builder *builder, const struct id_list *list)
 {
-    struct id_list *lists[] = {&builder->ends, &builder->loners};
-    builder->storage = STORE_INTEGER;
-    builder->set = id_set_create(builder->decoding, false);
-    for (size_t k = 0; builder->set && k < 2; k++)
-        for (size_t i = 0; i < lists[k]->count; i++)
-            if (!id_set_add_integer(builder->set, lists[k]->items[i], lists[k], i))
-                return false;
-    return builder->set != NULL;
-}
-
-static bool push_unusual(struct graph_builder *builder, struct id_list *list, struct integer_id id)
-{
-    if (builder->storage == STORE_POSITION) {
-        char text[24];
-        snprintf(text, sizeof text, "%s%" PRIu64, id.negative ? "-" : "",
-                 id.negative ? 0 - id.bits : id.bits);
-        return refuse_undeclared(builder, (struct span){text, strlen(text)});
-    }
-    builder->has_negative |= id.negative;
-    builder->has_huge |= !id.negative && id.bits > INT64_MAX;
-    builder->needs_strings = builder->has_negative && builder->has_huge; // no one type holds both
-    if (builder->needs_strings || (builder->storage == STORE_SMALL && !hash_small_ids(builder)))
-        return false;
-    return id_set_add_integer(builder->set, id.bits, list, list->count++);
+    return list == &builder->ends ? builder->progress
+                                  : (struct progress){.arena = builder->progress.arena};
 }
 
 static inline bool push_integer(struct graph_builder *builder, struct id_list *list,
-                                struct integer_id id)
+                                struct integer_id id, int side)
 {
-    if (list->count == list->capacity && !grow(builder, list))
-        return false;
-    uint64_t offset = id.bits - builder->first;
-    if (builder->storage == STORE_POSITION ? offset < builder->vertex_count
-                                           : builder->storage == STORE_SMALL && offset >> 32 == 0) {
-        list->items[list->count++] = (uint32_t)offset;
-        return true;
+    const struct graph_rules *rules = &builder->rules;
+    struct progress progress = progress_of(builder, list);
+    if (!rules->declared) {
+        builder->has_negative |= id.negative;
+        builder->has_huge |= !id.negative && id.bits > INT64_MAX;
+        return id_list_add_integer(&progress, list, id.bits);
     }
-    return push_unusual(builder, list, id);
+    uint64_t position = id.bits - rules->first;
+    if (position >= rules->counts[side]) {
+        char digits[INTEGER_DIGITS];
+        size_t size = (size_t)(write_integer(digits, id) - digits);
+        return refuse_undeclared(builder, (struct span){digits, size}, side);
+    }
+    position += rules->bipartite && side == TARGET ? rules->counts[SOURCE] : 0;
+    return list == &builder->loners || id_list_add_integer(&progress, list, position);
 }
 
-bool graph_builder_add(struct graph_builder *builder, int64_t source, int64_t target)
+// R writes 100000 as 1e+05, where that is shorter. Six digits or more may have been rounded.
+static bool parse_id(struct span text, struct integer_id *id)
 {
-    struct id_list *ends = &builder->ends;
-    return push_integer(builder, ends, (struct integer_id){(uint64_t)source, source < 0}) &&
-           push_integer(builder, ends, (struct integer_id){(uint64_t)target, target < 0});
+    struct number number;
+    if (ids_parse_integer(text.text, text.size, id))
+        return true;
+    if (text.size < 5 || text.size > sizeof "-1.2345e+14" - 1U - (text.text[0] != '-') ||
+        memcmp(text.text + text.size - 4, "e+", 2) != 0 || !parse_decimal(text, &number) ||
+        fabs(number.real) >= 1e15 || number.real != floor(number.real))
+        return false;
+    *id = (struct integer_id){(uint64_t)(int64_t)number.real, number.real < 0};
+    char digits[INTEGER_DIGITS];
+    return (size_t)(write_integer(digits, *id) - digits) > text.size;
 }
 
-static inline bool push_text(struct graph_builder *builder, struct id_list *list, struct span id)
+static bool push_key(struct graph_builder *builder, struct id_list *list, const struct span *parts,
+                     int side)
+{
+    const struct graph_rules *rules = &builder->rules;
+    struct progress progress = progress_of(builder, list);
+    size_t room = sizeof "[0,";
+    for (unsigned k = 0; k < rules->parts; k++)
+        room += keys_string_room(parts[k].size) + 1;
+    if (!growing_reserve(&progress, &list->text, room))
+        return false;
+    char *out = list->text.data + list->text.size;
+    out = stpcpy(out, !rules->bipartite ? "[" : side == SOURCE ? "[0," : "[1,");
+    for (unsigned k = 0; k < rules->parts; k++) {
+        struct integer_id id;
+        bool is_integer = parse_id(parts[k], &id), is_text = rules->text_parts >> k & 1;
+        if (!is_integer && !is_text) {
+            builder->found_text |= 1U << k;
+            return false;
+        }
+        char *end = is_integer ? write_integer(out, id) : out;
+        if (is_text && !span_equals(parts[k], (struct span){out, (size_t)(end - out)}))
+            end = keys_write_string(out, parts[k].text, parts[k].size);
+        *end = k + 1 < rules->parts ? ',' : ']';
+        out = end + 1;
+    }
+    return id_list_end_text(&progress, list, out);
+}
+
+static inline bool push_text(struct graph_builder *builder, struct id_list *list,
+                             const struct span *id, int side)
 {
     struct integer_id integer;
-    if (id.size == 0)
-        return true;
-    if (builder->storage == STORE_STRING)
-        return (list->count < list->capacity || grow(builder, list)) &&
-               id_set_add_string(builder->set, id, list, list->count++);
-    if (ids_parse_integer(id.text, id.size, &integer))
-        return push_integer(builder, list, integer);
-    if (builder->storage == STORE_POSITION)
-        return refuse_undeclared(builder, id);
-    builder->needs_strings = true;
-    return false;
+    if (graph_builder_takes_integers(builder)) {
+        if (parse_id(*id, &integer))
+            return push_integer(builder, list, integer, side);
+        builder->found_text = !builder->rules.declared;
+        return builder->rules.declared && refuse_undeclared(builder, *id, side);
+    }
+    if (builder->rules.parts > 1 || builder->rules.bipartite)
+        return push_key(builder, list, id, side);
+    struct progress progress = progress_of(builder, list);
+    return growing_reserve(&progress, &list->text, id->size) &&
+           id_list_end_text(&progress, list,
+                            mempcpy(list->text.data + list->text.size, id->text, id->size));
 }
 
-bool graph_builder_add_text(struct graph_builder *builder, struct span source, struct span target,
-                            bool keep)
+static bool check_progress(struct graph_builder *builder)
 {
-    struct id_list *list =
-        keep && source.size > 0 && target.size > 0 ? &builder->ends : &builder->loners;
-    return push_text(builder, list, source) && push_text(builder, list, target);
+    return check_edge_count(builder->decoding, builder->edge_count + builder->progress.rows) &&
+           check_count(builder->decoding, builder->loners.count, INT32_MAX, CAUSE_VERTEX_LIMIT) &&
+           arena_check_wanted(builder->decoding->arena);
+}
+
+static inline bool count_addition(struct graph_builder *builder)
+{
+    return ++builder->additions % ADDITIONS_BETWEEN_CHECKS != 0 || check_progress(builder);
+}
+
+static inline bool append(const struct progress *progress, struct growing *buffer, const void *item,
+                          size_t size)
+{
+    if (!growing_reserve(progress, buffer, size))
+        return false;
+    memcpy(buffer->data + buffer->size, item, size);
+    buffer->size += size;
+    return true;
+}
+
+static inline bool end_edge(struct graph_builder *builder, double weight)
+{
+    if (builder->rules.weighs &&
+        !append(&builder->progress, &builder->weights, &weight, sizeof weight))
+        return false;
+    builder->progress.rows++;
+    return count_addition(builder);
+}
+
+bool graph_builder_add(struct graph_builder *builder, int64_t source, int64_t target, double weight)
+{
+    struct id_list *ends = &builder->ends;
+    return push_integer(builder, ends, (struct integer_id){(uint64_t)source, source < 0}, SOURCE) &&
+           push_integer(builder, ends, (struct integer_id){(uint64_t)target, target < 0}, TARGET) &&
+           end_edge(builder, weight);
+}
+
+static inline bool is_vertex(struct graph_builder *builder, const struct span *id)
+{
+    unsigned empty = 0;
+    for (unsigned k = 0; k < builder->rules.parts; k++)
+        empty += id[k].size == 0;
+    builder->missing_ids += empty > 0;
+    builder->partial_keys += empty > 0 && empty < builder->rules.parts;
+    return empty == 0;
+}
+
+bool graph_builder_add_text(struct graph_builder *builder, const struct span *source,
+                            const struct span *target, double weight)
+{
+    bool has_source = is_vertex(builder, source), has_target = is_vertex(builder, target);
+    struct id_list *list = has_source && has_target ? &builder->ends : &builder->loners;
+    return (!has_source || push_text(builder, list, source, SOURCE)) &&
+           (!has_target || push_text(builder, list, target, TARGET)) &&
+           (has_source && has_target ? end_edge(builder, weight) : count_addition(builder));
+}
+
+bool graph_builder_add_vertex(struct graph_builder *builder, const struct span *id)
+{
+    return (!is_vertex(builder, id) || push_text(builder, &builder->loners, id, SOURCE)) &&
+           count_addition(builder);
+}
+
+static bool append_chunk(struct graph_builder *builder, struct edge_chunk chunk)
+{
+    struct progress unknown = {.arena = builder->decoding->arena};
+    builder->edge_count += chunk.layout == CHUNK_VERTICES ? 0 : chunk.row_count;
+    return chunk.row_count == 0 || append(&unknown, &builder->chunks, &chunk, sizeof chunk);
+}
+
+// Closes the chunks that are being filled.
+static bool close_chunks(struct graph_builder *builder)
+{
+    struct edge_chunk edges = {CHUNK_PAIRS,
+                               (uint32_t)builder->progress.rows,
+                               {id_list_column(&builder->ends, builder->has_huge)},
+                               DTYPE_FLOAT64,
+                               builder->weights.data};
+    struct edge_chunk loners = {CHUNK_VERTICES, (uint32_t)builder->loners.count,
+                                .ids = {id_list_column(&builder->loners, builder->has_huge)}};
+    if (!check_progress(builder))
+        return false;
+    builder->ends = builder->loners = (struct id_list){0};
+    builder->weights = (struct growing){0};
+    builder->progress.rows = builder->progress.expected_rows = 0;
+    return append_chunk(builder, edges) && append_chunk(builder, loners);
+}
+
+bool graph_builder_add_chunk(struct graph_builder *builder, struct edge_chunk chunk)
+{
+    return close_chunks(builder) && append_chunk(builder, chunk);
+}
+
+bool graph_builder_columns(struct graph_builder *builder, struct graph_columns *columns)
+{
+    const struct graph_rules *rules = &builder->rules;
+    if (!close_chunks(builder))
+        return false;
+    *columns = (struct graph_columns){(const void *)builder->chunks.data,
+                                      builder->chunks.size / sizeof *columns->chunks,
+                                      rules->declared, rules->weighs, rules->weight_dtype};
+    return true;
+}
+
+bool graph_builder_absorb(struct graph_builder *builder, struct graph_builder *other)
+{
+    struct graph_columns columns;
+    if (!graph_builder_columns(other, &columns))
+        return false;
+    for (size_t i = 0; i < columns.chunk_count; i++)
+        if (!graph_builder_add_chunk(builder, columns.chunks[i]))
+            return false;
+    other->chunks.size = 0;
+    builder->rules.weighs &= other->rules.weighs;
+    builder->has_negative |= other->has_negative;
+    builder->has_huge |= other->has_huge;
+    builder->missing_ids += other->missing_ids;
+    builder->partial_keys += other->partial_keys;
+    return true;
+}
+
+void graph_builder_clear(struct graph_builder *builder)
+{
+    struct arena *arena = builder->decoding->arena;
+    const struct edge_chunk *chunks = (const void *)builder->chunks.data;
+    for (size_t i = 0; i < builder->chunks.size / sizeof *chunks; i++) {
+        // For those that lie in the body, this does nothing.
+        arena_free(arena, (void *)chunks[i].ids[0].values);
+        arena_free(arena, (void *)chunks[i].ids[0].text);
+        arena_free(arena, (void *)chunks[i].weights);
+    }
+    struct growing *open[] = {&builder->ends.values, &builder->ends.text, &builder->loners.values,
+                              &builder->loners.text, &builder->weights,   &builder->chunks};
+    for (size_t i = 0; i < sizeof open / sizeof open[0]; i++)
+        arena_free(arena, open[i]->data);
+    *builder = (struct graph_builder){builder->decoding, builder->rules, .progress = {arena}};
 }
 
 bool graph_builder_read(struct graph_builder *builder,
                         bool (*add_all)(struct graph_builder *, void *context), void *context)
 {
-    if (builder->storage == STORE_POSITION)
-        return add_all(builder, context);
-    builder->decoding->options_used |= OPTION_BIT(OPTION_IDS);
-    if (!builder->decoding->options->string_ids) {
-        if (add_all(builder, context))
-            return true;
-        if (!builder->needs_strings)
-            return false;
+    for (;;) {
+        bool done = add_all(builder, context);
+        if (done && builder->has_negative && builder->has_huge) // no one type holds both
+            builder->found_text = 1;
+        if (!builder->found_text)
+            return done;
+        builder->rules.text_parts |= builder->found_text;
+        graph_builder_clear(builder);
     }
-    id_set_destroy(builder->set);
-    builder->ends.count = builder->loners.count = builder->unweighted = 0;
-    builder->storage = STORE_STRING;
-    builder->set = id_set_create(builder->decoding, true);
-    return builder->set && add_all(builder, context);
-}
-
-static bool find_positions(struct graph_builder *builder, struct vertex_ids *ids)
-{
-    struct id_list *ends = &builder->ends;
-    if (builder->storage == STORE_POSITION) {
-        *ids = (struct vertex_ids){.kind = IDS_RANGE,
-                                   .count = (uint32_t)builder->vertex_count,
-                                   .first = (int64_t)builder->first};
-        return true;
-    }
-    if (builder->storage == STORE_SMALL) {
-        bool done = false;
-        if (!rank_dense_ids(builder->decoding, ends, &builder->loners, ids, &done))
-            return false;
-        if (done)
-            return true;
-        if (!hash_small_ids(builder))
-            return false;
-    }
-    uint32_t *positions =
-        id_set_flush(builder->set) ? id_set_sort(builder->set, builder->has_huge, ids) : NULL;
-    if (!positions)
-        return false;
-    for (size_t i = 0; i < ends->count; i++)
-        ends->items[i] = positions[ends->items[i]];
-    arena_free(builder->decoding->arena, positions);
-    id_set_destroy(builder->set);
-    return true;
 }
 
 bool graph_builder_finish(struct graph_builder *builder, bool directed, struct input *input)
 {
     struct decoding *decoding = builder->decoding;
     const struct options *options = decoding->options;
-    if (!graph_builder_reserve(builder, 0) || !find_positions(builder, &input->ids))
+    const struct graph_rules *rules = &builder->rules;
+    struct graph_columns *columns = arena_alloc(decoding->arena, sizeof *columns);
+    if (!columns || !graph_builder_columns(builder, columns))
         return false;
-    arena_free(decoding->arena, builder->loners.items);
-
-    decode_review_ids(decoding, &input->ids);
-    if (builder->unweighted > 0)
+    if (builder->partial_keys > 0)
         warnings_add(decoding->warnings,
-                     "min_weight left out the edges whose weight is missing or NaN: %" PRIu64
-                     " in all.",
-                     builder->unweighted);
-    decoding->options_used |= OPTION_BIT(OPTION_NUM_VERTICES) | OPTION_BIT(OPTION_DIRECTED);
-    if (!options->string_ids)
+                     "Keys that lack one of their parts are no vertices: %" PRIu64 " in all.",
+                     builder->partial_keys);
+    decoding->options_used |= OPTION_BIT(OPTION_NUM_VERTICES) | OPTION_BIT(OPTION_DIRECTED) |
+                              OPTION_BIT(OPTION_BIPARTITE);
+    if (!options->string_ids || !rules->declared)
         decoding->options_used |= OPTION_BIT(OPTION_IDS);
     input->kind = INPUT_GRAPH;
     input->graph = (struct graph){
-        .ends = builder->ends.items,
         .dtype = DTYPE_UINT32,
         .directed = option_given(options, OPTION_DIRECTED) ? options->directed : directed,
-        .vertex_count = input->ids.count,
-        .edge_count = (uint32_t)(builder->ends.count / 2),
-    };
-    return true;
-}
-
-static inline struct integer_id load_id(const uint8_t *data, size_t index, unsigned size,
-                                        bool is_signed)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, data + index * size, size);
-    uint64_t sign = (uint64_t)is_signed << (8 * size - 1);
-    return (struct integer_id){(bits ^ sign) - sign, (bits & sign) != 0};
-}
-
-// Inlined for each `size`, which makes each load one instruction.
-__attribute__((always_inline)) static inline bool add_array(struct graph_builder *builder,
-                                                            struct id_array array, unsigned size)
-{
-    bool is_signed = dtypes[array.dtype].kind == 'i';
-    size_t step = array.planar ? 1 : 2, to_target = array.planar ? array.edge_count : 1;
-    uint64_t bound = builder->storage == STORE_POSITION ? builder->vertex_count : (uint64_t)1 << 32;
-    uint32_t *items = builder->ends.items;
-    size_t edge = 0;
-    for (; edge < array.edge_count; edge++) { // for as long as ids can be kept as they are
-        uint64_t source = load_id(array.data, edge * step, size, is_signed).bits;
-        uint64_t target = load_id(array.data, edge * step + to_target, size, is_signed).bits;
-        if (source >= bound || target >= bound)
-            break;
-        items[2 * edge] = (uint32_t)source;
-        items[2 * edge + 1] = (uint32_t)target;
+        .edge_count = (uint32_t)builder->edge_count,
+        .columns = columns};
+    if (!rules->declared) {
+        unsigned parts = rules->parts + rules->bipartite;
+        input->ids = (struct vertex_ids){.key_parts = parts > 1 ? parts : 0};
+        return true;
     }
-    builder->ends.count = 2 * edge;
-    for (; edge < array.edge_count; edge++) {
-        builder->place = edge;
-        for (size_t at = edge * step, end = 0; end < 2; at += to_target, end++)
-            if (!push_integer(builder, &builder->ends, load_id(array.data, at, size, is_signed)))
-                return false;
+    uint64_t count = rules->counts[SOURCE] + (rules->bipartite ? rules->counts[TARGET] : 0);
+    input->graph.vertex_count = (uint32_t)count;
+    input->ids = (struct vertex_ids){IDS_RANGE, (uint32_t)count, .first = (int64_t)rules->first};
+    if (columns->chunk_count == 1 && !columns->has_weights) { // nothing is left to do to them
+        input->graph.ends = columns->chunks[0].ids[0].values;
+        input->graph.columns = NULL;
     }
-    return true;
-}
-
-static bool add_array_of_any_size(struct graph_builder *builder, struct id_array array)
-{
-    switch (dtypes[array.dtype].size) {
-    case 1:
-        return add_array(builder, array, 1);
-    case 2:
-        return add_array(builder, array, 2);
-    case 4:
-        return add_array(builder, array, 4);
-    default:
-        return add_array(builder, array, 8);
-    }
-}
-
-bool graph_from_id_array(struct decoding *decoding, struct id_array array, struct input *input)
-{
-    const struct dtype_traits *type = &dtypes[array.dtype];
-    struct graph_builder builder;
-    if (type->kind != 'i' && type->kind != 'u')
-        return failure_set(
-            decoding->arena->failure, FAILURE_IMPOSSIBLE,
-            "Vertex ids must be integers, and this array holds %s. Convert it to int64.",
-            type->name);
-    if (!check_edge_count(decoding, array.edge_count) ||
-        !graph_builder_start(&builder, decoding, "edge"))
-        return false;
-    if (builder.storage != STORE_POSITION || type->size < 4)
-        return graph_builder_reserve(&builder, array.edge_count) &&
-               add_array_of_any_size(&builder, array) &&
-               graph_builder_finish(&builder, false, input);
-
-    if (!graph_builder_finish(&builder, false, input))
-        return false;
-    input->graph.ends = array.data;
-    input->graph.dtype = array.dtype;
-    input->graph.planar = array.planar;
-    input->graph.edge_count = (uint32_t)array.edge_count;
     return true;
 }

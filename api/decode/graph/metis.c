@@ -1,5 +1,5 @@
 // METIS: a header "VERTICES EDGES [FMT [NCON]]", then a line of neighbours for each vertex.
-// Each edge is listed from both of its ends.
+// Each edge is listed from both of its ends; with directed=true, perhaps from its source alone.
 #include <inttypes.h>
 
 #include "api/decode/graph/graph_builder.h"
@@ -12,7 +12,7 @@ struct metis {
     struct lines lines;
     uint64_t vertex_count, edge_count;
     uint64_t leading; // numbers before the neighbours: the vertex's size and weights
-    bool has_weights, wants_weights;
+    bool has_weights, directed;
 
     uint64_t entries;
     uint64_t imbalance; // 0 if each edge is listed from both ends
@@ -90,9 +90,10 @@ static bool read_vertex(struct metis *metis, uint64_t vertex, struct span line)
         if (!metis->builder) {
             if (!tally(metis, vertex, neighbour))
                 return false;
-        } else if (!metis->wants_weights || graph_builder_keeps(metis->builder, weight.real)) {
+        } else {
             metis->builder->place = metis->lines.number;
-            if (!graph_builder_add(metis->builder, (int64_t)vertex, (int64_t)neighbour))
+            if (!graph_builder_add(metis->builder, (int64_t)vertex, (int64_t)neighbour,
+                                   weight.real))
                 return false;
         }
     }
@@ -113,13 +114,15 @@ static bool read_vertices(struct metis *metis)
                            " is one more. Note that a blank line counts as a vertex.",
                            metis->vertex_count, metis->lines.number);
     // Editors trim blank lines from a file's end. The count of edges shows that nothing else went.
-    if (metis->entries != 2 * metis->edge_count)
+    bool listed_once = metis->entries == metis->edge_count;
+    if (metis->entries != 2 * metis->edge_count && !(listed_once && metis->directed))
         return failure_set(metis->failure, FAILURE_MALFORMED,
                            "The METIS header declares %" PRIu64
                            " edges, each to be listed from both "
                            "ends, but there are %" PRIu64 " neighbours by the end, at line %" PRIu64
-                           ". Was it cut short?",
-                           metis->edge_count, metis->entries, metis->lines.number);
+                           ". Was it cut short?%s",
+                           metis->edge_count, metis->entries, metis->lines.number,
+                           listed_once ? " If they are arcs, give directed=true." : "");
     return metis->builder || done == metis->vertex_count || metis->entries > 0;
 }
 
@@ -139,16 +142,18 @@ enum metis_likeness metis_likeness(struct span text)
 static bool read_lines(struct decoding *decoding, struct span text, struct input *input)
 {
     struct graph_builder builder;
-    struct metis metis = {
-        .builder = &builder, .failure = decoding->arena->failure, .lines = {.rest = text}};
+    struct metis metis = {.builder = &builder,
+                          .directed = decoding->options->directed,
+                          .failure = decoding->arena->failure,
+                          .lines = {.rest = text}};
     if (!graph_builder_start(&builder, decoding, "line") || !read_header(&metis) ||
         !graph_builder_declare(&builder, 1, metis.vertex_count))
         return false;
-    metis.wants_weights = metis.has_weights && graph_builder_wants_weights(&builder);
-    uint64_t entries = 2 * metis.edge_count, most = text.size / 2;
-    return (metis.wants_weights || check_edge_count(decoding, entries)) &&
-           graph_builder_reserve(&builder, entries < most ? entries : most) &&
-           read_vertices(&metis) && graph_builder_finish(&builder, false, input);
+    if (metis.has_weights)
+        graph_builder_wants_weights(&builder);
+    graph_builder_expect(&builder, 2 * metis.edge_count);
+    return check_edge_count(decoding, metis.edge_count) && read_vertices(&metis) &&
+           graph_builder_finish(&builder, false, input);
 }
 
 bool read_metis(struct decoding *decoding, struct bytes body, struct input *input)

@@ -1,16 +1,17 @@
 // Matrix Market: each stored entry is an edge from its row to its column.
 #include <inttypes.h>
 
-#include "api/decode/graph/graph_builder.h"
+#include "api/decode/graph/pieces.h"
+#include "api/decode/graph/repeats.h"
 #include "api/decode/text/text_formats.h"
 
 struct matrix {
     struct graph_builder builder;
     struct failure *failure;
     struct lines lines;
-    bool dense, symmetric, skew, wants_weights;
+    bool dense, symmetric, skew;
     unsigned value_count; // on each line: 0 for a pattern, 2 for complex numbers
-    uint64_t size, entries;
+    uint64_t rows, columns, entries;
 };
 
 static bool read_banner(struct matrix *matrix)
@@ -43,111 +44,127 @@ static bool read_banner(struct matrix *matrix)
 static bool read_size(struct matrix *matrix)
 {
     struct span line, word;
-    uint64_t columns = 0;
     if (!next_content_line(&matrix->lines, "%#", &line))
         return failure_caused(matrix->failure, FAILURE_MALFORMED, CAUSE_LOST_LINE_ENDS,
                               "The Matrix Market file ends at line %" PRIu64 ", before its size.",
                               matrix->lines.number);
-    if (!next_count(&line, &matrix->size) || !next_count(&line, &columns) ||
+    if (!next_count(&line, &matrix->rows) || !next_count(&line, &matrix->columns) ||
         (!matrix->dense && !next_count(&line, &matrix->entries)) || next_word(&line, &word))
         return failure_set(matrix->failure, FAILURE_MALFORMED,
                            "The Matrix Market size on line %" PRIu64 " must be the numbers of %s.",
                            matrix->lines.number,
                            matrix->dense ? "rows and columns" : "rows, columns and entries");
-    if (columns != matrix->size)
-        return failure_set(
-            matrix->failure, FAILURE_IMPOSSIBLE,
-            "The matrix is %" PRIu64 " by %" PRIu64 " (line %" PRIu64
-            "), and only a square one is a graph. For a bipartite graph, give rows and "
-            "columns separate ids.",
-            matrix->size, columns, matrix->lines.number);
-    return graph_builder_declare(&matrix->builder, 1, matrix->size);
-}
-
-// Takes the line of the entry numbered `done`.
-static bool next_entry(struct matrix *matrix, uint64_t done, struct span *line)
-{
-    if (!next_content_line(&matrix->lines, "%#", line))
+    if (matrix->symmetric && matrix->rows != matrix->columns)
         return failure_set(matrix->failure, FAILURE_MALFORMED,
-                           "The Matrix Market file declares %" PRIu64
-                           " entries, but ends at line %" PRIu64 " after %" PRIu64
-                           ". Was it cut short?",
-                           matrix->entries, matrix->lines.number, done);
-    matrix->builder.place = matrix->lines.number;
-    return true;
+                           "The banner says that the matrix is symmetric, but the size on line "
+                           "%" PRIu64 " is not square.",
+                           matrix->lines.number);
+    return graph_builder_declare_matrix(&matrix->builder, 1, matrix->rows, matrix->columns);
 }
 
-static bool refuse_entry(const struct matrix *matrix)
+static bool refuse_entry(const struct matrix *matrix, const struct graph_builder *builder)
 {
     const char *values = matrix->value_count == 1 ? "a number" : "two numbers";
-    return failure_set(matrix->failure, FAILURE_MALFORMED,
+    return failure_set(builder->decoding->arena->failure, FAILURE_MALFORMED,
                        "The Matrix Market entry on line %" PRIu64
                        " must be %s%s%s, with spaces between.",
-                       matrix->lines.number, matrix->dense ? "" : "a row and a column",
+                       builder->place, matrix->dense ? "" : "a row and a column",
                        !matrix->dense && matrix->value_count > 0 ? " and then " : "",
                        matrix->value_count > 0 ? values : "");
 }
 
 // Values that nothing depends on need only be there.
-static bool read_values(const struct matrix *matrix, struct span *line, double values[2])
+static bool read_values(const struct matrix *matrix, struct graph_builder *builder,
+                        struct span *line, double values[2])
 {
     for (unsigned i = 0; i < matrix->value_count; i++) {
         struct span word;
         struct number number = {0};
         if (!next_word(line, &word) ||
-            ((matrix->dense || matrix->wants_weights) && !parse_decimal(word, &number)))
-            return refuse_entry(matrix);
+            ((matrix->dense || builder->rules.weighs) && !parse_decimal(word, &number) &&
+             (matrix->dense || !graph_builder_forgoes_weights(builder))))
+            return refuse_entry(matrix, builder);
         values[i] = number.real;
     }
     return true;
 }
 
-static bool add_entry(struct matrix *matrix, uint64_t row, uint64_t column, double weight)
+// Between rows and columns that are different vertices, the entry across the diagonal is another
+// edge.
+static bool add_entry(const struct matrix *matrix, struct graph_builder *builder, uint64_t row,
+                      uint64_t column, double weight)
 {
-    // A skew-symmetric entry also stands for its negative, across the diagonal.
-    if (matrix->wants_weights &&
-        !graph_builder_keeps(&matrix->builder, matrix->skew ? fabs(weight) : weight))
-        return true;
-    return graph_builder_add(&matrix->builder, (int64_t)row, (int64_t)column);
+    return graph_builder_add(builder, (int64_t)row, (int64_t)column, weight) &&
+           (!matrix->symmetric || !builder->rules.bipartite || row == column ||
+            graph_builder_add(builder, (int64_t)column, (int64_t)row,
+                              matrix->skew ? -weight : weight));
 }
 
-static bool read_sparse(struct matrix *matrix)
+static bool add_line(const void *context, struct piece *piece, struct span line)
 {
-    uint64_t most = matrix->lines.rest.size / 4 + 1;
-    if ((!matrix->wants_weights && !check_edge_count(matrix->builder.decoding, matrix->entries)) ||
-        !graph_builder_reserve(&matrix->builder, matrix->entries < most ? matrix->entries : most))
-        return false;
-    for (uint64_t done = 0; done < matrix->entries; done++) {
-        struct span line;
-        uint64_t row = 0, column = 0;
-        double values[2] = {0};
-        if (!next_entry(matrix, done, &line))
-            return false;
-        if (!next_count(&line, &row) || !next_count(&line, &column))
-            return refuse_entry(matrix);
-        if (!read_values(matrix, &line, values) || !add_entry(matrix, row, column, values[0]))
-            return false;
-    }
-    return true;
+    const struct matrix *matrix = context;
+    uint64_t row = 0, column = 0;
+    double values[2] = {0};
+    piece->counts[0]++;
+    if (!next_count(&line, &row) || !next_count(&line, &column))
+        return refuse_entry(matrix, piece->builder);
+    return read_values(matrix, piece->builder, &line, values) &&
+           add_entry(matrix, piece->builder, row, column, values[0]);
+}
+
+// `lines` is at the first entry.
+static bool check_entry_count(const struct matrix *matrix, struct lines lines, uint64_t found)
+{
+    struct span line;
+    if (found < matrix->entries)
+        return failure_set(matrix->failure, FAILURE_MALFORMED,
+                           "The Matrix Market file declares %" PRIu64
+                           " entries, but ends at line %" PRIu64 " after %" PRIu64
+                           ". Was it cut short?",
+                           matrix->entries, matrix->lines.number, found);
+    if (found == matrix->entries)
+        return true;
+    for (uint64_t i = 0; i <= matrix->entries; i++)
+        next_content_line(&lines, "%#", &line);
+    return failure_set(matrix->failure, FAILURE_MALFORMED,
+                       "The Matrix Market file declares %" PRIu64 " entries, but line %" PRIu64
+                       " has one more. Correct the count.",
+                       matrix->entries, lines.number);
+}
+
+static bool read_sparse(struct matrix *matrix, uint64_t *found)
+{
+    struct piece whole = {.builder = &matrix->builder};
+    bool done =
+        check_edge_count(matrix->builder.decoding, matrix->entries) &&
+        read_lines_in_pieces(&(struct line_reader){add_line, "%#", matrix}, &matrix->lines, &whole);
+    *found = whole.counts[0];
+    return done;
 }
 
 // Column by column; a symmetric matrix gives its lower triangle. Here a zero is no edge.
-static bool read_dense(struct matrix *matrix)
+static bool read_dense(struct matrix *matrix, uint64_t *found)
 {
-    uint64_t size = matrix->size, done = 0;
-    uint64_t triangle = size * (matrix->skew ? size - 1 : size + 1) / 2;
-    matrix->entries = matrix->symmetric ? triangle : size * size;
-    for (uint64_t column = 1; column <= size; column++) {
-        for (uint64_t row = matrix->symmetric ? column + matrix->skew : 1; row <= size; row++) {
-            struct span line, word;
-            double values[2] = {0};
-            if (!next_entry(matrix, done++, &line) || !read_values(matrix, &line, values))
-                return false;
-            if (next_word(&line, &word))
-                return refuse_entry(matrix);
-            if ((values[0] != 0 || values[1] != 0) && !add_entry(matrix, row, column, values[0]))
-                return false;
-        }
+    struct graph_builder *builder = &matrix->builder;
+    uint64_t rows = matrix->rows, row = 1U + matrix->skew, column = 1;
+    uint64_t triangle = rows * (matrix->skew ? rows - 1 : rows + 1) / 2;
+    matrix->entries = matrix->symmetric ? triangle : rows * matrix->columns;
+    for (struct span line, word; next_content_line(&matrix->lines, "%#", &line);) {
+        double values[2] = {0};
+        builder->place = matrix->lines.number;
+        if (++*found > matrix->entries)
+            break;
+        if (!read_values(matrix, builder, &line, values) ||
+            (next_word(&line, &word) && !refuse_entry(matrix, builder)) ||
+            ((values[0] != 0 || values[1] != 0) &&
+             !add_entry(matrix, builder, row, column, values[0])))
+            return false;
+        if (row++ < rows)
+            continue;
+        if (!arena_check_wanted(builder->decoding->arena))
+            return false;
+        column++;
+        row = matrix->symmetric ? column + matrix->skew : 1;
     }
     return true;
 }
@@ -155,23 +172,25 @@ static bool read_dense(struct matrix *matrix)
 static bool read_matrix(struct decoding *decoding, struct span text, struct input *input)
 {
     struct matrix matrix = {.failure = decoding->arena->failure, .lines = {.rest = text}};
-    struct span line;
-    if (!graph_builder_start(&matrix.builder, decoding, "line") || !read_banner(&matrix) ||
+    struct graph_builder *builder = &matrix.builder;
+    if (!graph_builder_start(builder, decoding, "line") || !read_banner(&matrix) ||
         !read_size(&matrix))
         return false;
-    matrix.wants_weights = matrix.value_count == 1 && graph_builder_wants_weights(&matrix.builder);
-    if (!(matrix.dense ? read_dense(&matrix) : read_sparse(&matrix)))
+    if (matrix.value_count == 1)
+        graph_builder_wants_weights(builder);
+    struct lines entries = matrix.lines;
+    uint64_t found = 0;
+    bool one_triangle = matrix.symmetric && !builder->rules.bipartite;
+    enum symmetry symmetry = matrix.skew ? MATRIX_SKEW : MATRIX_SYMMETRIC;
+    if (!(matrix.dense ? read_dense(&matrix, &found) : read_sparse(&matrix, &found)) ||
+        !check_entry_count(&matrix, entries, found) ||
+        !sum_repeated_entries(builder, one_triangle ? symmetry : MATRIX_GENERAL))
         return false;
-    if (next_content_line(&matrix.lines, "%#", &line))
-        return failure_set(matrix.failure, FAILURE_MALFORMED,
-                           "The Matrix Market file declares %" PRIu64 " entries, but line %" PRIu64
-                           " has one more. Correct the count.",
-                           matrix.entries, matrix.lines.number);
-    if (matrix.symmetric && decoding->options->directed)
+    if (one_triangle && decoding->options->directed)
         warnings_add(decoding->warnings,
                      "The matrix is symmetric, and stores each pair once. With directed=true, each "
                      "stored entry leads only from its row to its column.");
-    return graph_builder_finish(&matrix.builder, !matrix.symmetric, input);
+    return graph_builder_finish(builder, !matrix.symmetric && !builder->rules.bipartite, input);
 }
 
 bool read_mtx(struct decoding *decoding, struct bytes body, struct input *input)

@@ -3,14 +3,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/decode/graph/graph_builder.h"
+#include "api/decode/graph/repeats.h"
 
 struct matrix {
     struct decoding *decoding;
     const struct sparse_source *source;
     struct graph_builder builder;
-    int64_t order; // it is square
-    bool weighted;
+    int64_t rows, columns;
     struct stored_array weights;
 };
 
@@ -84,10 +83,17 @@ static bool load_data(struct matrix *matrix, unsigned rank, bool needed)
 
 static bool load_weights(struct matrix *matrix, uint64_t count)
 {
-    if (!matrix->weighted)
-        return graph_builder_reserve(&matrix->builder, count);
-    return load_data(matrix, 1, true) && (length_of(&matrix->weights) == count ||
-                                          malformed(matrix, "data", "has the wrong length"));
+    struct failure *failure = matrix->decoding->arena->failure;
+    graph_builder_expect(&matrix->builder, count);
+    if (!matrix->builder.rules.weighs ||
+        (load_data(matrix, 1, true) && (length_of(&matrix->weights) == count ||
+                                        malformed(matrix, "data", "has the wrong length"))))
+        return true;
+    // Complex values, for one, are no weights, but their places are edges all the same.
+    if (failure->cause != CAUSE_NONE || !graph_builder_forgoes_weights(&matrix->builder))
+        return false;
+    *failure = (struct failure){0};
+    return true;
 }
 
 static double weight_at(const struct matrix *matrix, size_t i, size_t j, size_t k)
@@ -104,9 +110,8 @@ static bool add_entry(struct matrix *matrix, int64_t row, int64_t column, size_t
                       size_t k)
 {
     matrix->builder.place = i;
-    if (matrix->weighted && !graph_builder_keeps(&matrix->builder, weight_at(matrix, i, j, k)))
-        return true;
-    return graph_builder_add(&matrix->builder, row, column);
+    return graph_builder_add(&matrix->builder, row, column,
+                             matrix->builder.rules.weighs ? weight_at(matrix, i, j, k) : 0);
 }
 
 static bool read_coo(struct matrix *matrix)
@@ -146,16 +151,19 @@ struct blocks {
 static bool add_block(struct matrix *matrix, struct blocks blocks, int64_t major, int64_t minor,
                       size_t index)
 {
-    if (minor < 0 || minor >= matrix->order)
+    int64_t minors = blocks.by_column ? matrix->rows : matrix->columns / blocks.width;
+    if (minor < 0 || minor >= minors)
         return failure_set(matrix->decoding->arena->failure, FAILURE_IMPOSSIBLE,
                            "Entry %zu of the sparse matrix has the index %" PRId64
-                           ", outside its %" PRId64 " rows and columns.",
-                           index, minor, matrix->order);
+                           ", outside its %" PRId64 " rows and %" PRId64 " columns.",
+                           index, minor, matrix->rows, matrix->columns);
     if (blocks.by_column)
         return add_entry(matrix, minor, major, index, 0, 0);
+    bool padded = blocks.height * blocks.width > 1; // with zeros, which are no entries
     for (int64_t y = 0; y < blocks.height; y++)
         for (int64_t x = 0; x < blocks.width; x++)
-            if (!add_entry(matrix, major * blocks.height + y, minor * blocks.width + x, index,
+            if ((!padded || weight_at(matrix, index, (size_t)y, (size_t)x) != 0) &&
+                !add_entry(matrix, major * blocks.height + y, minor * blocks.width + x, index,
                            (size_t)y, (size_t)x))
                 return false;
     return true;
@@ -165,7 +173,7 @@ static bool add_compressed(struct matrix *matrix, struct blocks blocks,
                            const struct stored_array *indices)
 {
     struct stored_array starts;
-    int64_t majors = matrix->order / blocks.height, at = 0;
+    int64_t majors = blocks.by_column ? matrix->columns : matrix->rows / blocks.height, at = 0;
     if (!load_exactly(matrix, "indptr", (uint64_t)majors + 1, &starts))
         return false;
     if (index_at(&starts, 0) != 0)
@@ -192,13 +200,12 @@ static bool read_compressed(struct matrix *matrix)
 static bool read_bsr(struct matrix *matrix)
 {
     struct stored_array indices;
-    if (!load_data(matrix, 3, matrix->weighted) ||
+    if (!load_data(matrix, 3, true) ||
         !load_exactly(matrix, "indices", matrix->weights.shape[0], &indices))
         return false;
     uint64_t height = matrix->weights.shape[1], width = matrix->weights.shape[2];
-    uint64_t order = (uint64_t)matrix->order;
-    if (!height || !width || height > INT32_MAX || width > INT32_MAX || order % height ||
-        order % width)
+    if (!height || !width || height > INT32_MAX || width > INT32_MAX ||
+        (uint64_t)matrix->rows % height || (uint64_t)matrix->columns % width)
         return malformed(matrix, "blocks", "do not divide its shape");
     return add_compressed(matrix, (struct blocks){(int64_t)height, (int64_t)width, false},
                           &indices);
@@ -212,9 +219,9 @@ static bool read_dia(struct matrix *matrix)
         !load_exactly(matrix, "offsets", matrix->weights.shape[0], &offsets))
         return false;
     for (size_t i = 0; i < length_of(&offsets); i++)
-        for (size_t j = 0; j < matrix->weights.shape[1] && (int64_t)j < matrix->order; j++) {
+        for (size_t j = 0; j < matrix->weights.shape[1] && (int64_t)j < matrix->columns; j++) {
             int64_t row = (int64_t)j - index_at(&offsets, i);
-            if (row >= 0 && row < matrix->order && weight_at(matrix, i, j, 0) != 0 &&
+            if (row >= 0 && row < matrix->rows && weight_at(matrix, i, j, 0) != 0 &&
                 !add_entry(matrix, row, (int64_t)j, i, j, 0))
                 return false;
         }
@@ -229,32 +236,38 @@ static const struct {
     {"bsr", read_bsr},        {"dia", read_dia},
 };
 
-static bool read_order(struct matrix *matrix)
+static bool read_shape(struct matrix *matrix)
 {
     struct stored_array shape;
     if (!load_exactly(matrix, "shape", 2, &shape))
         return false;
-    matrix->order = index_at(&shape, 0);
-    if (matrix->order < 0)
+    matrix->rows = index_at(&shape, 0);
+    matrix->columns = index_at(&shape, 1);
+    if (matrix->rows < 0 || matrix->columns < 0)
         return malformed(matrix, "shape", "is negative");
-    if (matrix->order != index_at(&shape, 1))
-        return failure_set(matrix->decoding->arena->failure, FAILURE_IMPOSSIBLE,
-                           "A graph's matrix is square, but this one is %" PRId64 " by %" PRId64
-                           ". Give the rows and columns of a bipartite graph separate ids.",
-                           matrix->order, index_at(&shape, 1));
-    return true;
+    return graph_builder_declare_matrix(&matrix->builder, 0, (uint64_t)matrix->rows,
+                                        (uint64_t)matrix->columns);
+}
+
+static bool finish(struct matrix *matrix, struct input *input)
+{
+    struct graph_builder *builder = &matrix->builder;
+    enum dtype dtype = matrix->weights.dtype;
+    if (dtypes[dtype].kind == 'f')
+        builder->rules.weight_dtype = dtype;
+    return (dtype == DTYPE_BOOL || sum_repeated_entries(builder, MATRIX_GENERAL)) &&
+           graph_builder_finish(builder, !builder->rules.bipartite, input);
 }
 
 bool read_sparse_matrix(struct decoding *decoding, const struct sparse_source *source,
                         struct input *input)
 {
     struct matrix matrix = {.decoding = decoding, .source = source};
-    if (!read_order(&matrix) || !graph_builder_start(&matrix.builder, decoding, "entry") ||
-        !graph_builder_declare(&matrix.builder, 0, (uint64_t)matrix.order))
+    if (!graph_builder_start(&matrix.builder, decoding, "entry") || !read_shape(&matrix))
         return false;
-    matrix.weighted = graph_builder_wants_weights(&matrix.builder);
+    graph_builder_wants_weights(&matrix.builder);
     for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++)
         if (strcmp(source->layout, layouts[i].name) == 0)
-            return layouts[i].read(&matrix) && graph_builder_finish(&matrix.builder, true, input);
+            return layouts[i].read(&matrix) && finish(&matrix, input);
     return malformed(&matrix, "format", "is none of csr, csc, coo, bsr and dia");
 }

@@ -1,16 +1,15 @@
 // Graphs in JSON: edges as pairs or objects (NetworkX's node-link form), adjacency lists and CSR.
 #include <inttypes.h>
 
-#include "api/decode/graph/graph_builder.h"
+#include "api/decode/graph/repeats.h"
 #include "api/decode/json/json_body.h"
 
-// A key is hashed again for each neighbour, so an unbounded one would make the cost quadratic.
+// A key is copied again for each neighbour, so an unbounded one would make the cost quadratic.
 enum { LONGEST_ADJACENCY_KEY = 1024 };
 
 struct reader {
     const struct json_body *body;
     struct graph_builder builder;
-    bool wants_weights;
     struct scratch source_text, target_text, key_text;
 };
 
@@ -21,46 +20,19 @@ static bool is_key(struct span key, const char *name)
     return span_equals(key, (struct span){name, strlen(name)});
 }
 
-static bool read_id(struct json *json, struct scratch *scratch, struct span *id)
+static bool read_weight(struct reader *reader, struct json *json, double *weight)
 {
-    struct json_scalar scalar;
-    if (!json_read_scalar(json, "an id (a number or a string)", &scalar))
-        return false;
-    if (scalar.kind == JSON_BOOLEAN) {
-        json->at = scalar.text.text;
-        return json_expected(json, "an id (a number or a string)");
-    }
-    *id = scalar.kind == JSON_NULL ? NO_ID : scalar.text;
-    return !scalar.escaped || json_unescape(json, &scalar, scratch, id);
-}
-
-// NetworkX writes a node that is a tuple, such as a cell of a grid, as a list: its text is the id.
-static bool read_node_id(struct json *json, struct scratch *scratch, struct span *id)
-{
-    if (json_peek(json) != '[')
-        return read_id(json, scratch, id);
-    const char *at = json->at;
-    if (!json_skip(json) || !scratch_reserve(json->arena, scratch, (size_t)(json->at - at)))
-        return false;
-    char *out = scratch->data;
-    for (bool in_string = false; at < json->at; at++) {
-        in_string ^= *at == '"';
-        if (in_string || (uint8_t)*at > ' ')
-            *out++ = *at;
-        if (*at == '\\')
-            *out++ = *++at;
-    }
-    *id = (struct span){scratch->data, (size_t)(out - scratch->data)};
-    return true;
-}
-
-static bool read_weight(struct json *json, double *weight)
-{
+    struct graph_builder *builder = &reader->builder;
     struct json_scalar scalar;
     struct number number = {.real = NAN};
+    char first = json_peek(json);
+    if (!builder->rules.weighs ||
+        ((first == '[' || first == '{') && graph_builder_forgoes_weights(builder)))
+        return json_skip(json);
     if (!json_read_scalar(json, "a weight", &scalar))
         return false;
-    if (scalar.kind != JSON_NULL && !parse_decimal(scalar.text, &number)) {
+    if (scalar.kind != JSON_NULL && !parse_decimal(scalar.text, &number) &&
+        !graph_builder_forgoes_weights(builder)) {
         json->at = scalar.text.text;
         return json_expected(json, "a number for the weight");
     }
@@ -83,11 +55,11 @@ static bool read_edge_object(struct reader *reader, struct json *json, struct ed
         if (!json_read_key(json, &reader->key_text, &key))
             return false;
         if (wants_ends && is_key(key, "source")) {
-            read_node_id(json, &reader->source_text, &edge->source);
+            json_read_node_id(json, &reader->source_text, &edge->source);
         } else if (wants_ends && is_key(key, "target")) {
-            read_node_id(json, &reader->target_text, &edge->target);
-        } else if (reader->wants_weights && is_key(key, "weight")) {
-            edge->has_weight = read_weight(json, &edge->weight);
+            json_read_node_id(json, &reader->target_text, &edge->target);
+        } else if (is_key(key, "weight")) {
+            edge->has_weight = read_weight(reader, json, &edge->weight);
         } else {
             json_skip(json);
         }
@@ -98,15 +70,15 @@ static bool read_edge_object(struct reader *reader, struct json *json, struct ed
 static bool read_edge_list(struct reader *reader, struct json *json, struct edge *edge)
 {
     if (!json_open(json, '[', "an edge such as [0, 1]") ||
-        !read_id(json, &reader->source_text, &edge->source) || !json_next(json, ']'))
+        !json_read_id(json, &reader->source_text, &edge->source) || !json_next(json, ']'))
         return json_ok(json);
-    if (!read_id(json, &reader->target_text, &edge->target) || !json_next(json, ']'))
+    if (!json_read_id(json, &reader->target_text, &edge->target) || !json_next(json, ']'))
         return json_ok(json);
     struct json_scalar unused;
     if (json_peek(json) == '{')
         read_edge_object(reader, json, edge);
-    else if (reader->wants_weights)
-        edge->has_weight = read_weight(json, &edge->weight);
+    else if (reader->builder.rules.weighs)
+        edge->has_weight = read_weight(reader, json, &edge->weight);
     else
         json_read_scalar(json, "a weight", &unused);
     if (json_peek(json) != ']')
@@ -138,9 +110,9 @@ static bool add_edge(struct reader *reader, struct json *json)
     bool is_object = json_peek(json) == '{';
     int64_t ends[2];
     builder->place = json_offset(json);
-    if (!reader->wants_weights && graph_builder_takes_integers(builder) &&
+    if (!builder->rules.weighs && graph_builder_takes_integers(builder) &&
         take_plain_pair(json, ends))
-        return graph_builder_add(builder, ends[0], ends[1]);
+        return graph_builder_add(builder, ends[0], ends[1], 0);
     struct edge edge = {0};
     if (!(is_object ? read_edge_object(reader, json, &edge) : read_edge_list(reader, json, &edge)))
         return false;
@@ -148,30 +120,26 @@ static bool add_edge(struct reader *reader, struct json *json)
         return failure_set(json->arena->failure, FAILURE_MALFORMED,
                            "The edge at byte %" PRIu64 " needs two ends, as in %s.", builder->place,
                            is_object ? "{\"source\": 0, \"target\": 1}" : "[0, 1]");
-    bool keep = edge.source.size > 0 && edge.target.size > 0;
-    if (keep && reader->wants_weights) {
-        if (!edge.has_weight)
-            return failure_set(
-                json->arena->failure, FAILURE_INAPPLICABLE,
-                "min_weight needs a weight on every edge, and the one at byte %" PRIu64
-                " has none. Give it as %s.",
-                builder->place, is_object ? "\"weight\"" : "[u, v, weight]");
-        keep = graph_builder_keeps(builder, edge.weight);
-    }
-    return graph_builder_add_text(builder, edge.source, edge.target, keep);
+    if (builder->rules.weighs && !edge.has_weight && edge.source.size > 0 && edge.target.size > 0 &&
+        !graph_builder_forgoes_weights(builder))
+        return failure_set(json->arena->failure, FAILURE_INAPPLICABLE,
+                           "min_weight needs a weight on every edge, and the one at byte %" PRIu64
+                           " has none. Give it as %s.",
+                           builder->place, is_object ? "\"weight\"" : "[u, v, weight]");
+    return graph_builder_add_text(builder, &edge.source, &edge.target, edge.weight);
 }
 
 static bool read_vertex(struct reader *reader, struct json *json, struct span *id)
 {
     if (json_peek(json) != '{')
-        return read_id(json, &reader->source_text, id);
+        return json_read_id(json, &reader->source_text, id);
     size_t start = json_offset(json);
     for (bool more = json_open(json, '{', "a node"); more; more = json_next(json, '}')) {
         struct span key;
         if (!json_read_key(json, &reader->key_text, &key))
             return false;
         if (is_key(key, "id"))
-            read_node_id(json, &reader->source_text, id);
+            json_read_node_id(json, &reader->source_text, id);
         else
             json_skip(json);
     }
@@ -186,11 +154,14 @@ static bool add_vertices(struct reader *reader, enum json_key key)
     struct json json = reader->body->values[key];
     if (!json_has(reader->body, key))
         return true;
+    if (reader->builder.rules.bipartite)
+        return failure_set(json.arena->failure, FAILURE_INAPPLICABLE,
+                           "With bipartite=true, a list of ids does not say on which side they "
+                           "are. Give a vertex with no edge as [id, null] or [null, id].");
     for (bool more = json_open(&json, '[', "a list of ids"); more; more = json_next(&json, ']')) {
         struct span id = {0};
         reader->builder.place = json_offset(&json);
-        if (!read_vertex(reader, &json, &id) ||
-            !graph_builder_add_text(&reader->builder, id, NO_ID, false))
+        if (!read_vertex(reader, &json, &id) || !graph_builder_add_vertex(&reader->builder, &id))
             return false;
     }
     return json_ok(&json);
@@ -206,10 +177,8 @@ static bool add_edges(struct graph_builder *builder, void *context)
     struct reader *reader = context;
     enum json_key key = edges_key(reader->body);
     struct json json = reader->body->values[key];
-    size_t most = (size_t)(json.end - json.at) / sizeof "[0,1]";
-    size_t containers = reader->body->containers[key];
-    if (!add_vertices(reader, KEY_VERTICES) || !add_vertices(reader, KEY_NODES) ||
-        !graph_builder_reserve(builder, containers < most ? containers : most))
+    graph_builder_expect(builder, reader->body->containers[key]);
+    if (!add_vertices(reader, KEY_VERTICES) || !add_vertices(reader, KEY_NODES))
         return false;
     for (bool more = json_open(&json, '[', "a list of edges"); more; more = json_next(&json, ']'))
         if (!add_edge(reader, &json))
@@ -226,7 +195,7 @@ static bool add_named_neighbours(struct graph_builder *builder, void *context)
         struct span source = NO_ID, target = NO_ID;
         builder->place = json_offset(&json);
         if (!json_read_key(&json, &reader->source_text, &source) ||
-            !graph_builder_add_text(builder, source, NO_ID, false))
+            !graph_builder_add_vertex(builder, &source))
             return false;
         if (source.size > LONGEST_ADJACENCY_KEY)
             return failure_set(json.arena->failure, FAILURE_IMPOSSIBLE,
@@ -236,8 +205,8 @@ static bool add_named_neighbours(struct graph_builder *builder, void *context)
         for (bool next = json_open(&json, '[', "a list of neighbours"); next;
              next = json_next(&json, ']')) {
             builder->place = json_offset(&json);
-            if (!read_id(&json, &reader->target_text, &target) ||
-                !graph_builder_add_text(builder, source, target, true))
+            if (!json_read_id(&json, &reader->target_text, &target) ||
+                !graph_builder_add_text(builder, &source, &target, 0))
                 return false;
         }
     }
@@ -276,7 +245,7 @@ static bool add_neighbours(struct reader *reader, struct input *input)
              next = json_next(&json, ']'), degree++) {
             builder->place = json_offset(&json);
             if (!read_integer(&json, "a neighbour's position, counted from 0,", &target) ||
-                !graph_builder_add(builder, source, target))
+                !graph_builder_add(builder, source, target, 0))
                 return false;
             binary &= target <= 1;
         }
@@ -328,13 +297,11 @@ static bool add_csr_row(struct reader *reader, struct column *indices, struct co
             return false;
         indices->more = json_next(&indices->json, ']');
         if (has_data) {
-            if (reader->wants_weights ? !read_weight(&data->json, &weight)
-                                      : !json_skip(&data->json))
+            if (!read_weight(reader, &data->json, &weight))
                 return false;
             data->more = json_next(&data->json, ']');
         }
-        if ((!reader->wants_weights || graph_builder_keeps(builder, weight)) &&
-            !graph_builder_add(builder, row, target))
+        if (!graph_builder_add(builder, row, target, weight))
             return false;
     }
     return true;
@@ -363,11 +330,10 @@ static bool add_csr(struct reader *reader, struct input *input)
 
     offsets = open_column(body, KEY_INDPTR);
     struct column indices = open_column(body, KEY_INDICES), data = open_column(body, KEY_DATA);
-    int64_t most = (indices.json.end - indices.json.at) / 2;
-    reader->wants_weights =
-        json_has(body, KEY_DATA) && graph_builder_wants_weights(&reader->builder);
-    if (!graph_builder_declare(&reader->builder, 0, length - 1) ||
-        !graph_builder_reserve(&reader->builder, (uint64_t)(stop < most ? stop : most)))
+    if (json_has(body, KEY_DATA))
+        graph_builder_wants_weights(&reader->builder);
+    graph_builder_expect(&reader->builder, (uint64_t)stop);
+    if (!graph_builder_declare(&reader->builder, 0, length - 1))
         return false;
     for (int64_t row = -1; offsets.more; offsets.more = json_next(&offsets.json, ']'), row++)
         if (!read_integer(&offsets.json, "an integer", &stop) ||
@@ -377,7 +343,8 @@ static bool add_csr(struct reader *reader, struct input *input)
         return failure_set(failure, FAILURE_MALFORMED,
                            "\"indptr\" ends at %" PRId64 ", but \"%s\" has more items than that.",
                            stop, indices.more ? "indices" : "data");
-    return json_ok(&offsets.json) && graph_builder_finish(&reader->builder, true, input);
+    return json_ok(&offsets.json) && sum_repeated_entries(&reader->builder, MATRIX_GENERAL) &&
+           graph_builder_finish(&reader->builder, true, input);
 }
 
 bool read_json_graph(const struct json_body *body, struct input *input)
@@ -392,8 +359,8 @@ bool read_json_graph(const struct json_body *body, struct input *input)
         return add_neighbours(&reader, input);
     if (json_has(body, KEY_ADJACENCY))
         return graph_builder_read(builder, add_named_neighbours, &reader) &&
-               graph_builder_finish(builder, true, input);
-    reader.wants_weights = graph_builder_wants_weights(builder);
+               graph_builder_finish(builder, !builder->rules.bipartite, input);
+    graph_builder_wants_weights(builder);
     return graph_builder_read(builder, add_edges, &reader) &&
            graph_builder_finish(builder, false, input);
 }

@@ -157,6 +157,38 @@ bool json_unescape(struct json *json, const struct json_scalar *scalar, struct s
     return true;
 }
 
+bool json_read_id(struct json *json, struct scratch *scratch, struct span *id)
+{
+    struct json_scalar scalar;
+    if (!json_read_scalar(json, "an id (a number or a string)", &scalar))
+        return false;
+    if (scalar.kind == JSON_BOOLEAN) {
+        json->at = scalar.text.text;
+        return json_expected(json, "an id (a number or a string)");
+    }
+    *id = scalar.kind == JSON_NULL ? (struct span){"", 0} : scalar.text;
+    return !scalar.escaped || json_unescape(json, &scalar, scratch, id);
+}
+
+bool json_read_node_id(struct json *json, struct scratch *scratch, struct span *id)
+{
+    if (json_peek(json) != '[')
+        return json_read_id(json, scratch, id);
+    const char *at = json->at;
+    if (!json_skip(json) || !scratch_reserve(json->arena, scratch, (size_t)(json->at - at)))
+        return false;
+    char *out = scratch->data;
+    for (bool in_string = false; at < json->at; at++) {
+        in_string ^= *at == '"';
+        if (in_string || (uint8_t)*at > ' ')
+            *out++ = *at;
+        if (*at == '\\')
+            *out++ = *++at;
+    }
+    *id = (struct span){scratch->data, (size_t)(out - scratch->data)};
+    return true;
+}
+
 static bool read_key(struct json *json, struct json_scalar *key)
 {
     if (json_peek(json) != '"')

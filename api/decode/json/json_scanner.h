@@ -71,6 +71,10 @@ bool json_read_scalar(struct json *json, const char *what, struct json_scalar *s
 // Gives a scalar's text without escapes, in `scratch` if it had any.
 bool json_unescape(struct json *json, const struct json_scalar *scalar, struct scratch *scratch,
                    struct span *text);
+// Reads a number or a string as the text of an id, which is empty for null.
+bool json_read_id(struct json *json, struct scratch *scratch, struct span *id);
+// Likewise, or a list, as NetworkX writes a node that is a tuple: its compact text is the id.
+bool json_read_node_id(struct json *json, struct scratch *scratch, struct span *id);
 // Reads a key and its colon.
 bool json_read_key(struct json *json, struct scratch *scratch, struct span *key);
 

@@ -9,7 +9,7 @@ static const char *const ends[] = {"",     "u",    "v",      "i",      "j",     
                                    "head", "tail", "left",   "right",  "parent",   "child", "start",
                                    "end",  "user", "origin", "sender", "receiver", NULL};
 static const char *const sides[] = {"0", "1", "2", "a", "b", "l", "r", "x", "y", NULL};
-static const char *const indexes[] = {"", "index", "unnamed0", NULL};
+static const char *const indexes[] = {"", "index", "unnamed0", "indexlevel0", NULL};
 static const char *const short_measures[] = {"w", "wt", "sim", "prob", "dist", "data", NULL};
 static const char *const measures[] = {"score",  "similarity", "probability", "confidence",
                                        "value",  "cost",       "distance",    "length",
@@ -41,7 +41,7 @@ enum column_role column_role(struct span name)
     if (span_is_any(plain, indexes))
         return COLUMN_INDEX;
     if (strstr(letters, "weight"))
-        return span_is(plain, "weight") ? COLUMN_WEIGHT : COLUMN_WEIGHTED;
+        return span_is(plain, "weight") ? COLUMN_WEIGHT : COLUMN_MEASURE;
 
     struct span stem = plain;
     bool names_id = strip_id_words(&stem);

@@ -7,11 +7,16 @@ enum column_role {
     COLUMN_OTHER,
     COLUMN_SOURCE,
     COLUMN_TARGET,
-    COLUMN_ID,       // some end of an edge: "id1", "u", "node_b"
-    COLUMN_INDEX,    // the row numbers that pandas and R write
-    COLUMN_MEASURE,  // may serve as the weight: "score", "cost"
-    COLUMN_WEIGHTED, // has "weight" in it: "edge_weight"
+    COLUMN_ID,      // some end of an edge: "id1", "u", "node_b"
+    COLUMN_INDEX,   // the row numbers that pandas and R write
+    COLUMN_MEASURE, // may serve as the weight: "score", "edge_weight"
     COLUMN_WEIGHT,
 };
 
 enum column_role column_role(struct span name);
+
+static inline bool names_an_end(struct span name)
+{
+    enum column_role role = column_role(name);
+    return role == COLUMN_SOURCE || role == COLUMN_TARGET || role == COLUMN_ID;
+}

@@ -29,7 +29,8 @@ static bool skip_comment(struct table *table, const char *at)
         return false;
     const char *text = at + 1 + slashes, *stop = line_end(text, table->end);
     struct span comment = {text, (size_t)(stop - text)};
-    if (comment.size > 0 && !is_blank(text[0]) && memchr(text, table->delimiter, comment.size)) {
+    if (comment.size > 0 && !is_blank(text[0]) &&
+        (table->is_list || memchr(text, table->delimiter, comment.size))) {
         table->doubtful = table->doubtful ? table->doubtful : table->line;
         if (table->doubtful_is_row)
             return false;
@@ -39,9 +40,9 @@ static bool skip_comment(struct table *table, const char *at)
     return true;
 }
 
-static inline bool start_row(struct table *table)
+bool table_start_row(struct table *table)
 {
-    while (table->at < table->end) {
+    while (table->at < table->limit) {
         const char *at = is_digit(*table->at) ? table->at : skip_padding(table, table->at);
         if (at == table->end || is_line_end(*at)) {
             end_line(table, at);
@@ -100,9 +101,20 @@ static bool read_quoted(struct table *table, const char *quote, struct table_fie
     return true;
 }
 
+// The end of a tuple such as "(0, 1)", which NetworkX writes with no quotes; or else `start`.
+static const char *skip_tuple(const char *start, const char *end)
+{
+    enum { LONGEST_TUPLE = 256 };
+    int depth = 0;
+    for (const char *at = start; at < end && at - start < LONGEST_TUPLE && !is_line_end(*at); at++)
+        if ((depth += (*at == '(') - (*at == ')')) <= 0)
+            return at;
+    return start;
+}
+
 static struct table_field read_other(struct table *table, const char *start)
 {
-    const char *at = start, *end = table->end;
+    const char *end = table->end, *at = skip_tuple(start, end);
     char delimiter = table->delimiter;
     if (delimiter != ' ')
         while (at < end && *at != delimiter && !is_line_end(*at))
@@ -118,7 +130,7 @@ static struct table_field read_other(struct table *table, const char *start)
     return (struct table_field){{start, (size_t)(at - start)}, false};
 }
 
-static inline struct table_field next_field(struct table *table)
+struct table_field table_next_field(struct table *table)
 {
     const char *start = skip_padding(table, table->at), *at = start;
     struct table_field field;
@@ -132,24 +144,16 @@ static inline struct table_field next_field(struct table *table)
     return read_other(table, start);
 }
 
-bool table_start_row(struct table *table)
-{
-    return start_row(table);
-}
-
-struct table_field table_next_field(struct table *table)
-{
-    return next_field(table);
-}
-
 bool table_read_row(struct table *table, struct table_row *row)
 {
-    while (start_row(table)) {
+    while (table_start_row(table)) {
         size_t count = 0, used = 0;
         row->line = table->line;
         row->start = table->at;
+        row->has_doubled_quotes = false;
         while (table->in_row) {
-            struct table_field field = next_field(table);
+            struct table_field field = table_next_field(table);
+            row->has_doubled_quotes |= field.has_doubled_quotes;
             if (count < MAX_COLUMNS)
                 row->fields[count] = field;
             count++;
@@ -163,6 +167,28 @@ bool table_read_row(struct table *table, struct table_row *row)
     return false;
 }
 
+bool row_unquote(struct table_row *row, struct arena *arena, struct scratch *scratch)
+{
+    size_t count = !row->has_doubled_quotes   ? 0
+                   : row->count < MAX_COLUMNS ? row->count
+                                              : MAX_COLUMNS;
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += row->fields[i].text.size;
+    if (size > 0 && !scratch_reserve(arena, scratch, size))
+        return false;
+    char *out = scratch->data;
+    for (struct table_field *field = row->fields; field < row->fields + count; field++) {
+        struct span text = field->text;
+        char *start = out;
+        for (size_t i = 0; i < text.size;
+             i += 1U + (field->has_doubled_quotes && text.text[i] == '"'))
+            *out++ = text.text[i];
+        *field = (struct table_field){{start, (size_t)(out - start)}, false};
+    }
+    return true;
+}
+
 bool table_check_end(const struct table *table, struct failure *failure)
 {
     return !table->unended ||
@@ -171,27 +197,4 @@ bool table_check_end(const struct table *table, struct failure *failure)
                        " does not close at the end of a field. "
                        "To have a quote in an id, double it and put the whole id in quotes.",
                        table->unended);
-}
-
-struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE])
-{
-    const char *comma = text.size <= DECIMAL_SIZE ? memrchr(text.text, ',', text.size) : NULL;
-    if (!comma)
-        return text;
-    const char *point = memrchr(text.text, '.', text.size);
-    bool commas_group = (point && point > comma) || memchr(text.text, ',', text.size) != comma;
-    char grouping = commas_group ? ',' : '.';
-    size_t size = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.text[i] != grouping) {
-            buffer[size++] = text.text[i] == ',' ? '.' : text.text[i];
-            continue;
-        }
-        size_t digits = 0;
-        while (i + 1 + digits < text.size && is_digit(text.text[i + 1 + digits]))
-            digits++;
-        if (digits != 3)
-            return text;
-    }
-    return (struct span){buffer, size};
 }

@@ -8,14 +8,16 @@ enum { MAX_COLUMNS = 256 }; // later ones are counted, but cannot be picked
 
 struct table {
     const char *at, *end;
-    char delimiter;   // ' ' stands for any run of spaces and tabs
-    uint64_t line;    // of `at`, from 1
-    size_t column;    // of the next field
-    bool in_row;      // there is a next field
-    uint64_t unended; // the line of a quote that is never closed, where reading stopped; or 0
+    const char *limit; // no row starts here or later
+    char delimiter;    // ' ' stands for any run of spaces and tabs
+    uint64_t line;     // of `at`, from 1
+    size_t column;     // of the next field
+    bool in_row;       // there is a next field
+    uint64_t unended;  // the line of a quote that is never closed, where reading stopped; or 0
 
     // A line such as "#python,#java" could be a comment or a row.
     bool doubtful_is_row;
+    bool is_list;      // so that "#python" alone is doubtful too
     uint64_t doubtful; // the first such line, or 0
     struct span last_comment;
 };
@@ -30,6 +32,7 @@ struct table_row {
     const char *start;
     size_t count; // of fields
     size_t used;  // up to the last that is not empty
+    bool has_doubled_quotes;
     struct table_field fields[MAX_COLUMNS];
 };
 
@@ -40,6 +43,9 @@ struct table_field table_next_field(struct table *table);
 // Reads the next row that has anything in it.
 bool table_read_row(struct table *table, struct table_row *row);
 
+// Rewrites the fields that have doubled quotes, in `scratch`. On false, arena->failure says why.
+bool row_unquote(struct table_row *row, struct arena *arena, struct scratch *scratch);
+
 // Empty for a column that the row does not reach.
 static inline struct span row_text(const struct table_row *row, size_t column)
 {
@@ -49,11 +55,6 @@ static inline struct span row_text(const struct table_row *row, size_t column)
 
 // Reports `unended`, if it is set.
 bool table_check_end(const struct table *table, struct failure *failure);
-
-// Rewrites "0,5" and "1.234,5" and "1,234.5" as plain decimals in `buffer`. Other text is
-// returned as it is.
-enum { DECIMAL_SIZE = 64 };
-struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE]);
 
 enum { SAMPLE_ROWS = 40 };
 
@@ -68,5 +69,7 @@ struct table_sample {
 
 // On NULL, arena->failure says why.
 struct table_sample *sample_table(struct decoding *decoding, struct span text);
+// Likewise for a list of ids that have this many parts.
+struct table_sample *sample_list(struct decoding *decoding, struct span text, unsigned parts);
 // A reader that starts at one of the sample's rows, or after them all for `count`.
 struct table table_from_row(const struct table_sample *sample, size_t row);

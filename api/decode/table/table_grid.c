@@ -16,11 +16,8 @@ struct grid_reader {
 static bool has_words(const struct table_row *row)
 {
     static const char *const pixels[] = {"true", "false", NULL};
-    char buffer[DECIMAL_SIZE];
-    struct number number;
     struct span first = row_text(row, row_text(row, 0).size == 0 ? 1 : 0);
-    return !is_missing_value(first) && !span_is_any(first, pixels) &&
-           !parse_decimal(without_decimal_comma(first, buffer), &number);
+    return is_word(first) && !span_is_any(first, pixels);
 }
 
 // 0, 1, 2, ... from column `first`, as pandas names the columns of an array.

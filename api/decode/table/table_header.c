@@ -6,18 +6,6 @@
 
 enum { MOST_TITLE_ROWS = 12 };
 
-static bool is_number(struct span text)
-{
-    char buffer[DECIMAL_SIZE];
-    struct number number;
-    return parse_decimal(without_decimal_comma(text, buffer), &number);
-}
-
-static bool is_word(struct span text)
-{
-    return !is_number(text) && !is_missing_value(text);
-}
-
 static bool starts_with_numbers(const struct table_row *row)
 {
     return is_number(row_text(row, 0)) && is_number(row_text(row, 1));
@@ -60,14 +48,29 @@ size_t find_column(const struct table_row *names, const char *wanted)
     return MAX_COLUMNS;
 }
 
+struct asked_columns asked_columns(const struct options *options)
+{
+    const char *weight = options->column_count == 3 ? options->columns[2] : options->weight_column;
+    if (options->column_count == 0)
+        return (struct asked_columns){options->source_columns, options->target_columns, weight};
+    return (struct asked_columns){{options->columns, 1}, {options->columns + 1, 1}, weight};
+}
+
+// Whether every column that the options ask for is among `names`, or is asked for by its position.
+static bool has_asked(const struct options *options, const struct table_row *names)
+{
+    struct asked_columns asked = asked_columns(options);
+    struct names lists[] = {asked.sources, asked.targets, {&asked.weight, asked.weight != NULL}};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        for (size_t k = 0; k < lists[i].count; k++)
+            if (find_column(names, lists[i].texts[k]) == MAX_COLUMNS)
+                return false;
+    return true;
+}
+
 static bool asks_by_name(const struct options *options)
 {
-    uint64_t position = 0;
-    for (size_t i = 0; i < options->column_count; i++)
-        if (!parse_count((struct span){options->columns[i], strlen(options->columns[i])},
-                         &position))
-            return true;
-    return false;
+    return !has_asked(options, NULL);
 }
 
 static bool has_role(const struct table_row *row, enum column_role role)
@@ -78,15 +81,10 @@ static bool has_role(const struct table_row *row, enum column_role role)
     return false;
 }
 
-// It has the names that columns= asks for, or else a source and a target.
 static bool is_surely_header(const struct options *options, const struct table_row *row)
 {
-    if (!asks_by_name(options))
-        return has_role(row, COLUMN_SOURCE) && has_role(row, COLUMN_TARGET);
-    for (size_t i = 0; i < options->column_count; i++)
-        if (find_column(row, options->columns[i]) == MAX_COLUMNS)
-            return false;
-    return true;
+    return asks_by_name(options) ? has_asked(options, row)
+                                 : has_role(row, COLUMN_SOURCE) && has_role(row, COLUMN_TARGET);
 }
 
 // The row among the first few that is surely the header, or else the sample's count.
@@ -106,6 +104,17 @@ static size_t find_sure_header(const struct options *options, const struct table
     return sample->table.delimiter == ' ' && !asks_by_name(options) ? sample->count : found;
 }
 
+// R's write.table, and pandas with spaces, give the rows' names no field in the header.
+static bool lacks_row_names(const struct table_sample *sample, size_t at)
+{
+    const struct table_row *row = &sample->rows[at];
+    return at + 1 < sample->count && row->count > 1 && row->count + 1 == sample->width &&
+           sample->width <= MAX_COLUMNS && row[1].used == sample->width &&
+           strchr("\" ", row->start[0]) &&
+           ((row->start[0] == '"' ? row[1].start[0] == '"' : row[1].start[0] != ' ') ||
+            column_counts_rows(sample, at + 1, 0));
+}
+
 static bool is_title(const struct table_sample *sample, const struct table_row *row,
                      bool numeric_table)
 {
@@ -121,23 +130,20 @@ static bool is_title(const struct table_sample *sample, const struct table_row *
     return row->count > sample->width && is_word(third) && third.text[0] != '{';
 }
 
-static size_t count_titles(const struct table_sample *sample)
+// With `lone_only`, just lines of one field, which can be neither an edge nor a header.
+static size_t count_titles(const struct table_sample *sample, bool lone_only)
 {
     size_t titles = 0, numeric = 0;
     for (size_t i = sample->count; i > 0 && starts_with_numbers(&sample->rows[i - 1]); i--)
         numeric++;
     for (; titles < sample->count && titles < MOST_TITLE_ROWS; titles++) {
+        const struct table_row *row = &sample->rows[titles];
         bool numeric_table = numeric > 0 && titles + numeric + 3 >= sample->count;
-        if (!is_title(sample, &sample->rows[titles], numeric_table))
+        if ((lone_only && row->count > 1) || lacks_row_names(sample, titles) ||
+            !is_title(sample, row, numeric_table))
             return titles;
     }
     return 0; // then they are not titles, and reading them says what is wrong
-}
-
-static bool names_an_end(struct span text)
-{
-    enum column_role role = column_role(text);
-    return role == COLUMN_SOURCE || role == COLUMN_TARGET || role == COLUMN_ID;
 }
 
 // pandas leaves the name of its index empty, and numbers the columns that have no name.
@@ -165,7 +171,7 @@ static enum verdict judge_row(const struct table_sample *sample, size_t at, cons
 {
     const struct table_row *row = &sample->rows[at];
     struct span source = row_text(row, ends[0]), target = row_text(row, ends[1]);
-    if (is_indexed_header(sample, at))
+    if (is_indexed_header(sample, at) || (lacks_row_names(sample, at) && is_word(source)))
         return HEADER;
     if (may_number_columns(sample, row))
         return LIKELY_EDGE;
@@ -194,12 +200,17 @@ static bool guess_header(struct decoding *decoding, const struct table_sample *s
 {
     const struct options *options = decoding->options;
     const struct table_row *row = &sample->rows[at];
+    struct asked_columns asked = asked_columns(options);
     size_t ends[2] = {0, 1};
     if (asks_by_name(options))
         return !starts_with_numbers(row);
-    for (size_t i = 0; options->column_count > 0 && i < 2; i++)
-        ends[i] = find_column(NULL, options->columns[i]);
+    if (asked.sources.count > 0 && asked.targets.count > 0) {
+        ends[0] = find_column(NULL, asked.sources.texts[0]);
+        ends[1] = find_column(NULL, asked.targets.texts[0]);
+    }
     enum verdict verdict = judge_row(sample, at, ends);
+    if (verdict == EDGE && find_sure_header(options, sample) < sample->count)
+        verdict = LIKELY_EDGE; // or a title that an option has kept
     if (verdict == LIKELY_EDGE || verdict == LIKELY_HEADER)
         warnings_add(decoding->warnings,
                      "The first row (\"%.*s\" and \"%.*s\", on line %" PRIu64 ") was read as %s. "
@@ -219,22 +230,11 @@ static bool read_commented_names(const struct options *options, const struct tab
         return false;
     struct table table = {.at = comment.text,
                           .end = comment.text + comment.size,
+                          .limit = comment.text + comment.size,
                           .delimiter = sample->table.delimiter};
     return table_read_row(&table, names) && names->count == sample->width &&
            (is_surely_header(options, names) ||
             (names_an_end(row_text(names, 0)) && names_an_end(row_text(names, 1))));
-}
-
-// R's write.table, and pandas with spaces, give the row numbers no field in the header.
-static void name_row_numbers(const struct table_sample *sample, struct table_header *header)
-{
-    struct table_row *names = &header->names;
-    if (names->count + 1 != sample->width || sample->width > MAX_COLUMNS ||
-        !strchr("\" ", names->start[0]) || !column_counts_rows(sample, header->first_row, 0))
-        return;
-    memmove(names->fields + 1, names->fields, names->count++ * sizeof *names->fields);
-    names->fields[0] = (struct table_field){{"", 0}, false};
-    names->used++;
 }
 
 // The line under a header in Markdown and in a database's output, or a row of absent units.
@@ -252,17 +252,18 @@ void find_header(struct decoding *decoding, const struct table_sample *sample,
 {
     const struct options *options = decoding->options;
     bool settled = option_given(options, OPTION_HEADER);
-    size_t at = settled && !options->header ? sample->count : find_sure_header(options, sample);
+    bool keeps_rows =
+        options->given & (COLUMN_OPTIONS | OPTION_BIT(OPTION_HEADER) | OPTION_BIT(OPTION_FORMAT));
+    size_t at = count_titles(sample, keeps_rows);
+    size_t sure = settled && !options->header ? sample->count : find_sure_header(options, sample);
     bool commented = read_commented_names(options, sample, &header->names);
-    header->is_row = at < sample->count;
-    if (!header->is_row) {
-        at = count_titles(sample);
-        if (commented) // header=true may well mean the comment
-            header->is_row =
-                options->header && at < sample->count && !starts_with_numbers(&sample->rows[at]);
-        else if (at < sample->count)
-            header->is_row = settled ? options->header : guess_header(decoding, sample, at);
-    }
+    header->is_row = sure < sample->count && (sure <= at || !keeps_rows || asks_by_name(options));
+    if (header->is_row)
+        at = sure;
+    else if (at < sample->count && commented) // header=true may well mean the comment
+        header->is_row = options->header && !starts_with_numbers(&sample->rows[at]);
+    else if (at < sample->count)
+        header->is_row = settled ? options->header : guess_header(decoding, sample, at);
     if (at > 0)
         warnings_add(decoding->warnings,
                      "The text before line %" PRIu64 " was skipped as a title. Start such lines "
@@ -270,14 +271,21 @@ void find_header(struct decoding *decoding, const struct table_sample *sample,
                      sample->rows[at].line);
     header->first_row = at + header->is_row;
     header->named = header->is_row || commented;
-    if (header->is_row) {
-        header->names = sample->rows[at];
-        if (at + 1 < sample->count && is_ruler(&sample->rows[at + 1])) {
-            header->first_row++;
-            warnings_add(decoding->warnings,
-                         "Line %" PRIu64 " was skipped as a rule under the header.",
-                         sample->rows[at + 1].line);
-        }
-        name_row_numbers(sample, header);
+    if (!header->is_row)
+        return;
+    struct table_row *names = &header->names;
+    *names = sample->rows[at];
+    header->named = !starts_with_numbers(names) || is_word(row_text(names, names->count - 1));
+    if (at + 1 < sample->count && is_ruler(&sample->rows[at + 1])) {
+        header->first_row++;
+        warnings_add(decoding->warnings, "Line %" PRIu64 " was skipped as a rule under the header.",
+                     sample->rows[at + 1].line);
+    }
+    if (lacks_row_names(sample, at)) {
+        memmove(names->fields + 1, names->fields, names->count++ * sizeof *names->fields);
+        names->fields[0] = (struct table_field){{"", 0}, false};
+        if (!column_is_numeric(sample, at + 1, 0))
+            warnings_add(decoding->warnings, "The header is one field short, so column 0 was read "
+                                             "as the rows' names. If it is not, give columns=0,1.");
     }
 }

@@ -10,11 +10,22 @@ struct table_header {
     struct table_row names;
 };
 
-// Obeys header= and columns=, and warns of whatever it has to assume.
+#define COLUMN_OPTIONS                                                                             \
+    (OPTION_BIT(OPTION_COLUMNS) | OPTION_BIT(OPTION_SOURCE_COLUMNS) |                              \
+     OPTION_BIT(OPTION_TARGET_COLUMNS) | OPTION_BIT(OPTION_WEIGHT_COLUMN))
+
+// What those options ask for, whichever of them was used.
+struct asked_columns {
+    struct names sources, targets; // empty if they are left open
+    const char *weight;            // or NULL
+};
+struct asked_columns asked_columns(const struct options *options);
+
+// Obeys the options, and warns of whatever it has to assume.
 void find_header(struct decoding *decoding, const struct table_sample *sample,
                  struct table_header *header);
 
-// The column that one part of columns= means: a position, or else one of `names`, which may be
+// The column that an option means: a position, or else one of `names`, which may be
 // NULL. MAX_COLUMNS if there is none.
 size_t find_column(const struct table_row *names, const char *wanted);
 

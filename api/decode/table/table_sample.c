@@ -78,12 +78,16 @@ static bool take_declared_delimiter(struct table_sample *sample, struct span tex
     return true;
 }
 
-struct table_sample *sample_table(struct decoding *decoding, struct span text)
+// `table` has no delimiter yet.
+static struct table_sample *sample_from(struct decoding *decoding, struct span text,
+                                        struct table table)
 {
     struct table_sample *sample = arena_alloc(decoding->arena, sizeof *sample);
     if (!sample)
         return NULL;
-    sample->table = (struct table){.at = text.text, .end = text.text + text.size, .line = 1};
+    table.at = text.text;
+    table.limit = table.end = text.text + text.size;
+    sample->table = table;
     sample->comment = (struct span){0};
     if (take_declared_delimiter(sample, text))
         return sample;
@@ -105,6 +109,24 @@ struct table_sample *sample_table(struct decoding *decoding, struct span text)
     return sample;
 }
 
+struct table_sample *sample_table(struct decoding *decoding, struct span text)
+{
+    return sample_from(decoding, text, (struct table){.line = 1});
+}
+
+struct table_sample *sample_list(struct decoding *decoding, struct span text, unsigned parts)
+{
+    struct table_sample *sample = sample_from(
+        decoding, text, (struct table){.line = 1, .doubtful_is_row = true, .is_list = true});
+    if (!sample || parts > 1 || sample->count == 0)
+        return sample;
+    // Names have spaces and commas in them, and a list of them needs no delimiter.
+    const struct table_row *first = &sample->rows[0];
+    if (first->count == 1 || (sample->table.delimiter == ' ' && !is_number(row_text(first, 0))))
+        split_rows(sample, '\t');
+    return sample;
+}
+
 struct table table_from_row(const struct table_sample *sample, size_t row)
 {
     struct table table = sample->table;
@@ -112,8 +134,6 @@ struct table table_from_row(const struct table_sample *sample, size_t row)
         return table;
     table.at = sample->rows[row - 1].start;
     table.line = sample->rows[row - 1].line;
-    table_start_row(&table);
-    while (table.in_row)
-        table_next_field(&table);
+    table_read_row(&table, &(struct table_row){0});
     return table;
 }

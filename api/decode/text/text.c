@@ -35,6 +35,12 @@ const char *line_end(const char *at, const char *end)
     return at;
 }
 
+size_t next_line_start(struct span text, size_t at)
+{
+    const char *end = text.text + text.size;
+    return (size_t)(skip_line_end(line_end(text.text + at, end), end) - text.text);
+}
+
 size_t estimate_lines(struct span text)
 {
     enum { BLOCK = 128 }; // a byte counts a block, which lets the compiler use vectors
@@ -158,6 +164,36 @@ bool parse_decimal(struct span text, struct number *number)
     if (negative)
         number->real = -number->real;
     return true;
+}
+
+struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE])
+{
+    const char *comma = text.size <= DECIMAL_SIZE ? memrchr(text.text, ',', text.size) : NULL;
+    if (!comma)
+        return text;
+    const char *point = memrchr(text.text, '.', text.size);
+    bool commas_group = (point && point > comma) || memchr(text.text, ',', text.size) != comma;
+    char grouping = commas_group ? ',' : '.';
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.text[i] != grouping) {
+            buffer[size++] = text.text[i] == ',' ? '.' : text.text[i];
+            continue;
+        }
+        size_t digits = 0;
+        while (i + 1 + digits < text.size && is_digit(text.text[i + 1 + digits]))
+            digits++;
+        if (digits != 3)
+            return text;
+    }
+    return (struct span){buffer, size};
+}
+
+bool is_number(struct span text)
+{
+    char buffer[DECIMAL_SIZE];
+    struct number number;
+    return parse_decimal(without_decimal_comma(text, buffer), &number);
 }
 
 bool scratch_reserve(struct arena *arena, struct scratch *scratch, size_t size)

@@ -24,6 +24,9 @@ struct text {
 bool text_decode(struct decoding *decoding, struct bytes body, enum failure_kind if_binary,
                  struct text *text);
 
+// And has no NUL.
+bool is_utf8(struct span text);
+
 // Decodes the body, calls `read` on it, and frees the copy if one was made.
 bool read_text(struct decoding *decoding, struct bytes body, struct input *input,
                bool (*read)(struct decoding *, struct span, struct input *));
@@ -72,6 +75,9 @@ static inline const char *skip_line_end(const char *at, const char *end)
     return at + 1;
 }
 
+// The offset of the line after the one that `at` is in.
+size_t next_line_start(struct span text, size_t at);
+
 // About how many lines there are, to size an array.
 size_t estimate_lines(struct span text);
 
@@ -119,6 +125,19 @@ bool parse_count(struct span text, uint64_t *count);
 bool next_count(struct span *line, uint64_t *count);
 // A decimal number with a point or an exponent or neither, or "nan" or "inf".
 bool parse_decimal(struct span text, struct number *number);
+
+// Rewrites "0,5" and "1.234,5" and "1,234.5" as plain decimals in `buffer`. Other text is
+// returned as it is.
+enum { DECIMAL_SIZE = 64 };
+struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE]);
+
+// In any of those spellings.
+bool is_number(struct span text);
+
+static inline bool is_word(struct span text)
+{
+    return !is_number(text) && !is_missing_value(text);
+}
 
 // Room that is used again for each value that has to be rewritten. Start it as zeros.
 struct scratch {

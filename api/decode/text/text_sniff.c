@@ -1,7 +1,7 @@
 // Tells the text formats apart.
 #include "api/decode/text/text_sniff.h"
 
-#include "api/decode/readers.h"
+#include "api/decode/table/table_header.h"
 #include "api/decode/text/text_formats.h"
 
 // Files that people do post, and that would otherwise be misread as edge tables.
@@ -95,7 +95,7 @@ static const char *sniff(struct decoding *decoding, struct span text)
     if (span_starts_with(start, "%%MatrixMarket") || span_starts_with(start, "%MatrixMarket"))
         return "mtx";
     if (options->input == INPUT_IMAGE || option_given(options, OPTION_HEADER) ||
-        option_given(options, OPTION_COLUMNS))
+        (options->given & COLUMN_OPTIONS))
         return "edges";
     if (looks_like_dimacs(text))
         return "dimacs";

@@ -1,0 +1,306 @@
+#include "api/decode/table/edge_rows.h"
+
+#include <inttypes.h>
+
+#include "api/decode/graph/pieces.h"
+
+// A piece notes the first line with each.
+enum oddity { RAGGED, REPEATED_HEADER, TOTAL, DOUBTFUL_COMMA, DOUBTFUL_POINT, DOUBTFUL_COMMENT };
+enum { DECIMAL_COMMAS }; // among its counts
+_Static_assert((int)DOUBTFUL_COMMENT < (int)MAX_PIECE_NOTES, "a piece has room for each");
+
+// The same for every piece.
+struct edge_table {
+    const struct table_sample *sample;
+    const struct table_header *header;
+    const struct edge_columns *columns;
+    struct table start;
+    size_t width;
+    bool numeric_ids; // as far as the sample shows
+    struct piece whole;
+};
+
+struct row_reader {
+    const struct edge_table *edges;
+    struct piece *piece;
+    struct arena *arena;
+    struct table table;
+    struct table_row row;
+    struct scratch unquoted;
+};
+
+static void note(const struct row_reader *reader, enum oddity oddity)
+{
+    if (!reader->piece->lines[oddity])
+        reader->piece->lines[oddity] = reader->row.line;
+}
+
+// The weight in "{'weight': 0.5}", as networkx.write_edgelist writes it. Empty if it has none.
+static struct span weight_attribute(struct span attributes)
+{
+    static const char key[] = "'weight': ";
+    const char *start = memmem(attributes.text, attributes.size, key, sizeof key - 1);
+    const char *end = attributes.text + attributes.size;
+    if (!start)
+        return (struct span){"", 0};
+    start += sizeof key - 1;
+    const char *stop = start;
+    for (; stop < end && !strchr(",})", *stop); stop++)
+        if (*stop == '(') // np.float64(0.5)
+            start = stop + 1;
+    return (struct span){start, (size_t)(stop - start)};
+}
+
+// Such as "1,234" or "1.234", for a `mark` of ',' or '.'.
+static bool could_be_thousands(struct span text, char mark)
+{
+    uint64_t unused = 0;
+    return text.size > 4 && text.size < 8 && text.text[text.size - 4] == mark &&
+           text.text[0] != '0' && parse_count((struct span){text.text, text.size - 4}, &unused);
+}
+
+static bool read_weight(struct row_reader *reader, double *weight)
+{
+    const struct edge_table *edges = reader->edges;
+    struct span text = row_text(&reader->row, edges->columns->weight);
+    char buffer[DECIMAL_SIZE];
+    struct number number;
+    if (text.size > 0 && text.text[0] == '{')
+        text = weight_attribute(text);
+    struct span plain = without_decimal_comma(text, buffer);
+    if (parse_decimal(plain, &number))
+        *weight = number.real;
+    else if (is_missing_value(text) || graph_builder_forgoes_weights(reader->piece->builder))
+        *weight = NAN;
+    else
+        return failure_set(reader->arena->failure, FAILURE_MALFORMED,
+                           "The weight \"%.*s\" on line %" PRIu64
+                           ", in column %s, is not a number. "
+                           "If another column has the weights, give weight_column=.",
+                           SPAN_QUOTE(text), reader->row.line,
+                           column_label(edges->header, edges->columns->weight).text);
+    reader->piece->counts[DECIMAL_COMMAS] += plain.text == buffer && plain.size == text.size;
+    if (reader->table.delimiter != ';' && could_be_thousands(text, ','))
+        note(reader, DOUBTFUL_COMMA);
+    if (could_be_thousands(text, '.'))
+        note(reader, DOUBTFUL_POINT);
+    return true;
+}
+
+static bool check_width(const struct row_reader *reader)
+{
+    const struct edge_table *edges = reader->edges;
+    const struct table_row *row = &reader->row;
+    if (row->count < 2)
+        return failure_set(
+            reader->arena->failure, FAILURE_MALFORMED,
+            "The row on line %" PRIu64 " (\"%.*s\") has one field, and an edge needs two "
+            "ids, separated as in the other rows. For another kind of file, give format=.",
+            row->line, SPAN_QUOTE(row->fields[0].text));
+    // An id with the delimiter in it would otherwise be cut in two unnoticed.
+    bool has_attributes = span_starts_with(row_text(row, row->count - 1), "{");
+    bool too_wide = row->used - has_attributes > edges->width && edges->header->is_row &&
+                    (row->count != edges->sample->width || reader->table.delimiter == ' ');
+    if (!edges->numeric_ids &&
+        (too_wide || (has_attributes && !edges->header->named && row->count > 3)))
+        return failure_set(reader->arena->failure, FAILURE_MALFORMED,
+                           "The row on line %" PRIu64
+                           " has %zu fields, where %zu are expected. Put "
+                           "quotes around a value that has the delimiter in it.",
+                           row->line, row->used, edges->width);
+    if (row->used > edges->width || row->count < edges->width)
+        note(reader, RAGGED);
+    return true;
+}
+
+// Files joined end to end have their header again.
+static bool repeats_header(const struct edge_table *edges, struct span source, struct span target)
+{
+    const struct table_row *names = &edges->header->names;
+    if (!edges->header->is_row || !span_equals(target, row_text(names, edges->columns->targets[0])))
+        return false;
+    if (span_starts_with(source, "\xEF\xBB\xBF"))
+        source = (struct span){source.text + 3, source.size - 3};
+    return source.size > 0 && target.size > 0 && !is_digit(source.text[0]) &&
+           span_equals(source, row_text(names, edges->columns->sources[0]));
+}
+
+// A spreadsheet's closing row, such as "Total,,12.5".
+static bool is_last_total(const struct table *table, struct span source, struct span target)
+{
+    static const char *const words[] = {"total", "totals", "total:", "grand total", "sum", NULL};
+    if ((source.size > 0 && target.size > 0) || !span_is_any(source.size ? source : target, words))
+        return false;
+    const char *at = table->at;
+    while (at < table->end && ((uint8_t)*at <= ' ' || *at == table->delimiter))
+        at++;
+    return at == table->end;
+}
+
+static bool add_row(struct row_reader *reader)
+{
+    const struct edge_table *edges = reader->edges;
+    struct graph_builder *builder = reader->piece->builder;
+    struct span source[MAX_KEY_PARTS], target[MAX_KEY_PARTS];
+    double weight = 0;
+    if ((reader->row.count != edges->width && !check_width(reader)) ||
+        !row_unquote(&reader->row, reader->arena, &reader->unquoted))
+        return false;
+    unsigned k = 0;
+    do {
+        source[k] = row_text(&reader->row, edges->columns->sources[k]);
+        target[k] = row_text(&reader->row, edges->columns->targets[k]);
+    } while (++k < builder->rules.parts);
+    bool is_repeat = repeats_header(edges, source[0], target[0]);
+    if (is_repeat || is_last_total(&reader->table, source[0], target[0])) {
+        note(reader, is_repeat ? REPEATED_HEADER : TOTAL);
+        return true;
+    }
+    builder->place = reader->row.line;
+    return (!builder->rules.weighs || !source[0].size || !target[0].size ||
+            read_weight(reader, &weight)) &&
+           graph_builder_add_text(builder, source, target, weight);
+}
+
+// The start of the next line, if this one is two plain integers and `extra` more numbers with one
+// `separator` between each. Otherwise NULL.
+static inline const char *take_plain_row(const char *at, const char *end, char separator,
+                                         size_t extra, int64_t ends[2])
+{
+    if (end - at < 2 * INTEGER_LOOKAHEAD)
+        return NULL;
+    at = take_plain_integer(at, &ends[0]);
+    if (!at || *at != separator)
+        return NULL;
+    at = take_plain_integer(at + 1, &ends[1]);
+    for (; at && extra > 0; extra--) {
+        if (end - at < 2 || *at != separator)
+            return NULL;
+        const char *start = ++at;
+        while (at < end - 1 && (is_digit(*at) || *at == '.' || *at == '-' || *at == 'e'))
+            at++;
+        at = at > start ? at : NULL;
+    }
+    return at && is_line_end(*at) ? skip_line_end(at, end) : NULL;
+}
+
+// Most rows of most large tables are plain, and need none of the care that add_row takes.
+static bool add_plain_rows(struct table *table, struct graph_builder *builder, size_t width)
+{
+    int64_t ends[2];
+    for (const char *next;
+         table->at < table->limit &&
+         (next = take_plain_row(table->at, table->end, table->delimiter, width - 2, ends));
+         table->at = next) {
+        builder->place = table->line++;
+        if (!graph_builder_add(builder, ends[0], ends[1], 0))
+            return false;
+    }
+    return true;
+}
+
+static bool read_piece(const void *context, struct piece *piece)
+{
+    const struct edge_table *edges = context;
+    struct graph_builder *builder = piece->builder;
+    struct row_reader reader = {edges, piece, builder->decoding->arena, .table = edges->start};
+    struct table *table = &reader.table;
+    table->at = edges->start.at + piece->at;
+    table->limit = edges->start.at + piece->limit;
+    table->line = piece->line;
+    graph_builder_expect(builder,
+                         estimate_lines((struct span){table->at, piece->limit - piece->at}));
+    bool may_be_plain = edges->columns->sources[0] == 0 && edges->columns->targets[0] == 1 &&
+                        !builder->rules.weighs && graph_builder_takes_integers(builder);
+    bool done = true;
+    while (done && (done = !may_be_plain || add_plain_rows(table, builder, edges->width)) &&
+           table_read_row(table, &reader.row))
+        done = add_row(&reader);
+    arena_free(reader.arena, reader.unquoted.data);
+    reader.row.line = table->doubtful;
+    note(&reader, DOUBTFUL_COMMENT);
+    piece->at = (size_t)(table->at - edges->start.at);
+    piece->line = table->line;
+    return done && table_check_end(table, reader.arena->failure);
+}
+
+// A line inside quotes seldom starts several rows of the right width.
+static size_t find_row(const void *context, size_t at)
+{
+    enum { MOST_LINES = 64, ROWS_TRIED = 4, BYTES_TRIED = 16 << 10 };
+    const struct edge_table *edges = context;
+    struct span text = {edges->start.at, (size_t)(edges->start.end - edges->start.at)};
+    size_t first = at = next_line_start(text, at);
+    for (int lines = 0; lines < MOST_LINES && at - first < BYTES_TRIED; lines++) {
+        struct table table = edges->start;
+        struct table_row row;
+        int rows = 0;
+        table.at += at;
+        table.limit = table.end = text.size - at > BYTES_TRIED ? table.at + BYTES_TRIED : table.end;
+        while (rows < ROWS_TRIED && table_read_row(&table, &row) && row.count == edges->width)
+            rows++;
+        if (rows == ROWS_TRIED)
+            return at;
+        at = next_line_start(text, at);
+    }
+    return first;
+}
+
+static bool add_rows(struct graph_builder *builder, void *context)
+{
+    struct edge_table *edges = context;
+    edges->whole = (struct piece){builder, .limit = (size_t)(edges->start.end - edges->start.at),
+                                  .line = edges->start.line};
+    return read_in_pieces(&(struct piece_reader){read_piece, find_row, SMALLEST_TEXT_PIECE, edges},
+                          &edges->whole);
+}
+
+static void warn_of_oddities(const struct edge_table *edges, const struct graph_builder *builder)
+{
+    struct warnings *warnings = builder->decoding->warnings;
+    const uint64_t *lines = edges->whole.lines;
+    if (lines[RAGGED])
+        warnings_add(warnings,
+                     "Rows differ in their number of fields, first on line %" PRIu64
+                     ". Each was read as one edge, and the rest of it was not used.",
+                     lines[RAGGED]);
+    if (lines[REPEATED_HEADER])
+        warnings_add(warnings,
+                     "Rows that repeat the header were skipped, first on line %" PRIu64 ".",
+                     lines[REPEATED_HEADER]);
+    if (lines[TOTAL])
+        warnings_add(warnings, "The last row, on line %" PRIu64 ", was skipped as a total.",
+                     lines[TOTAL]);
+    if (lines[DOUBTFUL_COMMA] || (lines[DOUBTFUL_POINT] && edges->whole.counts[DECIMAL_COMMAS]))
+        warnings_add(warnings,
+                     "The weight on line %" PRIu64
+                     " was read as having three decimals, though its mark could be for thousands. "
+                     "Save weights with no thousands marks.",
+                     lines[lines[DOUBTFUL_COMMA] ? DOUBTFUL_COMMA : DOUBTFUL_POINT]);
+    uint64_t doubtful = edges->start.doubtful ? edges->start.doubtful : lines[DOUBTFUL_COMMENT];
+    if (doubtful && (builder->rules.text_parts || edges->sample->count == edges->header->first_row))
+        warnings_add(warnings,
+                     "Line %" PRIu64 " starts with a comment mark, and such lines were read as %s. "
+                     "Put a space after the mark of a comment, and quotes around an id.",
+                     doubtful, edges->start.doubtful_is_row ? "edges" : "comments");
+}
+
+bool add_edge_rows(struct graph_builder *builder, const struct table_sample *sample,
+                   const struct table_header *header, const struct edge_columns *columns)
+{
+    size_t width = header->is_row ? header->names.count : sample->width;
+    struct edge_table edges = {
+        sample,
+        header,
+        columns,
+        table_from_row(sample, header->first_row),
+        width > 2 ? width : 2,
+        .numeric_ids = column_is_numeric(sample, header->first_row, columns->sources[0]) &&
+                       column_is_numeric(sample, header->first_row, columns->targets[0])};
+    edges.start.doubtful_is_row =
+        header->is_row && sample->table.delimiter != ' ' && !edges.numeric_ids;
+    if (!graph_builder_read(builder, add_rows, &edges))
+        return false;
+    warn_of_oddities(&edges, builder);
+    return true;
+}

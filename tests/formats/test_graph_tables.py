@@ -166,7 +166,9 @@ WORDS = "word1,word2\ncat,dog\ndog,eel\nsource,target\nhen,ibis\n"
     ("John Smith,\na,b\n", {"columns": "0,1"}, ["John Smith", "a", "b"], None),
     ("John Smith,\na,b\n", {"format": "edges"}, ["John Smith", "a", "b"], None),
     ("My links,\nfrom,to\na,b\n", {"format": "edges"}, ["My links", "a", "b", "from", "to"],
-     "header=true"),
+     "could be the header"),
+    ("My links,\nfrom,to\na,b\n", {"header": True}, ["a", "b", "from", "to"],
+     "could be the header"),
     ("My links,\nx,y\na,b\n", {"columns": "x,y"}, ["a", "b"], "title"),
     ("Links\nx,y\na,b\n", {"header": True}, ["a", "b"], "title"),
     # R's numbers, but not those that a spreadsheet or "%g" has rounded.

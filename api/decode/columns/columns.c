@@ -78,20 +78,17 @@ static bool read_weight(const struct stretch *stretch, uint64_t row, double *wei
     size_t k = stretch->table->id_count;
     const struct column *column = stretch->columns[k];
     const struct column_chunk *chunk = stretch->chunks[k];
-    char buffer[DECIMAL_SIZE];
+    char unused[INTEGER_DIGITS];
     struct span text;
-    struct number number;
     *weight = NAN;
     if (column->holds == COLUMN_OF_NUMBERS) {
         if (chunk_has_value(chunk, row))
             *weight = dtype_load(column->dtype, chunk->values, row - chunk->first_row);
         return true;
     }
-    if (!cell_text(column, chunk, row, buffer, &text))
+    if (!cell_text(column, chunk, row, unused, &text))
         return refuse_cell(stretch, k, row);
-    if (parse_decimal(without_decimal_comma(text, buffer), &number))
-        *weight = number.real;
-    else if (!is_missing_value(text) && !graph_builder_forgoes_weights(stretch->builder))
+    if (!parse_weight(text, weight) && !graph_builder_forgoes_weights(stretch->builder))
         return failure_set(stretch->builder->decoding->arena->failure, FAILURE_MALFORMED,
                            "The weight \"%.*s\" in row %" PRIu64 " of column %s is not a number.",
                            SPAN_QUOTE(text), row,

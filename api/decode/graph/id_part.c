@@ -72,8 +72,8 @@ static bool starts_with_header(struct decoding *decoding, const struct table_sam
 {
     size_t last = sample->rows[0].count - 1;
     struct span name = row_text(&sample->rows[0], last);
-    bool named = name.size > 1 && names_an_end(name) &&
-                 (sample->count < 2 || !names_an_end(row_text(&sample->rows[1], last)));
+    bool named = name.size > 1 && (column_role(name) & ANY_END) &&
+                 (sample->count < 2 || !(column_role(row_text(&sample->rows[1], last)) & ANY_END));
     bool is_header = named || (is_word(name) && column_is_numeric(sample, 1, last));
     if (is_header && !(named && span_is((struct span){name.text + name.size - 2, 2}, "id")))
         warnings_add(decoding->warnings,
@@ -90,7 +90,7 @@ static bool add_text(struct graph_builder *builder, struct list *list)
     builder->rules.place_unit = json_peek(&json) == '[' ? "byte" : "line";
     if (json_peek(&json) == '[')
         return graph_builder_read(builder, add_json_ids, list);
-    struct table_sample *sample = sample_list(decoding, list->text, builder->rules.parts);
+    struct table_sample *sample = sample_table(decoding, list->text, builder->rules.parts);
     struct table_header header = {0};
     if (!sample)
         return false;

@@ -3,20 +3,16 @@
 
 #include "api/decode/text/text.h"
 
+// Bits, so that they make sets.
 enum column_role {
-    COLUMN_OTHER,
-    COLUMN_SOURCE,
-    COLUMN_TARGET,
-    COLUMN_ID,      // some end of an edge: "id1", "u", "node_b"
-    COLUMN_INDEX,   // the row numbers that pandas and R write
-    COLUMN_MEASURE, // may serve as the weight: "score", "edge_weight"
-    COLUMN_WEIGHT,
+    COLUMN_OTHER = 1,
+    COLUMN_SOURCE = 2,
+    COLUMN_TARGET = 4,
+    COLUMN_ID = 8,       // some end of an edge: "id1", "u", "node_b"
+    COLUMN_INDEX = 16,   // the row numbers that pandas and R write
+    COLUMN_MEASURE = 32, // may serve as the weight: "score", "edge_weight"
+    COLUMN_WEIGHT = 64,
+    ANY_END = COLUMN_SOURCE | COLUMN_TARGET | COLUMN_ID,
 };
 
 enum column_role column_role(struct span name);
-
-static inline bool names_an_end(struct span name)
-{
-    enum column_role role = column_role(name);
-    return role == COLUMN_SOURCE || role == COLUMN_TARGET || role == COLUMN_ID;
-}

@@ -35,22 +35,6 @@ static void note(const struct row_reader *reader, enum oddity oddity)
         reader->piece->lines[oddity] = reader->row.line;
 }
 
-// The weight in "{'weight': 0.5}", as networkx.write_edgelist writes it. Empty if it has none.
-static struct span weight_attribute(struct span attributes)
-{
-    static const char key[] = "'weight': ";
-    const char *start = memmem(attributes.text, attributes.size, key, sizeof key - 1);
-    const char *end = attributes.text + attributes.size;
-    if (!start)
-        return (struct span){"", 0};
-    start += sizeof key - 1;
-    const char *stop = start;
-    for (; stop < end && !strchr(",})", *stop); stop++)
-        if (*stop == '(') // np.float64(0.5)
-            start = stop + 1;
-    return (struct span){start, (size_t)(stop - start)};
-}
-
 // Such as "1,234" or "1.234", for a `mark` of ',' or '.'.
 static bool could_be_thousands(struct span text, char mark)
 {
@@ -63,23 +47,15 @@ static bool read_weight(struct row_reader *reader, double *weight)
 {
     const struct edge_table *edges = reader->edges;
     struct span text = row_text(&reader->row, edges->columns->weight);
-    char buffer[DECIMAL_SIZE];
-    struct number number;
-    if (text.size > 0 && text.text[0] == '{')
-        text = weight_attribute(text);
-    struct span plain = without_decimal_comma(text, buffer);
-    if (parse_decimal(plain, &number))
-        *weight = number.real;
-    else if (is_missing_value(text) || graph_builder_forgoes_weights(reader->piece->builder))
-        *weight = NAN;
-    else
+    if (!parse_weight(text, weight) && !graph_builder_forgoes_weights(reader->piece->builder))
         return failure_set(reader->arena->failure, FAILURE_MALFORMED,
                            "The weight \"%.*s\" on line %" PRIu64
                            ", in column %s, is not a number. "
                            "If another column has the weights, give weight_column=.",
                            SPAN_QUOTE(text), reader->row.line,
                            column_label(edges->header, edges->columns->weight).text);
-    reader->piece->counts[DECIMAL_COMMAS] += plain.text == buffer && plain.size == text.size;
+    reader->piece->counts[DECIMAL_COMMAS] +=
+        memchr(text.text, ',', text.size) && !memchr(text.text, '.', text.size);
     if (reader->table.delimiter != ';' && could_be_thousands(text, ','))
         note(reader, DOUBTFUL_COMMA);
     if (could_be_thousands(text, '.'))
@@ -162,38 +138,27 @@ static bool add_row(struct row_reader *reader)
            graph_builder_add_text(builder, source, target, weight);
 }
 
-// The start of the next line, if this one is two plain integers and `extra` more numbers with one
-// `separator` between each. Otherwise NULL.
-static inline const char *take_plain_row(const char *at, const char *end, char separator,
-                                         size_t extra, int64_t ends[2])
-{
-    if (end - at < 2 * INTEGER_LOOKAHEAD)
-        return NULL;
-    at = take_plain_integer(at, &ends[0]);
-    if (!at || *at != separator)
-        return NULL;
-    at = take_plain_integer(at + 1, &ends[1]);
-    for (; at && extra > 0; extra--) {
-        if (end - at < 2 || *at != separator)
-            return NULL;
-        const char *start = ++at;
-        while (at < end - 1 && (is_digit(*at) || *at == '.' || *at == '-' || *at == 'e'))
-            at++;
-        at = at > start ? at : NULL;
-    }
-    return at && is_line_end(*at) ? skip_line_end(at, end) : NULL;
-}
-
-// Most rows of most large tables are plain, and need none of the care that add_row takes.
+// Most rows of most large tables are two plain integers and perhaps more numbers, with one
+// delimiter between each, and need none of the care that add_row takes.
 static bool add_plain_rows(struct table *table, struct graph_builder *builder, size_t width)
 {
-    int64_t ends[2];
-    for (const char *next;
-         table->at < table->limit &&
-         (next = take_plain_row(table->at, table->end, table->delimiter, width - 2, ends));
-         table->at = next) {
+    const char *end = table->end;
+    char delimiter = table->delimiter;
+    while (table->at < table->limit && end - table->at >= 2 * INTEGER_LOOKAHEAD) {
+        int64_t source = 0, target = 0;
+        const char *at = take_plain_integer(table->at, &source);
+        at = at && *at == delimiter ? take_plain_integer(at + 1, &target) : NULL;
+        for (size_t column = 2; at && column < width; column++) {
+            const char *start = at + 1, *stop = start;
+            while (stop < end && (is_digit(*stop) || *stop == '.' || *stop == '-' || *stop == 'e'))
+                stop++;
+            at = *at == delimiter && stop > start && stop < end ? stop : NULL;
+        }
+        if (!at || !is_line_end(*at))
+            break;
+        table->at = skip_line_end(at, end);
         builder->place = table->line++;
-        if (!graph_builder_add(builder, ends[0], ends[1], 0))
+        if (!graph_builder_add(builder, source, target, 0))
             return false;
     }
     return true;
@@ -255,34 +220,30 @@ static bool add_rows(struct graph_builder *builder, void *context)
                           &edges->whole);
 }
 
-static void warn_of_oddities(const struct edge_table *edges, const struct graph_builder *builder)
+static void warn_of_oddities(struct edge_table *edges, const struct graph_builder *builder)
 {
-    struct warnings *warnings = builder->decoding->warnings;
-    const uint64_t *lines = edges->whole.lines;
-    if (lines[RAGGED])
-        warnings_add(warnings,
-                     "Rows differ in their number of fields, first on line %" PRIu64
-                     ". Each was read as one edge, and the rest of it was not used.",
-                     lines[RAGGED]);
-    if (lines[REPEATED_HEADER])
-        warnings_add(warnings,
-                     "Rows that repeat the header were skipped, first on line %" PRIu64 ".",
-                     lines[REPEATED_HEADER]);
-    if (lines[TOTAL])
-        warnings_add(warnings, "The last row, on line %" PRIu64 ", was skipped as a total.",
-                     lines[TOTAL]);
-    if (lines[DOUBTFUL_COMMA] || (lines[DOUBTFUL_POINT] && edges->whole.counts[DECIMAL_COMMAS]))
-        warnings_add(warnings,
-                     "The weight on line %" PRIu64
-                     " was read as having three decimals, though its mark could be for thousands. "
-                     "Save weights with no thousands marks.",
-                     lines[lines[DOUBTFUL_COMMA] ? DOUBTFUL_COMMA : DOUBTFUL_POINT]);
-    uint64_t doubtful = edges->start.doubtful ? edges->start.doubtful : lines[DOUBTFUL_COMMENT];
-    if (doubtful && (builder->rules.text_parts || edges->sample->count == edges->header->first_row))
-        warnings_add(warnings,
-                     "Line %" PRIu64 " starts with a comment mark, and such lines were read as %s. "
-                     "Put a space after the mark of a comment, and quotes around an id.",
-                     doubtful, edges->start.doubtful_is_row ? "edges" : "comments");
+    static const char *const warnings[] = {
+        [RAGGED] = "Rows differ in their number of fields, and only the chosen ones were read",
+        [REPEATED_HEADER] = "Rows that repeat the header were skipped",
+        [TOTAL] = "The last row was skipped as a total",
+        [DOUBTFUL_COMMA] = "A weight's comma was read as a decimal mark, not one for thousands",
+        [DOUBTFUL_POINT] = "A weight's point was read as a decimal mark, not one for thousands",
+        [DOUBTFUL_COMMENT] = "Lines that start with a comment mark were read as comments. Put "
+                             "quotes around an id that starts so",
+    };
+    uint64_t *lines = edges->whole.lines;
+    if (!edges->whole.counts[DECIMAL_COMMAS])
+        lines[DOUBTFUL_POINT] = 0;
+    if (!builder->rules.text_parts && edges->sample->count > edges->header->first_row)
+        lines[DOUBTFUL_COMMENT] = 0;
+    for (enum oddity oddity = 0; oddity <= DOUBTFUL_COMMENT; oddity++)
+        if (lines[oddity])
+            warnings_add(builder->decoding->warnings, "%s: see line %" PRIu64 ".",
+                         oddity == DOUBTFUL_COMMENT && edges->start.doubtful_is_row
+                             ? "Lines that start with a comment mark were read as edges. Put a "
+                               "space after the mark of a comment"
+                             : warnings[oddity],
+                         lines[oddity]);
 }
 
 bool add_edge_rows(struct graph_builder *builder, const struct table_sample *sample,

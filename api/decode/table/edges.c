@@ -8,34 +8,22 @@
 
 enum { LONGEST_LONE_COMMENT = 100 };
 
-static bool says_directed(struct span comments)
+// Whether a word of the comments starts with `start`.
+static bool mentions(struct span comments, const char *start)
 {
-    for (size_t i = 0; i < comments.size; i++) {
-        struct span rest = {comments.text + i, comments.size - i};
-        if ((i == 0 || !isalpha((unsigned char)rest.text[-1])) &&
-            (span_starts_with(rest, "directed") || span_starts_with(rest, "asym ")))
+    for (size_t i = 0; i < comments.size; i++)
+        if ((i == 0 || !isalpha((unsigned char)comments.text[i - 1])) &&
+            span_starts_with((struct span){comments.text + i, comments.size - i}, start))
             return true;
-    }
     return false;
-}
-
-// KONECT's first line, such as "% bip unweighted".
-static bool says_bipartite(struct span text)
-{
-    struct span line, word;
-    return next_line(&(struct lines){.rest = text}, &line) && next_word(&line, &word) &&
-           span_is(word, "%") && next_word(&line, &word) && span_is(word, "bip");
 }
 
 // Rows of numbers that are all 0 or 1, or 0 or 255.
 static bool looks_like_mask(const struct table_sample *sample, size_t first_row)
 {
-    if (sample->count < first_row + 2)
-        return false;
     for (size_t i = first_row; i < sample->count; i++) {
-        const struct table_row *row = &sample->rows[i];
         for (size_t column = 0; column < sample->width && column < MAX_COLUMNS; column++) {
-            struct span text = row_text(row, column);
+            struct span text = row_text(&sample->rows[i], column);
             struct number number;
             if (!span_is(text, "true") && !span_is(text, "false") &&
                 (!parse_decimal(text, &number) ||
@@ -43,7 +31,7 @@ static bool looks_like_mask(const struct table_sample *sample, size_t first_row)
                 return false;
         }
     }
-    return true;
+    return sample->count >= first_row + 2;
 }
 
 static bool check_is_edge_table(struct decoding *decoding, const struct table_sample *sample,
@@ -109,21 +97,22 @@ static bool read_edge_table(struct decoding *decoding, const struct table_sample
     if (!check_is_edge_table(decoding, sample, &header, text) ||
         !graph_builder_start(&builder, decoding, "line"))
         return false;
-    if (!option_given(decoding->options, OPTION_BIPARTITE) && !builder.rules.declared)
-        builder.rules.bipartite = says_bipartite(text);
+    if (!option_given(decoding->options, OPTION_BIPARTITE) && !builder.rules.declared) // KONECT
+        builder.rules.bipartite =
+            span_starts_with(text, "% bip") && (text.size == 5 || text.text[5] <= ' ');
     if (!pick_columns(&builder, sample, &header, &columns) ||
         !add_edge_rows(&builder, sample, &header, &columns) ||
         !graph_builder_finish(&builder, false, input))
         return false;
     warn_of_counts(decoding, sample, &header, input->graph.edge_count);
-    size_t preamble = sample->count > 0 ? (size_t)(sample->rows[0].start - text.text) : text.size;
-    input->comment_says_directed = says_directed((struct span){text.text, preamble});
+    text.size = sample->count > 0 ? (size_t)(sample->rows[0].start - text.text) : text.size;
+    input->comment_says_directed = mentions(text, "directed") || mentions(text, "asym ");
     return true;
 }
 
 static bool read_table(struct decoding *decoding, struct span text, struct input *input)
 {
-    struct table_sample *sample = sample_table(decoding, text);
+    struct table_sample *sample = sample_table(decoding, text, 0);
     bool read = sample && (decoding->options->input == INPUT_IMAGE
                                ? read_grid(decoding, sample, input)
                                : read_edge_table(decoding, sample, text, input));

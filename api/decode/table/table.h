@@ -22,6 +22,11 @@ struct table {
     struct span last_comment;
 };
 
+static inline struct table table_of(struct span text)
+{
+    return (struct table){text.text, text.text + text.size, text.text + text.size, .line = 1};
+}
+
 struct table_field {
     struct span text; // without its quotes, or the blanks around it
     bool has_doubled_quotes;
@@ -67,9 +72,8 @@ struct table_sample {
     struct table_row rows[SAMPLE_ROWS];
 };
 
+// `list_parts` is 0, or for a list of ids the number of parts in each.
 // On NULL, arena->failure says why.
-struct table_sample *sample_table(struct decoding *decoding, struct span text);
-// Likewise for a list of ids that have this many parts.
-struct table_sample *sample_list(struct decoding *decoding, struct span text, unsigned parts);
+struct table_sample *sample_table(struct decoding *decoding, struct span text, unsigned list_parts);
 // A reader that starts at one of the sample's rows, or after them all for `count`.
 struct table table_from_row(const struct table_sample *sample, size_t row);

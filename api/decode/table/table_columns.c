@@ -5,22 +5,12 @@
 #include "api/common/words.h"
 #include "api/decode/table/column_names.h"
 
-// Sets of roles.
-enum {
-    SOURCES = 1U << COLUMN_SOURCE,
-    TARGETS = 1U << COLUMN_TARGET,
-    IDS = SOURCES | TARGETS | 1U << COLUMN_ID,
-    OTHERS = 1U << COLUMN_OTHER,
-    MEASURES = 1U << COLUMN_MEASURE,
-    ALL_BUT_INDEXES = IDS | OTHERS | MEASURES | 1U << COLUMN_WEIGHT,
-};
-
 struct picker {
     struct decoding *decoding;
     const struct table_sample *sample;
     const struct table_header *header;
     size_t width;
-    uint8_t roles[MAX_COLUMNS]; // a set of one; or empty once picked, or with no name and no value
+    uint8_t roles[MAX_COLUMNS]; // 0 once picked, or with no name and no value
 };
 
 struct choice {
@@ -36,7 +26,7 @@ static void survey(struct picker *picker)
         for (size_t column = 0; column < row->count && column < MAX_COLUMNS; column++) {
             struct span text = row->fields[column].text;
             if (text.size > 0 || picker->roles[column])
-                picker->roles[column] = i < sample->count ? OTHERS : 1U << column_role(text);
+                picker->roles[column] = i < sample->count ? COLUMN_OTHER : column_role(text);
             picker->width = column < picker->width ? picker->width : column + 1;
         }
     }
@@ -110,13 +100,15 @@ static bool doubt_unnamed_ends(const struct picker *picker, const struct choice 
 static bool guess_ends(struct picker *picker, size_t *source, size_t *target)
 {
     const struct table_header *header = picker->header;
-    struct choice sources = columns_with(picker, SOURCES), targets = columns_with(picker, TARGETS);
-    struct choice choice = columns_with(picker, IDS), others = columns_with(picker, OTHERS);
+    struct choice sources = columns_with(picker, COLUMN_SOURCE),
+                  targets = columns_with(picker, COLUMN_TARGET);
+    struct choice choice = columns_with(picker, ANY_END),
+                  others = columns_with(picker, COLUMN_OTHER);
     bool by_name = choice.count == 2, doubt = false;
     if (!by_name)
-        choice = columns_with(picker, IDS | OTHERS);
+        choice = columns_with(picker, ANY_END | COLUMN_OTHER);
     if (choice.count < 2)
-        choice = columns_with(picker, ALL_BUT_INDEXES);
+        choice = columns_with(picker, ~(unsigned)COLUMN_INDEX);
     if (sources.count > 0 && targets.count > 0)
         choice = (struct choice){2, {sources.columns[0], targets.columns[0]}};
     else if (choice.count < 2)
@@ -146,15 +138,15 @@ static bool guess_weight(struct picker *picker, struct graph_builder *builder, s
 {
     const struct table_header *header = picker->header;
     struct failure *failure = picker->decoding->arena->failure;
-    struct choice choice = columns_with(picker, 1U << COLUMN_WEIGHT);
-    choice =
-        choice.count > 0 ? (struct choice){1, {choice.columns[0]}} : columns_with(picker, MEASURES);
+    struct choice choice = columns_with(picker, COLUMN_WEIGHT);
+    choice = choice.count > 0 ? (struct choice){1, {choice.columns[0]}}
+                              : columns_with(picker, COLUMN_MEASURE);
     bool by_name = choice.count > 0;
     for (size_t i = 0; header->named && i < picker->width; i++)
         if (!column_is_numeric(picker->sample, header->first_row, i))
             picker->roles[i] = 0;
     if (!by_name)
-        choice = columns_with(picker, OTHERS);
+        choice = columns_with(picker, COLUMN_OTHER);
     *column = choice.columns[0];
     if ((choice.count == 1 && by_name == header->named) || graph_builder_forgoes_weights(builder) ||
         picker->sample->count == header->first_row)
@@ -213,7 +205,7 @@ bool pick_list_columns(const struct graph_builder *builder, const struct table_s
     struct picker picker = {.decoding = builder->decoding, .sample = sample, .header = header};
     unsigned parts = builder->rules.parts;
     survey(&picker);
-    struct choice choice = columns_with(&picker, ALL_BUT_INDEXES);
+    struct choice choice = columns_with(&picker, ~(unsigned)COLUMN_INDEX);
     for (size_t k = 0; k < parts; k++)
         columns->sources[k] = choice.count == parts ? choice.columns[k] : k;
     return choice.count == parts || picker.width == parts || picker.width == 0 ||

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "api/decode/array/number_grid.h"
+#include "api/decode/table/table_header.h"
 
 struct grid_reader {
     struct number_grid grid;
@@ -20,16 +21,6 @@ static bool has_words(const struct table_row *row)
     return is_word(first) && !span_is_any(first, pixels);
 }
 
-// 0, 1, 2, ... from column `first`, as pandas names the columns of an array.
-static bool counts_columns(const struct table_row *row, size_t first)
-{
-    uint64_t value = 0;
-    for (size_t i = first; i < row->count && i < MAX_COLUMNS; i++)
-        if (!parse_count(row->fields[i].text, &value) || value != i - first)
-            return false;
-    return row->count > 2;
-}
-
 static bool skip_headers(struct grid_reader *reader, const struct table_sample *sample)
 {
     struct decoding *decoding = reader->grid.decoding;
@@ -42,13 +33,13 @@ static bool skip_headers(struct grid_reader *reader, const struct table_sample *
         skipped = options->header && sample->count > 0 ? skipped + (skipped == 0) : 0;
     } else if (skipped + 1 < sample->count) {
         const struct table_row *row = &sample->rows[skipped];
-        if (counts_columns(row, 0))
+        if (row->count > 2 && row_counts_columns(row, 0))
             return failure_set(decoding->arena->failure, FAILURE_AMBIGUOUS,
                                "Line %" PRIu64
                                " counts 0, 1, 2, and may be column numbers or pixels. "
                                "Give header=true or header=false.",
                                row->line);
-        skipped += row_text(row, 0).size == 0 && counts_columns(row, 1);
+        skipped += row_text(row, 0).size == 0 && row_counts_columns(row, 1);
     }
     if (skipped > 0) {
         const struct table_row *header = &sample->rows[skipped - 1];
@@ -74,13 +65,9 @@ static bool row_is_empty(struct table table)
 // Some programs end every row with the delimiter.
 static bool last_field_is_always_empty(struct table table)
 {
-    while (table_start_row(&table)) {
-        struct span last = {0};
-        while (table.in_row)
-            last = table_next_field(&table).text;
-        if (last.size > 0)
+    for (struct table_row row; table_read_row(&table, &row);)
+        if (row.used == row.count)
             return false;
-    }
     return true;
 }
 

@@ -33,6 +33,15 @@ bool column_counts_rows(const struct table_sample *sample, size_t first_row, siz
     return sample->count >= first_row + 2;
 }
 
+bool row_counts_columns(const struct table_row *row, size_t first)
+{
+    uint64_t value = 0;
+    for (size_t i = first; i < row->count && i < MAX_COLUMNS; i++)
+        if (!parse_count(row_text(row, i), &value) || value != i - first)
+            return false;
+    return row->count >= first + 2;
+}
+
 size_t find_column(const struct table_row *names, const char *wanted)
 {
     struct span name = {wanted, strlen(wanted)};
@@ -73,18 +82,14 @@ static bool asks_by_name(const struct options *options)
     return !has_asked(options, NULL);
 }
 
-static bool has_role(const struct table_row *row, enum column_role role)
-{
-    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
-        if (column_role(row->fields[i].text) == role)
-            return true;
-    return false;
-}
-
+// It has the names that the options ask for, or else a source and a target.
 static bool is_surely_header(const struct options *options, const struct table_row *row)
 {
+    unsigned roles = 0;
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
+        roles |= column_role(row_text(row, i));
     return asks_by_name(options) ? has_asked(options, row)
-                                 : has_role(row, COLUMN_SOURCE) && has_role(row, COLUMN_TARGET);
+                                 : (roles & COLUMN_SOURCE) && (roles & COLUMN_TARGET);
 }
 
 // The row among the first few that is surely the header, or else the sample's count.
@@ -146,34 +151,20 @@ static size_t count_titles(const struct table_sample *sample, bool lone_only)
     return 0; // then they are not titles, and reading them says what is wrong
 }
 
-// pandas leaves the name of its index empty, and numbers the columns that have no name.
-static bool is_indexed_header(const struct table_sample *sample, size_t at)
-{
-    const struct table_row *row = &sample->rows[at];
-    struct span second = row_text(row, 1), third = row_text(row, 2);
-    return row_text(row, 0).size == 0 && column_is_numeric(sample, at + 1, 0) &&
-           ((span_is(second, "0") && span_is(third, "1")) || (is_word(second) && is_word(third)));
-}
-
-// Without its index, pandas' row of column numbers looks just like the edge from 0 to 1.
-static bool may_number_columns(const struct table_sample *sample, const struct table_row *row)
-{
-    uint64_t number = 0;
-    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
-        if (!parse_count(row_text(row, i), &number) || number != i)
-            return false;
-    return sample->table.delimiter == ',';
-}
-
 enum verdict { EDGE, LIKELY_EDGE, LIKELY_HEADER, HEADER };
 
 static enum verdict judge_row(const struct table_sample *sample, size_t at, const size_t ends[2])
 {
     const struct table_row *row = &sample->rows[at];
     struct span source = row_text(row, ends[0]), target = row_text(row, ends[1]);
-    if (is_indexed_header(sample, at) || (lacks_row_names(sample, at) && is_word(source)))
+    // pandas leaves the name of its index empty, and numbers the columns that have no name.
+    struct span second = row_text(row, 1), third = row_text(row, 2);
+    if (row_text(row, 0).size == 0 && column_is_numeric(sample, at + 1, 0) &&
+        ((span_is(second, "0") && span_is(third, "1")) || (is_word(second) && is_word(third))))
         return HEADER;
-    if (may_number_columns(sample, row))
+    if (lacks_row_names(sample, at) && is_word(source))
+        return HEADER;
+    if (row_counts_columns(row, 0) && sample->table.delimiter == ',')
         return LIKELY_EDGE;
     if (!is_word(source) || !is_word(target))
         return EDGE;
@@ -184,14 +175,15 @@ static enum verdict judge_row(const struct table_sample *sample, size_t at, cons
             return HEADER;
         has_number |= is_number(row->fields[i].text);
     }
-    if (has_number || span_starts_with(row_text(row, 2), "{"))
+    if (has_number || span_starts_with(third, "{"))
         return EDGE;
-    bool usual_names = names_an_end(source) && names_an_end(target);
+    bool usual_names = (column_role(source) & ANY_END) && (column_role(target) & ANY_END);
     if (column_is_numeric(sample, at + 1, ends[0]) || column_is_numeric(sample, at + 1, ends[1]))
         return usual_names ? HEADER : LIKELY_HEADER;
     for (size_t i = at + 1; i < sample->count; i++) // as in node1,node2 and then node2,node3
-        if (names_an_end(row_text(&sample->rows[i], ends[0])) ||
-            names_an_end(row_text(&sample->rows[i], ends[1])))
+        if ((column_role(row_text(&sample->rows[i], ends[0])) |
+             column_role(row_text(&sample->rows[i], ends[1]))) &
+            ANY_END)
             return LIKELY_EDGE;
     return usual_names ? LIKELY_HEADER : LIKELY_EDGE;
 }
@@ -209,8 +201,6 @@ static bool guess_header(struct decoding *decoding, const struct table_sample *s
         ends[1] = find_column(NULL, asked.targets.texts[0]);
     }
     enum verdict verdict = judge_row(sample, at, ends);
-    if (verdict == EDGE && find_sure_header(options, sample) < sample->count)
-        verdict = LIKELY_EDGE; // or a title that an option has kept
     if (verdict == LIKELY_EDGE || verdict == LIKELY_HEADER)
         warnings_add(decoding->warnings,
                      "The first row (\"%.*s\" and \"%.*s\", on line %" PRIu64 ") was read as %s. "
@@ -225,16 +215,11 @@ static bool guess_header(struct decoding *decoding, const struct table_sample *s
 static bool read_commented_names(const struct options *options, const struct table_sample *sample,
                                  struct table_row *names)
 {
-    struct span comment = sample->comment;
-    if (comment.size == 0)
-        return false;
-    struct table table = {.at = comment.text,
-                          .end = comment.text + comment.size,
-                          .limit = comment.text + comment.size,
-                          .delimiter = sample->table.delimiter};
+    struct table table = table_of(sample->comment);
+    table.delimiter = sample->table.delimiter;
     return table_read_row(&table, names) && names->count == sample->width &&
-           (is_surely_header(options, names) ||
-            (names_an_end(row_text(names, 0)) && names_an_end(row_text(names, 1))));
+           (is_surely_header(options, names) || ((column_role(row_text(names, 0)) & ANY_END) &&
+                                                 (column_role(row_text(names, 1)) & ANY_END)));
 }
 
 // The line under a header in Markdown and in a database's output, or a row of absent units.
@@ -264,6 +249,11 @@ void find_header(struct decoding *decoding, const struct table_sample *sample,
         header->is_row = options->header && !starts_with_numbers(&sample->rows[at]);
     else if (at < sample->count)
         header->is_row = settled ? options->header : guess_header(decoding, sample, at);
+    if (sure > at && sure < sample->count && sample->rows[at].used != sample->rows[sure].used)
+        warnings_add(decoding->warnings,
+                     "Line %" PRIu64 " was read as an edge, though it could be the header. If the "
+                     "lines above it are titles, start them with #.",
+                     sample->rows[sure].line);
     if (at > 0)
         warnings_add(decoding->warnings,
                      "The text before line %" PRIu64 " was skipped as a title. Start such lines "

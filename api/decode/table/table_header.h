@@ -31,5 +31,7 @@ size_t find_column(const struct table_row *names, const char *wanted);
 
 // Whether the sample has a number in this column from `first_row` on, and otherwise only blanks.
 bool column_is_numeric(const struct table_sample *sample, size_t first_row, size_t column);
-// Whether it has two rows or more that count up by one, from 0 or 1.
+// Whether it runs 0, 1, 2, ... from column `first`, as pandas names the columns of an array.
+bool row_counts_columns(const struct table_row *row, size_t first);
+// Whether the sample has two rows or more that count up by one, from 0 or 1.
 bool column_counts_rows(const struct table_sample *sample, size_t first_row, size_t column);

@@ -33,31 +33,18 @@ static void split_rows(struct table_sample *sample, char delimiter)
     }
 }
 
-static bool is_number_or_empty(struct span text)
-{
-    struct number number;
-    return text.size == 0 || parse_decimal(text, &number);
-}
-
-// A third field such as "0,5" or "{'weight': 1, 'kind': 2}" explains the row's commas.
-static bool explains_commas(struct span third)
-{
-    char buffer[DECIMAL_SIZE];
-    struct span plain = without_decimal_comma(third, buffer);
-    return (plain.text == buffer && is_number_or_empty(plain)) || span_starts_with(third, "{'");
-}
-
 static size_t score_rows(const struct table_sample *sample)
 {
     size_t score = 0;
     for (size_t i = 0; i < sample->count; i++) {
         const struct table_row *row = &sample->rows[i];
-        struct span first = row_text(row, 0), second = row_text(row, 1);
+        struct span first = row_text(row, 0), second = row_text(row, 1), third = row_text(row, 2);
         if (row->count < 2)
             continue;
-        score += 2U + (row->count == sample->width) + explains_commas(row_text(row, 2));
-        if (is_number_or_empty(first) && is_number_or_empty(second))
-            score += 4;
+        // A third field such as "0,5" or "{'weight': 1, 'kind': 2}" explains the row's commas.
+        score += (is_number(third) && memchr(third.text, ',', third.size)) ||
+                 span_starts_with(third, "{'");
+        score += 2U + (row->count == sample->width) + (is_word(first) || is_word(second) ? 0 : 4);
         if (column_role(first) == COLUMN_SOURCE && column_role(second) == COLUMN_TARGET)
             score += 8;
     }
@@ -78,17 +65,14 @@ static bool take_declared_delimiter(struct table_sample *sample, struct span tex
     return true;
 }
 
-// `table` has no delimiter yet.
-static struct table_sample *sample_from(struct decoding *decoding, struct span text,
-                                        struct table table)
+struct table_sample *sample_table(struct decoding *decoding, struct span text, unsigned list_parts)
 {
     struct table_sample *sample = arena_alloc(decoding->arena, sizeof *sample);
     if (!sample)
         return NULL;
-    table.at = text.text;
-    table.limit = table.end = text.text + text.size;
-    sample->table = table;
-    sample->comment = (struct span){0};
+    sample->table = table_of(text);
+    sample->table.is_list = sample->table.doubtful_is_row = list_parts > 0;
+    sample->comment = (struct span){"", 0};
     if (take_declared_delimiter(sample, text))
         return sample;
 
@@ -106,23 +90,10 @@ static struct table_sample *sample_from(struct decoding *decoding, struct span t
                          "The table was split at %s, though %s would fit too. "
                          "A first line \"sep=%c\" picks those.",
                          delimiters[best].name, delimiters[i].name, delimiters[i].character);
-    return sample;
-}
-
-struct table_sample *sample_table(struct decoding *decoding, struct span text)
-{
-    return sample_from(decoding, text, (struct table){.line = 1});
-}
-
-struct table_sample *sample_list(struct decoding *decoding, struct span text, unsigned parts)
-{
-    struct table_sample *sample = sample_from(
-        decoding, text, (struct table){.line = 1, .doubtful_is_row = true, .is_list = true});
-    if (!sample || parts > 1 || sample->count == 0)
-        return sample;
     // Names have spaces and commas in them, and a list of them needs no delimiter.
-    const struct table_row *first = &sample->rows[0];
-    if (first->count == 1 || (sample->table.delimiter == ' ' && !is_number(row_text(first, 0))))
+    if (list_parts == 1 && sample->count > 0 &&
+        (sample->rows[0].count == 1 ||
+         (sample->table.delimiter == ' ' && !is_number(row_text(sample->rows, 0)))))
         split_rows(sample, '\t');
     return sample;
 }

@@ -196,6 +196,33 @@ bool is_number(struct span text)
     return parse_decimal(without_decimal_comma(text, buffer), &number);
 }
 
+// The weight in "{'weight': 0.5}", as networkx.write_edgelist writes it. Empty if it has none.
+static struct span weight_attribute(struct span attributes)
+{
+    static const char key[] = "'weight': ";
+    const char *start = memmem(attributes.text, attributes.size, key, sizeof key - 1);
+    const char *end = attributes.text + attributes.size;
+    if (!start)
+        return (struct span){"", 0};
+    start += sizeof key - 1;
+    const char *stop = start;
+    for (; stop < end && !strchr(",})", *stop); stop++)
+        if (*stop == '(') // np.float64(0.5)
+            start = stop + 1;
+    return (struct span){start, (size_t)(stop - start)};
+}
+
+bool parse_weight(struct span text, double *weight)
+{
+    char buffer[DECIMAL_SIZE];
+    struct number number;
+    if (text.size > 0 && text.text[0] == '{')
+        text = weight_attribute(text);
+    bool is_decimal = parse_decimal(without_decimal_comma(text, buffer), &number);
+    *weight = is_decimal ? number.real : NAN;
+    return is_decimal || is_missing_value(text);
+}
+
 bool scratch_reserve(struct arena *arena, struct scratch *scratch, size_t size)
 {
     if (scratch->data && size <= scratch->capacity)

@@ -134,6 +134,9 @@ struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE]);
 // In any of those spellings.
 bool is_number(struct span text);
 
+// Such a number, or NetworkX's "{'weight': 0.5}"; or else a missing value, which gives NaN.
+bool parse_weight(struct span text, double *weight);
+
 static inline bool is_word(struct span text)
 {
     return !is_number(text) && !is_missing_value(text);

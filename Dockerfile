@@ -1,4 +1,5 @@
-ARG BASE=debian:12-slim
+# Debian 13 has Mesa 25.0, which knows AMD's RDNA 4 and Intel's Battlemage.
+ARG BASE=debian:13-slim
 
 FROM ${BASE} AS build
 WORKDIR /src
@@ -14,6 +15,11 @@ RUN apt-get update -qq \
         /tmp/skerry_*.deb mesa-vulkan-drivers libxext6 libegl1 \
     && rm -rf /tmp/skerry_*.deb /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
     && useradd --uid 10001 --user-group --create-home --shell /usr/sbin/nologin skerry
+
+# With plain --gpus all, the toolkit may mount NVIDIA's libraries without the two files that name
+# them. Where it does mount those, they cover these.
+COPY server/container/nvidia_icd.json /etc/vulkan/icd.d/
+COPY server/container/10_nvidia.json /usr/share/glvnd/egl_vendor.d/
 
 # The toolkit mounts the Vulkan driver only for "graphics". With SKERRY_DEVICE=gpu, a mistake in
 # the GPU set-up stops the container instead of leaving it to run on the CPU.

@@ -6,6 +6,8 @@ add_library(vulkan_faults MODULE faults/vulkan_faults.c faults/disguise.c faults
 target_link_libraries(vulkan_faults PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 add_library(swap_shader MODULE faults/swap_shader.c)
 target_link_libraries(swap_shader PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+add_library(pretend_files MODULE faults/pretend_files.c)
+target_link_libraries(pretend_files PRIVATE ${CMAKE_DL_LIBS})
 add_executable(compile_pipelines amd/compile_pipelines.c)
 target_link_libraries(compile_pipelines PRIVATE Vulkan::Vulkan)
 
@@ -48,14 +50,29 @@ set(c_code "${lighter} and not (test_bench or test_dask or test_client or test_p
 set(shader_tests algorithms)
 
 python_test(NAME suite RUN -m pytest -q)
+
+# These two also record the pipelines that they make, and the second has a GPU's transfer queues.
+set(recorded ${CMAKE_CURRENT_BINARY_DIR}/pipelines)
+set(recording LD_PRELOAD=$<TARGET_FILE:vulkan_faults> VULKAN_PIPELINES=${recorded})
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/disguise/transfer-queues "")
+file(MAKE_DIRECTORY ${recorded})
 python_test(NAME portable RUN -m pytest -q -k ${light} ${shader_tests}
-            ENVIRONMENT SKERRY_PORTABLE=true)
+            ENVIRONMENT SKERRY_PORTABLE=true ${recording})
 python_test(NAME validation RUN -m pytest -q -k ${lighter} ${shader_tests}
             ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-                        VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+                        VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
+                        VULKAN_FAULTS=${CMAKE_CURRENT_BINARY_DIR}/disguise ${recording})
+python_test(NAME amd RUN amd/check.py ${PROJECT_BINARY_DIR} ${recorded})
+set_tests_properties(amd PROPERTIES DEPENDS "portable;validation" SKIP_RETURN_CODE 77)
+
 python_test(NAME asan SANITIZER asan RUN -m pytest -q -k ${c_code}
             ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1)
-python_test(NAME tsan-soak SANITIZER tsan RUN soak/soak.py 1500 --side 96
+
+set(soak soak/soak.py --side 96 --fault transfer-queues)
+python_test(NAME soak RUN ${soak} 3000)
+python_test(NAME soak-sees-a-leak RUN ${soak} 100 --fault leak)
+set_tests_properties(soak-sees-a-leak PROPERTIES PASS_REGULAR_EXPRESSION "Error: memory leaks")
+python_test(NAME tsan-soak SANITIZER tsan RUN ${soak} 1500 --sanitized
             ENVIRONMENT TSAN_OPTIONS=suppressions=soak/tsan.supp)
 
 add_test(NAME fuzz-client COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/client/fuzz_runs.sh short)

@@ -26,7 +26,7 @@ clean_up() {
 trap clean_up EXIT
 
 make_base() {
-    mmdebstrap --quiet --variant=apt bookworm "$work/base.tar"
+    mmdebstrap --quiet --variant=apt trixie "$work/base.tar"
     container=$(buildah from scratch)
     buildah add --quiet "$container" "$work/base.tar" /
     buildah config --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \

@@ -12,7 +12,6 @@ struct engine_settings {
     uint64_t max_memory;
     uint64_t max_queue; // these two are only reported
     double timeout_seconds;
-    bool skip_warm_up; // for a process that makes few calls: no pipelines are made ahead
 };
 
 struct engine {

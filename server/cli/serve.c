@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "api/engine/defaults.h"
+#include "api/engine/warm_up.h"
 #include "server/cli/commands.h"
 #include "server/http/address.h"
 #include "server/http/http.h"
@@ -119,6 +120,8 @@ static bool assemble(struct server *server, struct settings *settings)
     if (info->software)
         log_message(LOG_WARNING, "*** NO GPU IN USE: this is a software driver on the CPU. Answers "
                                  "are the same, but far slower. See `skerry devices`. ***");
+    if (strcmp(settings->warm_up, "auto") ? !strcmp(settings->warm_up, "on") : !info->software)
+        engine_warm_up(server->engine);
     server->small_budget.limit = SMALL_BUDGET;
     queue_init(&server->queue, gpu_lanes(server->engine->device), settings->max_queue);
     queue_init(&server->line_for_memory, 1, settings->max_queue);

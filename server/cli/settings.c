@@ -61,6 +61,8 @@ static const struct flag flags[] = {
      .help = "Silence after which the device is lost"},
     {"log-format", "text|json", FLAG_CHOICE, AT(log_format), "text",
      .help = "Form of the log on stderr"},
+    {"warm-up", "auto|on|off", FLAG_CHOICE, AT(warm_up), "auto",
+     .help = "Compile for common calls first; auto: on a GPU"},
     {"portable", "", FLAG_SWITCH, AT(portable), .help = "Use no optional feature of the device"},
     {"poison-pools", "", FLAG_SWITCH, AT(poison_pools),
      .help = "Fill pooled memory with rubbish before use, for tests"},

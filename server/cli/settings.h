@@ -16,7 +16,7 @@ struct settings {
     struct limits limits;
     uint64_t max_memory, max_device_memory, max_queue, max_connections, min_rate;
     double timeout, client_timeout, hang_timeout;
-    const char *log_format;
+    const char *log_format, *warm_up;
     bool portable, poison_pools;
 
     uint64_t

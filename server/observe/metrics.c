@@ -1,6 +1,7 @@
 #include "server/observe/metrics.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -134,6 +135,16 @@ static uint64_t resident_bytes(void)
     return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
+static uint64_t heap_bytes(void)
+{
+#ifdef __GLIBC__
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+#else
+    return 0;
+#endif
+}
+
 static void print_gauges(FILE *out, struct server *server)
 {
     struct queue_load load = queue_load(&server->queue);
@@ -162,6 +173,8 @@ static void print_gauges(FILE *out, struct server *server)
         {"skerry_device_lanes", gpu_lanes(server->engine->device),
          "Jobs that can be on the device at once."},
         {"skerry_device_lost", lost, "1 once the device is lost."},
+        {"skerry_heap_used_bytes", heap_bytes(),
+         "Memory from malloc that is in use, the driver's included."},
         {"process_resident_memory_bytes", resident_bytes(), "Resident memory of the process."},
     };
     for (size_t i = 0; i < sizeof gauges / sizeof *gauges; i++)

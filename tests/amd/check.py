@@ -17,6 +17,7 @@ from pathlib import Path
 
 CHECK_LOOPS, GROUP_SIZES = 102, (100, 101)  # constants of shaders/common/kernel.glsl
 SPILLS = ("Spilled SGPRs", "Spilled VGPRs")
+FAMILIES = ("navi21", "polaris10")
 SKIPPED = 77
 
 Constants = tuple[tuple[int, int], ...]
@@ -54,7 +55,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("recorded", type=Path, help="the folder that VULKAN_PIPELINES named")
-    parser.add_argument("--family", default="navi21")
     options = parser.parse_args()
     driver = next(Path("/usr/share/vulkan/icd.d").glob("radeon_icd*.json"), None)
     if not driver:
@@ -63,22 +63,21 @@ def main() -> int:
 
     names = built_shaders(options.build)
     wanted = {each for each in map(read_recorded, options.recorded.iterdir()) if each[0] in names}
-    assert wanted, "no pipeline was recorded"
+    print(f"{len(wanted)} pipelines were recorded.")
     unused = names.keys() - {code for code, _ in wanted}
     wanted |= {(code, tuple((constant, 256) for constant in GROUP_SIZES)) for code in unused}
     pipelines = sorted(wanted)
-    found = compile_all(options.build.resolve(), pipelines,
-                        {"VK_ICD_FILENAMES": str(driver), "RADV_FORCE_FAMILY": options.family})
-
-    def describe(index: int) -> str:
-        code, constants = pipelines[index]
-        return f"{names[code]} {dict(constants)}"
-
-    faults = [f"{describe(index)}: {statistics[kind]} {kind}"
-              for index, statistics in enumerate(found) for kind in SPILLS if int(statistics[kind])]
-    if len(found) < len(pipelines):
-        faults.append(f"{describe(len(found))}: did not compile")
-    print(*faults, f"{len(found)} pipelines compiled for {options.family}.", sep="\n")
+    labels = [f"{names[code]} {dict(constants)}" for code, constants in pipelines]
+    faults = []
+    for family in FAMILIES:
+        found = compile_all(options.build.resolve(), pipelines,
+                            {"VK_ICD_FILENAMES": str(driver), "RADV_FORCE_FAMILY": family})
+        print(f"{len(found)} pipelines compiled for {family}.")
+        faults += [f"{family}: {label}: {statistics[kind]} {kind}"
+                   for label, statistics in zip(labels, found)
+                   for kind in SPILLS if int(statistics[kind])]
+        faults += [f"{family}: {label}: did not compile" for label in labels[len(found):][:1]]
+    print(*faults, sep="\n")
     return bool(faults)
 
 

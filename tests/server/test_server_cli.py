@@ -6,10 +6,13 @@ import re
 import socket
 import subprocess
 
+import numpy as np
 import pytest
 
 from bare_client import metrics
+from client_package import package
 from daemon import PROGRAM, ROOT, Daemon
+from fault_switches import LIBRARY
 
 
 def skerry_command(*arguments, **env):
@@ -137,3 +140,40 @@ def test_no_driver_is_explained():
     lines = [json.loads(line) for line in result.stderr.splitlines() if line.startswith("{")]
     assert result.returncode == 1 and lines[0]["level"] == "error"
     assert "VK_DRIVER_FILES" in lines[-1]["message"]
+
+
+NVIDIA = ["dev/nvidiactl"]
+
+
+@pytest.mark.parametrize("files, env, advice", [
+    ([], {}, "sees no GPU"),
+    (["dev/dri/renderD128"], {}, "newer Mesa"),
+    (["dev/dxg", "dev/dri/renderD128"], {}, "WSL2"),
+    (NVIDIA, {}, "no ICD file"),
+    ([*NVIDIA, "usr/share/vulkan/icd.d/nvidia_icd.x86_64.json"], {}, "did not load"),
+    (NVIDIA, {"NVIDIA_VISIBLE_DEVICES": "MIG-0123"}, "MIG slice"),
+    ([*NVIDIA, "proc/driver/nvidia/capabilities/gpu0/mig/gi7"], {}, "MIG slice")])
+def test_a_missing_gpu_is_diagnosed(faults, files, env, advice):
+    for path in (faults.folder / name for name in files):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    said = skerry_command("devices", **{**faults.env, **env, "PRETEND_ROOT": str(faults.folder),
+                                        "LD_PRELOAD": str(LIBRARY.with_name("libpretend_files.so"))}
+                          ).stdout
+    if "no usable GPU" not in said or "VK_DRIVER_FILES" in said:
+        pytest.skip("this machine has a GPU, or the driver was chosen for it")
+    assert advice in said
+
+
+def test_after_the_warm_up_common_calls_compile_nothing(faults):
+    mask = np.random.default_rng(0).random((512, 512)) < 0.5
+    with Daemon("--warm-up", "on",
+                env={**faults.env, "VULKAN_PIPELINES": str(faults.folder)}) as daemon:
+        compiled = set(faults.folder.iterdir())
+        with package.Client(daemon.url) as client:
+            for options in {}, {"connectivity": 8}, {"fields": "labels,stats"}:
+                client.label(mask, **options)
+            client.label(mask.reshape(64, 64, 64))
+        daemon.label(mask, output="npy").ok()
+        daemon.label("source,target\n5,70\n").ok()
+        assert compiled and set(faults.folder.iterdir()) == compiled

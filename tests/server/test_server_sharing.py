@@ -61,7 +61,8 @@ def test_small_requests_are_answered_beside_a_long_one():
 def test_requests_that_fit_the_device_only_alone_wait_for_each_other(faults):
     image = noise(1024, 1024)
     with (faults.on("discrete"), faults.on("transfer-queues"),
-          Daemon("--max-device-memory", "14M", "--max-pixels", "16M", env=faults.env) as daemon):
+          Daemon("--max-device-memory", "14M", "--max-pixels", "16M", "--warm-up", "off",
+                 env=faults.env) as daemon):
         with faults.on("stall"):
             wires = [faults.post(daemon, "/label?output=npy", npy(image)) for _ in range(6)]
             wait_for_metric(daemon, "skerry_jobs_in_flight", 6)
@@ -94,7 +95,8 @@ def test_a_burst_that_fits_the_host_only_one_by_one_gets_through(tight):
 def test_a_body_that_fits_does_so_however_it_is_sent(faults):
     image = np.tile(noise(100, 1700), (21, 1)).astype("f8")  # 27 of the 40 MiB
     body, count = npy(image), ndimage.label(image)[1]
-    with faults.on("discrete"), Daemon("--max-memory", "40M", env=faults.env) as daemon:
+    with (faults.on("discrete"),
+          Daemon("--max-memory", "40M", "--warm-up", "off", env=faults.env) as daemon):
         for reply in [daemon.label(body, fields="none"),
                       daemon.label(gzip.compress(body, 1), fields="none"),
                       send_chunked(daemon, "/label?fields=none", body)]:

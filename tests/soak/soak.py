@@ -1,7 +1,8 @@
 """Sends a daemon mixed requests from many clients, a tenth of them malformed or abandoned.
 
-It checks every answer against scipy's and watches the daemon's memory. Then it sends SIGTERM under
-load, and checks that every accepted request is answered. SKERRY_BIN names the program.
+Long jobs run beside them throughout. It checks every answer against scipy's and watches the
+daemon's memory. Then it sends SIGTERM under load, and checks that every accepted request is
+answered. SKERRY_BIN names the program.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ import random
 import signal
 import statistics
 import sys
+import tempfile
 import threading
 import time
 from collections import Counter
@@ -23,35 +25,48 @@ sys.path.insert(1, str(Path(__file__).resolve().parent.parent / "support"))
 
 from bare_client import PATIENCE, Wire, metrics, wait_for_metric, wait_until  # noqa: E402
 from daemon import Daemon  # noqa: E402
+from fault_switches import Faults  # noqa: E402
 from traffic import Client, Traffic  # noqa: E402
 
 MIB = 1 << 20
 # In a shorter run, pools and pipelines are still warming up, so growth is shown but not judged.
 ENOUGH_TO_JUDGE_MEMORY = 20_000
+# A leak is growth in every round, where a pool or a driver's cache settles.
+ROUND, MOST_ROUNDS, LEAST_LEAK = 300, 5, 1024
 
 FORK = multiprocessing.get_context("fork")
 taken = FORK.Value("q", 0)  # how many requests the clients of all processes have begun
 failed = FORK.Event()
 
 
-def take_request(total: int) -> bool:
+def take_requests(total: int) -> int:
     with taken.get_lock():
-        more = taken.value < total and not failed.is_set()
-        taken.value += more
-        return more
+        count = 0 if failed.is_set() else min(total - taken.value, 1 + total // 10_000)
+        taken.value += count
+        return int(count)
 
 
 def run_client(port: int, traffic: Traffic, seed: int, total: int) -> Counter[str]:
     client = Client(port, traffic, seed)
     kinds: Counter[str] = Counter()
     try:
-        while take_request(total):
-            kinds[client.step()] += 1
+        while count := take_requests(total):
+            kinds.update(client.step() for _ in range(count))
     except BaseException:
         failed.set()
         raise
     client.close()
     return kinds
+
+
+def run_long_jobs(port: int, traffic: Traffic, total: int) -> int:
+    done = 0
+    with Wire(port) as wire:
+        while done < len(traffic.long_cases) or (taken.value < total and not failed.is_set()):
+            case = traffic.long_cases[done % len(traffic.long_cases)]
+            case.check(case.send(wire).reply())
+            done += 1
+    return done
 
 
 def run_clients(port: int, traffic: Traffic, seeds: range, total: int) -> Counter[str]:
@@ -94,7 +109,8 @@ def soak(daemon: Daemon, traffic: Traffic, options: argparse.Namespace) -> None:
     samples = []
     started = time.monotonic()
     print(" requests      heap MiB  staging MiB  device MiB  open files", flush=True)
-    with ProcessPoolExecutor(count, FORK) as processes:
+    with ProcessPoolExecutor(count + 1, FORK) as processes:
+        long_jobs = processes.submit(run_long_jobs, daemon.port, traffic, total)
         runs = [processes.submit(run_clients, daemon.port, traffic,
                                  range(first + index, first + options.clients, count), total)
                 for index in range(count)]
@@ -111,9 +127,29 @@ def soak(daemon: Daemon, traffic: Traffic, options: argparse.Namespace) -> None:
     wait_for_metric(daemon, "skerry_connections", 1)
     sample_memory(daemon, show=True)
     assert sum(kinds.values()) == total
-    print(f"{total} requests in {seconds:.0f} s, none wrong:",
+    print(f"{total} requests in {seconds:.0f} s beside {long_jobs.result()} long jobs, none wrong:",
           ", ".join(f"{number} {kind}" for kind, number in kinds.most_common()))
     judge_memory(samples, total)
+
+
+def check_for_leaks(daemon: Daemon, traffic: Traffic) -> None:
+    """The same requests in the same order need the same memory, so even a small leak shows."""
+    def heap_after_a_round() -> float:
+        client = Client(daemon.port, traffic, seed=-1)
+        for _ in range(ROUND):
+            client.step()
+        client.close()
+        wait_for_metric(daemon, "skerry_jobs_in_flight", 0)
+        wait_for_metric(daemon, "skerry_connections", 1)
+        return float(min(metrics(daemon)["skerry_heap_used_bytes"] for _ in range(3)))
+
+    heap = heap_after_a_round()
+    for _ in range(MOST_ROUNDS):
+        before, heap = heap, heap_after_a_round()
+        print(f"The heap grew by {heap - before:.0f} bytes in {ROUND} repeated requests.")
+        if heap - before < LEAST_LEAK:
+            return
+    raise AssertionError("memory leaks")
 
 
 def stop_under_load(daemon: Daemon, traffic: Traffic, clients: int) -> None:
@@ -151,15 +187,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("requests", type=int, nargs="?", default=100_000)
     parser.add_argument("--clients", type=int, default=32)
-    parser.add_argument("--processes", type=int, default=max(2, len(os.sched_getaffinity(0)) // 2))
+    parser.add_argument("--processes", type=int,
+                        default=max(2, len(os.sched_getaffinity(0)) * 3 // 4))
     parser.add_argument("--side", type=int,
                         help="of the largest image (default: 1024 on a GPU, 256 on software)")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--fault", action="append", default=[],
+                        help="of the fault library, to have on throughout")
+    parser.add_argument("--sanitized", action="store_true",
+                        help="the daemon's heap is a sanitizer's, which it cannot measure")
     options = parser.parse_args()
 
     # A busy machine must not turn into timeouts.
     patience = [f"--{name}={PATIENCE}" for name in ("timeout", "client-timeout", "hang-timeout")]
-    with Daemon("--poison-pools", *patience) as daemon:
+    with (tempfile.TemporaryDirectory() as folder,
+          Daemon("--poison-pools", *patience,
+                 env=Faults(folder, *options.fault).env if options.fault else {}) as daemon):
         identity = next(name for name in metrics(daemon) if name.startswith("skerry_info"))
         print(identity)
         side = options.side or (256 if 'kind="software"' in identity else 1024)
@@ -167,6 +210,8 @@ def main() -> None:
                       if entry["route"] == "/label" and "image" in entry["input"]]
         traffic = Traffic(options.seed, side, algorithms)
         soak(daemon, traffic, options)
+        if not options.sanitized:
+            check_for_leaks(daemon, traffic)
         stop_under_load(daemon, traffic, options.clients)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import itertools
 import json
 import random
 import socket
@@ -18,6 +19,8 @@ from scipy.sparse import csgraph
 from bare_client import Wire
 from daemon import Reply, npy, query
 
+SMALL = 2000  # bytes
+
 
 @dataclass(frozen=True)
 class Case:
@@ -31,6 +34,10 @@ class Case:
             return wire.post(self.path, self.body)
         wire.head(self.path, None, "Transfer-Encoding: chunked")
         return wire.send(b"%x\r\n%s\r\n0\r\n\r\n" % (len(self.body), self.body))
+
+    def bulk(self) -> int:
+        values = self.expected.values() if isinstance(self.expected, dict) else [self.expected]
+        return len(self.body) + 4 * sum(int(np.size(value)) for value in values)
 
     def check(self, reply: Reply) -> None:
         if isinstance(self.expected, np.ndarray):
@@ -80,6 +87,34 @@ def image_cases(rng: np.random.Generator, side: int, algorithm: str) -> list[Cas
     ]
 
 
+def thin_cases(rng: np.random.Generator, pixels: int) -> list[Case]:
+    side = round(pixels ** 0.5)
+    shapes = [(1, pixels), (pixels, 1), (pixels, 1, 1), (side, side, 1), (pixels // 2, 2)]
+    mask = random_mask(rng, shapes[rng.integers(len(shapes))])
+    labels, count = ndimage.label(mask)
+    return [
+        Case(path("/label", output="npy"), npy(mask), labels),
+        Case(path("/label", fields="stats"), npy(mask),
+             {"count": count, "size": np.bincount(labels.ravel())[1:].tolist()}),
+    ]
+
+
+def long_cases(side: int) -> list[Case]:
+    """A winding passage, a chain that takes a level at a time, and a very thin volume."""
+    passage = np.ones((side - side % 2 + 1, side), bool)
+    passage[1::4, :-1] = passage[3::4, 1:] = False
+    ends = np.arange(4 * side, dtype=np.int32)
+    chain = npy(np.stack([ends, ends + 1], axis=1))
+    thin = np.arange(max(4 * side * side, 1 << 20)).reshape(-1, 1, 1) % 5 > 0
+    return [
+        Case(path("/bfs", source=(0, 0), fields="none"), npy(passage),
+             {"reached": passage.sum(), "depth": passage.sum() - 1}),
+        Case(path("/bfs", input="graph", source=0, algorithm="scan", output="npy"), chain,
+             np.arange(len(ends) + 1)),
+        Case(path("/label", output="npy"), gzip.compress(npy(thin)), ndimage.label(thin)[0]),
+    ]
+
+
 def graph_cases(rng: np.random.Generator, most: int) -> tuple[list[Case], Resident]:
     n = int(rng.integers(4, most))
     edges = rng.integers(0, n, (int(n * rng.uniform(0.8, 3)), 2), dtype=np.int32)
@@ -122,12 +157,18 @@ class Traffic:
         rng = np.random.default_rng(seed)
         self.cases: list[Case] = []
         self.residents: list[Resident] = []
-        for turn in range(32):
+        for step in range(32):
             # Sizes are spread over their logarithm, so that every pool's size class is used.
-            size = round(8 * (side / 8) ** (turn / 31))
+            size = round(8 * (side / 8) ** (step / 31))
             cases, resident = graph_cases(rng, max(8, size * size // 16))
-            self.cases += cases + image_cases(rng, size, algorithms[turn % len(algorithms)])
+            self.cases += cases + image_cases(rng, size, algorithms[step % len(algorithms)])
+            self.cases += thin_cases(rng, size * size)
             self.residents.append(resident)
+        self.long_cases = long_cases(side)
+        # Large cases come less often, so that no size takes most of the time.
+        self.odds = list(itertools.accumulate(1 / (SMALL + case.bulk()) for case in self.cases))
+        self.resident_odds = list(itertools.accumulate(1 / (SMALL + len(resident.body))
+                                                       for resident in self.residents))
 
 
 class Client:
@@ -148,15 +189,19 @@ class Client:
         kind()
         return kind.__name__.replace("_", " ")
 
+    def pick(self) -> Case:
+        return self.random.choices(self.traffic.cases, cum_weights=self.traffic.odds)[0]
+
     def answered(self) -> None:
-        case = self.random.choice(self.traffic.cases)
+        case = self.pick()
         case.check(case.send(self.wire).reply())
 
     def on_resident_graph(self) -> None:
         chance = self.random.random()
         if self.resident is None or chance < 0.15:
             status = 200 if self.resident else 201
-            self.resident = graph = self.random.choice(self.traffic.residents)
+            self.resident = graph = self.random.choices(
+                self.traffic.residents, cum_weights=self.traffic.resident_odds)[0]
             self.wire.head(f"/graphs/{self.graph_name}{graph.options}", len(graph.body),
                            method="PUT")
             assert self.wire.send(graph.body).reply().ok().status == status
@@ -183,7 +228,7 @@ class Client:
             self.wire.post(route, body).reply().problem(status)
 
     def abandoned(self) -> None:
-        case = self.random.choice(self.traffic.cases)
+        case = self.pick()
         moment = self.random.choice(["headers", "body", "waiting", "reply"])
         with Wire(self.port, receive_buffer=4096) as wire:
             if moment == "headers":

@@ -134,7 +134,8 @@ def test_different_keys_stay_apart_and_come_back(skerry, write, seed):
     parts = ["1", "1.0", "01", "-", *("".join(pick.choices('",\\[]\n\1é1', k=2)) for _ in range(5))]
     graph = random_graph([(a, b) for a in parts for b in parts], 50, seed)
     table = dict(zip("abcdw", zip(*[(*u, *v, w) for u, v, w in graph.edges(data="weight")])))
-    reply = skerry.label(write(table), output="columns", weight_column="w", min_weight=0.5, **KEYS)
+    reply = skerry.label(write(table), output="columns", weight_column="w", min_weight=0.5,
+                         format="edges" if write is as_csv else None, **KEYS)
     arrays = read_columns(reply.ok().body)
     keys = list(zip(arrays["key/vertices.0"], arrays["key/vertices.1"]))
     assert sorted(keys) == sorted(graph)

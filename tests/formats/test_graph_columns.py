@@ -159,6 +159,11 @@ def test_keys_with_integer_and_missing_parts(skerry, write):
     assert read_columns(found.ok().body)["key/path.0"] == ["x", "y"]
 
 
+def test_a_stray_word_in_a_part_of_numbers_is_named(skerry):
+    reply = skerry.label('a,b,c,d\nx,1,y,2\nx,"1,200",y,3\n', **KEYS).json()
+    assert key("x", "1,200") in reply["vertices"] and '"1,200"' in reply["warnings"][0]
+
+
 PAIRS = [[1, 2], [2, 3], [3, 3]]
 
 

@@ -136,21 +136,6 @@ static inline bool push_integer(struct graph_builder *builder, struct id_list *l
     return list == &builder->loners || id_list_add_integer(&progress, list, position);
 }
 
-// R writes 100000 as 1e+05, where that is shorter. Six digits or more may have been rounded.
-static bool parse_id(struct span text, struct integer_id *id)
-{
-    struct number number;
-    if (ids_parse_integer(text.text, text.size, id))
-        return true;
-    if (text.size < 5 || text.size > sizeof "-1.2345e+14" - 1U - (text.text[0] != '-') ||
-        memcmp(text.text + text.size - 4, "e+", 2) != 0 || !parse_decimal(text, &number) ||
-        fabs(number.real) >= 1e15 || number.real != floor(number.real))
-        return false;
-    *id = (struct integer_id){(uint64_t)(int64_t)number.real, number.real < 0};
-    char digits[INTEGER_DIGITS];
-    return (size_t)(write_integer(digits, *id) - digits) > text.size;
-}
-
 static bool push_key(struct graph_builder *builder, struct id_list *list, const struct span *parts,
                      int side)
 {
@@ -170,6 +155,10 @@ static bool push_key(struct graph_builder *builder, struct id_list *list, const 
             builder->found_text |= 1U << k;
             return false;
         }
+        struct part_tally *tally = &builder->tallies[k];
+        tally->integers += is_integer;
+        if (!is_integer && tally->others++ == 0)
+            snprintf(tally->first_other, sizeof tally->first_other, "%.*s", SPAN_QUOTE(parts[k]));
         char *end = is_integer ? write_integer(out, id) : out;
         if (is_text && !span_equals(parts[k], (struct span){out, (size_t)(end - out)}))
             end = keys_write_string(out, parts[k].text, parts[k].size);
@@ -317,6 +306,13 @@ bool graph_builder_absorb(struct graph_builder *builder, struct graph_builder *o
     builder->has_huge |= other->has_huge;
     builder->missing_ids += other->missing_ids;
     builder->partial_keys += other->partial_keys;
+    for (unsigned k = 0; k < builder->rules.parts; k++) {
+        struct part_tally *tally = &builder->tallies[k], *more = &other->tallies[k];
+        if (tally->others == 0)
+            memcpy(tally->first_other, more->first_other, sizeof tally->first_other);
+        tally->integers += more->integers;
+        tally->others += more->others;
+    }
     return true;
 }
 
@@ -351,6 +347,24 @@ bool graph_builder_read(struct graph_builder *builder,
     }
 }
 
+static void warn_of_keys(const struct graph_builder *builder)
+{
+    struct decoding *decoding = builder->decoding;
+    if (builder->partial_keys > 0)
+        warnings_add(decoding->warnings,
+                     "Keys that lack one of their parts are no vertices: %" PRIu64 " in all.",
+                     builder->partial_keys);
+    for (unsigned k = 0; k < builder->rules.parts && !decoding->options->string_ids; k++) {
+        const struct part_tally *tally = &builder->tallies[k];
+        // One side of a bipartite graph may well have integers, and the other text.
+        if (tally->others > 0 && tally->integers > (1U + builder->rules.bipartite) * tally->others)
+            warnings_add(decoding->warnings,
+                         "A part of the keys is mostly integers, but has \"%s\", so it was read as "
+                         "exact strings. Give ids=string if that is meant.",
+                         tally->first_other);
+    }
+}
+
 bool graph_builder_finish(struct graph_builder *builder, bool directed, struct input *input)
 {
     struct decoding *decoding = builder->decoding;
@@ -359,10 +373,7 @@ bool graph_builder_finish(struct graph_builder *builder, bool directed, struct i
     struct graph_columns *columns = arena_alloc(decoding->arena, sizeof *columns);
     if (!columns || !graph_builder_columns(builder, columns))
         return false;
-    if (builder->partial_keys > 0)
-        warnings_add(decoding->warnings,
-                     "Keys that lack one of their parts are no vertices: %" PRIu64 " in all.",
-                     builder->partial_keys);
+    warn_of_keys(builder);
     decoding->options_used |= OPTION_BIT(OPTION_NUM_VERTICES) | OPTION_BIT(OPTION_DIRECTED) |
                               OPTION_BIT(OPTION_BIPARTITE);
     if (!options->string_ids || !rules->declared)

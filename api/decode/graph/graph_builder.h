@@ -24,6 +24,12 @@ struct graph_rules {
     uint64_t first, counts[2]; // of sources and of targets: the same vertices, unless `bipartite`
 };
 
+// What a part of the keys has held, once it is read as text.
+struct part_tally {
+    uint64_t integers, others;
+    char first_other[24];
+};
+
 struct graph_builder {
     struct decoding *decoding;
     struct graph_rules rules;
@@ -37,6 +43,7 @@ struct graph_builder {
     uint32_t found_text;         // a bit for each part that turned out to be no integer
     bool has_negative, has_huge; // an id below 0; an id of 2^63 or more
     uint64_t missing_ids, partial_keys;
+    struct part_tally tallies[MAX_KEY_PARTS];
     uint32_t additions;
 };
 

@@ -1,5 +1,7 @@
 #include "api/decode/graph/id_list.h"
 
+#include <math.h>
+
 enum {
     SMALLEST = 4 << 10,
     SMALLEST_STAGED = 256 << 10,
@@ -88,4 +90,19 @@ char *write_integer(char *out, struct integer_id id)
     if (id.negative)
         *--at = '-';
     return mempcpy(out, at, (size_t)(end - at));
+}
+
+// R writes an exponent only where that is shorter. Six digits or more may have been rounded.
+bool parse_id(struct span text, struct integer_id *id)
+{
+    struct number number;
+    if (ids_parse_integer(text.text, text.size, id))
+        return true;
+    if (text.size < 5 || text.size > sizeof "-1.2345e+14" - 1U - (text.text[0] != '-') ||
+        memcmp(text.text + text.size - 4, "e+", 2) != 0 || !parse_decimal(text, &number) ||
+        fabs(number.real) >= 1e15 || number.real != floor(number.real))
+        return false;
+    *id = (struct integer_id){(uint64_t)(int64_t)number.real, number.real < 0};
+    char digits[INTEGER_DIGITS];
+    return (size_t)(write_integer(digits, *id) - digits) > text.size;
 }

@@ -95,6 +95,7 @@ WRITERS = {
     "remarks": lambda: table(NUMBERED, header=False, sep=" ").replace("\n", " # seen, twice\n"),
     "tabs and spaces": lambda: "".join(f"{u:g} {v:g}\t{w}\n" for u, v, w in PAIRS),
     "spaces and decimal commas": lambda: table(NUMBERED, header=False, sep=" ", decimal=","),
+    "spaces after commas, and an index": lambda: table(NUMBERED, index=True).replace(",", ", "),
     "spaces after commas": lambda: table(NUMBERED).replace(",", ", "),
 }
 

@@ -72,7 +72,7 @@ static void warn_of_counts(struct decoding *decoding, const struct table_sample 
     uint64_t counts[3] = {0}, id = 0;
     if (edge_count < 3 || header->is_row || option_given(decoding->options, OPTION_HEADER))
         return;
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < 2U + (sample->table.delimiter == ' '); i++)
         parse_count(row_text(first, i), &counts[i]);
     uint64_t most = counts[2] + 1 == edge_count && counts[1] > counts[0] ? counts[1] : counts[0];
     bool fits = counts[1] + 1 == edge_count || counts[2] + 1 == edge_count;

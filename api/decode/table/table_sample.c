@@ -33,6 +33,12 @@ static void split_rows(struct table_sample *sample, char delimiter)
     }
 }
 
+// Or nothing. With "18," of "18, 24" it is the delimiter that is wrong.
+static bool is_plain_number(struct span text)
+{
+    return text.size == 0 || parse_decimal(text, &(struct number){0});
+}
+
 static size_t score_rows(const struct table_sample *sample)
 {
     size_t score = 0;
@@ -44,7 +50,8 @@ static size_t score_rows(const struct table_sample *sample)
         // A third field such as "0,5" or "{'weight': 1, 'kind': 2}" explains the row's commas.
         score += (is_number(third) && memchr(third.text, ',', third.size)) ||
                  span_starts_with(third, "{'");
-        score += 2U + (row->count == sample->width) + (is_word(first) || is_word(second) ? 0 : 4);
+        score += 2U + (row->count == sample->width) +
+                 (is_plain_number(first) && is_plain_number(second) ? 4 : 0);
         if (column_role(first) == COLUMN_SOURCE && column_role(second) == COLUMN_TARGET)
             score += 8;
     }

@@ -120,7 +120,7 @@ def estimate(side: int, threads: int) -> None:
     chunk = grains(side)
     with Daemon() as daemon, ThreadPoolExecutor(threads) as pool:
         oracle = pool.submit(ndimage.label, chunk)
-        job = _stitch.Job(Fleet((daemon.url,)), {"connectivity": 6}, reach=1, min_size=0,
+        job = _stitch.Job(Fleet((daemon.url,)), {"connectivity": 6}, reach=1,
                           shape=(3 * side,) * 3, grid=(3, 3, 3))
         place = _stitch.Place(13, (1, 1, 1), (side,) * 3)  # with a neighbour on every side
         neighbours = dict(enumerate(_stitch.forward_steps(3, job.reach)))

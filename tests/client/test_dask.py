@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage, sparse
 from scipy.sparse import csgraph
 from skimage import measure
@@ -59,6 +59,49 @@ def test_any_chunking_gives_the_labels_of_the_whole(skerry, seed):
     array = da.from_array(image, chunks=tuple(random_chunks(random, n) for n in shape))
     check(package.dask.label(array, skerry.url, connectivity=connectivity, **options),
           expected_labels(image, reach, **options))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 2))
+def test_filters_and_statistics_are_those_of_the_whole(skerry, seed):
+    random = np.random.default_rng([1, seed])
+    shape = random.integers(6, 14, 3) if seed % 2 else random.integers(8, 40, 2)
+    image = (random.integers(1, 3, shape) * (random.random(shape) < 0.9 / len(shape))).astype("u1")
+    light = [random.integers(-999, 999, shape, "i2"), random.normal(1e6, 1, shape), None][seed % 3]
+    choices = {"mode": ["value"], "min_size": [2, 3], "max_size": [3, 20], "largest": [1, 4, 9999],
+               "clear_border": [True, "x", "y,x"]}
+    options = {name: values[random.integers(len(values))]
+               for name, values in choices.items() if random.random() < 0.5}
+    array = da.from_array(image, chunks=tuple(random_chunks(random, n) for n in shape))
+
+    *result, stats = package.dask.label(array, skerry.url, stats=True,
+                                        intensity=array if light is None else light, **options)
+    whole = package.Client(skerry.url).label(image, fields="labels,stats", measure="intensity",
+                                             intensity=light, **options)
+    check(result, whole.labels)
+    assert list(stats) == list(whole.stats)
+    for name, column in whole.stats.items():
+        is_rounded = name == "intensity_std" or "intensity" in name and seed % 3 == 1
+        assert_allclose(stats[name], column, 1e-8 * is_rounded, 1e-12 * is_rounded, err_msg=name)
+
+
+def test_the_earlier_of_equal_components_is_among_the_largest(skerry):
+    image = np.array([[0, 0, 0, 0, 1, 1], [1, 0, 0, 0, 0, 0], [1, 0, 1, 1, 0, 1], [0] * 5 + [1]])
+    for largest in (1, 2, 3):
+        expected = expected_labels(image)
+        check(package.dask.label(da.from_array(image, chunks=(4, 3)), skerry.url, largest=largest),
+              expected * (expected <= largest))
+
+
+@pytest.mark.parametrize("shape", [(4, 4), (0, 4)])
+def test_statistics_of_nothing(skerry, shape):
+    array = da.zeros(shape, chunks=2)
+    _, count, stats = package.dask.label(array, skerry.url, stats=True, intensity=array)
+    assert (count, stats["centroid"].shape, stats["intensity_std"].shape) == (0, (0, 2), (0,))
+
+
+def test_scipys_structure(skerry):
+    array = da.from_array(np.eye(4), chunks=2)
+    check(package.dask.label(array, skerry.url, structure=np.ones((3, 3))), np.eye(4))
 
 
 @pytest.mark.parametrize("flip", [(), (0,), (1,), (2,)], ids=str)
@@ -140,6 +183,11 @@ def test_refusals(skerry, monkeypatch):
         package.dask.label(array, skerry.url, connectivity=26)
     with pytest.raises(package.SkerryError, match="threshold"):
         package.dask.label(array, skerry.url, mode="value", threshold=1)
+    for options, words in [({"threshold": "otsu"}, "across chunks"), ({"largest": 0}, "at least"),
+                           ({"mode": "given"}, "across chunks"), ({"clear_border": "z"}, "y,x"),
+                           ({"stats": True, "intensity": np.ones((4, 5))}, r"\(4, 5\)")]:
+        with pytest.raises(ValueError, match=words):
+            package.dask.label(array, skerry.url, **options)
     with pytest.raises(ValueError, match="num_vertices=3"):
         package.dask.components([np.array([[0, 3]])], skerry.url, num_vertices=3)
     with socket.socket() as closed, pytest.raises(package.Unreachable, match="refused"):
@@ -184,6 +232,26 @@ def test_parts_whose_ids_differ_in_type(skerry):
                                         skerry.url)
     assert labels.to_dict() == {"1": 0, "2": 0, "5": 1, "6": 1, "7": 1, "x": 0}
     assert package.dask.components([], skerry.url)[1] == 0
+
+
+@pytest.mark.parametrize("options", [
+    {"source_columns": ("left_set", "left"), "target_columns": ("right_set", "right"),
+     "weight_column": "score", "min_weight": 0.4},
+    {"columns": ("left", "right"), "bipartite": True},
+    {"columns": ("left", "right"), "vertices": [-5, 1000]}], ids=["keys", "bipartite", "vertices"])
+def test_parts_give_the_table_of_the_whole(skerry, tmp_path, monkeypatch, options):
+    random = np.random.default_rng(2)
+    table = pd.DataFrame({"left_set": random.choice(["a", "b"], 60),
+                          "left": random.integers(0, 40, 60),
+                          "right_set": random.choice(["b", "c"], 60),
+                          "right": random.integers(0, 40, 60), "score": random.random(60)})
+    table[:20].to_csv(tmp_path / "first.csv", index=False)
+    monkeypatch.setattr(package.dask._forests, "MOST_MERGED_ROWS", 70)
+    parts = [table[20:30], tmp_path / "first.csv", table[:0], table[30:50], table[50:]]
+    labels, count = package.dask.components(parts, skerry.url, **options)
+    whole = package.Client(skerry.url).label(table, **options)
+    assert count == whole.count
+    assert labels.reset_index().to_dict("list") == whole.to_pandas().to_dict("list")
 
 
 @pytest.fixture(scope="module")

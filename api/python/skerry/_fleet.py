@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Callable
 
 from ._client import Client
 from ._errors import SkerryError, Unreachable
@@ -32,7 +32,7 @@ class Fleet:
     token: str | None = None
     timeout: float = 600
 
-    def label(self, turn: int, data: Any = None, **options: Any) -> Result:
+    def ask(self, turn: int, question: Callable[[Client], Result]) -> Result:
         """Asks the daemon whose turn it is, and then the others.
 
         A daemon that did not answer goes to the back for a while. Busy ones are waited for.
@@ -46,7 +46,7 @@ class Fleet:
             for url in sorted(self.urls[first:] + self.urls[:first],
                               key=lambda url: _shunned_until.get(url, 0) > now):
                 try:
-                    return _client(url, self.token, self.timeout).label(data, **options)
+                    return question(_client(url, self.token, self.timeout))
                 except Unreachable as error:
                     _shunned_until[url] = time.monotonic() + SHUN_SECONDS
                     errors.append(error.with_traceback(None))

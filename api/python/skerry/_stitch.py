@@ -9,19 +9,33 @@ slab comes before those of the next, so each slab ranks its own leading pieces.
 from __future__ import annotations
 
 import itertools
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _piece_stats
 from ._fleet import Fleet
+from ._piece_stats import Stats
 
 Array = NDArray[Any]
 Step = tuple[int, ...]
 
 INT32_MAX = 2**31 - 1
-LOOKUP_BLOCK = 1 << 16
+
+
+@dataclass(frozen=True)
+class Filters:
+    min_size: int = 0
+    max_size: int | None = None
+    largest: int | None = None
+    border_axes: tuple[int, ...] = ()  # components that reach either end of these are dropped
+
+    @property
+    def need_sizes(self) -> bool:
+        return self.min_size > 1 or self.max_size is not None or self.largest is not None
 
 
 @dataclass(frozen=True)
@@ -29,9 +43,11 @@ class Job:
     fleet: Fleet
     options: dict[str, Any]  # what each chunk is labelled with
     reach: int  # along how many axes two neighbouring pixels may differ
-    min_size: int  # 0 for none
     shape: tuple[int, ...]
     grid: tuple[int, ...]  # how many chunks lie along each axis
+    filters: Filters = Filters()
+    wants_stats: bool = False
+    measure: str | None = None
 
 
 class Place(NamedTuple):
@@ -41,15 +57,18 @@ class Place(NamedTuple):
 
 
 class Pieces(NamedTuple):
-    # Where each piece starts: the row of the whole array, then the chunk along that row.
-    # Pieces that tie are in order already.
-    starts: Array
-    sizes: Array | None  # if there is a min_size
+    starts: Array  # the row-major number of each one's first pixel, in the whole array
+    sizes: Array  # zeros if nothing needs them
+    on_border: Array
+
+    def take(self, chosen: Array) -> Pieces:
+        return Pieces(*(column[chosen] for column in self))
 
 
 class Rim(NamedTuple):
     indices: Array  # among the chunk's pieces, ascending
     pieces: Pieces
+    contenders: Pieces  # those off the rim that may be among the `largest`
 
 
 class Faces(NamedTuple):
@@ -62,6 +81,7 @@ class Survey(NamedTuple):
     pieces: Pieces
     rim: Rim
     faces: Faces
+    stats: Stats
 
 
 class Verdict(NamedTuple):
@@ -70,6 +90,7 @@ class Verdict(NamedTuple):
     indices: Array
     components: Array
     leads: Array  # whether it is the leading piece of a component that is kept
+    last: Pieces | None  # the last of the `largest`, if there are that many
 
 
 class Ranks(NamedTuple):
@@ -88,37 +109,67 @@ class Numbering(NamedTuple):
     numbers: Array  # of the joined components; 0 if dropped
 
 
-def _label_chunk(job: Job, place: Place, chunk: Array, fields: str) -> Any:
-    return job.fleet.label(place.number, np.asanyarray(chunk), fields=fields,
-                           label_dtype="smallest", **job.options)
+class Summary(NamedTuple):
+    total: int
+    stats: Stats
 
 
-def _starts(job: Job, place: Place, labels: Array, count: int) -> Array:
-    # Labels first appear in ascending order, so the running maximum passes each in its first row.
-    highest = np.maximum.accumulate(labels.max(axis=-1).ravel())
-    local = np.unravel_index(np.searchsorted(highest, np.arange(1, count + 1)), labels.shape[:-1])
-    row = np.ravel_multi_index(tuple(at + start for at, start in zip(local, place.origin)),
-                               job.shape[:-1])
-    return np.asarray(row * job.grid[-1] + place.cell[-1], np.int64)
+def _label_chunk(job: Job, place: Place, chunk: Array, **options: Any) -> Any:
+    """A result whose labels are not yet painted."""
+    return job.fleet.ask(place.number, lambda client: client._label_runs(
+        np.asanyarray(chunk), label_dtype="smallest", **job.options, **options))
 
 
-def _face(array: Array, axis: int, side: int) -> Array:
-    return np.asarray(np.moveaxis(array, axis, 0)[side])
+def _face_pixels(shape: tuple[int, ...], axis: int, side: int) -> Array:
+    lines = [np.arange(length) for length in shape]
+    lines[axis] = lines[axis][[side]]
+    offsets = (line * math.prod(shape[along + 1:]) for along, line in enumerate(np.ix_(*lines)))
+    return np.squeeze(sum(offsets), axis)
 
 
-def survey(job: Job, place: Place, chunk: Array) -> Survey:
-    """Labels a chunk, and keeps only what numbering and joining need."""
-    result = _label_chunk(job, place, chunk, "labels,stats" if job.min_size else "labels")
-    labels, count = result.labels, result.count
-    starts = _starts(job, place, labels, count)
-    sizes = result.stats["size"].astype(np.int64) if job.min_size else None
+def _passes(filters: Filters, pieces: Pieces, last: Pieces | None = None) -> Array:
+    """Which of these whole components the filters keep."""
+    kept = ~pieces.on_border
+    if filters.min_size > 1:
+        kept &= pieces.sizes >= filters.min_size
+    if filters.max_size is not None:
+        kept &= pieces.sizes <= filters.max_size
+    if last is not None:
+        kept &= np.where(pieces.sizes == last.sizes, pieces.starts <= last.starts,
+                         pieces.sizes > last.sizes)
+    return kept
 
-    sides = [(axis, side) for axis, cell in enumerate(place.cell) for side in (0, -1)
-             if cell != side % job.grid[axis]]
-    planes = {side: _face(labels, *side).astype(np.intp) for side in sides}
-    on_rim = np.zeros(count + 1, bool)
-    for plane in planes.values():
-        on_rim[plane] = True
+
+def _largest(filters: Filters, pieces: Pieces) -> Pieces:
+    """The `largest` of the whole components that pass the other filters, in that order."""
+    if filters.largest is None:
+        return pieces.take(np.arange(0))
+    pieces = pieces.take(_passes(filters, pieces))
+    return pieces.take(np.lexsort((pieces.starts, -pieces.sizes))[:filters.largest])
+
+
+def _joined(parts: Sequence[Pieces]) -> Pieces:
+    return Pieces(*map(np.concatenate, zip(*parts)))
+
+
+def survey(job: Job, place: Place, chunk: Array, intensity: Array | None = None) -> Survey:
+    """Labels a chunk, and keeps only what numbering, joining and measuring need."""
+    measures = job.wants_stats or job.filters.need_sizes
+    result = _label_chunk(job, place, chunk, fields="labels,stats" if measures else "labels",
+                          measure=job.measure, intensity=intensity)
+    count = result.count
+    firsts = np.unravel_index(result.labels.first_pixels(count), chunk.shape)
+    starts = np.ravel_multi_index(tuple(map(np.add, firsts, place.origin)), job.shape)
+    sizes = result.stats["size"].astype(np.int64) if measures else np.zeros(count, np.int8)
+
+    planes, on_rim, on_border = {}, np.zeros(count + 1, bool), np.zeros(count + 1, bool)
+    for axis, side in itertools.product(range(chunk.ndim), (0, -1)):
+        is_inner = place.cell[axis] != side % job.grid[axis]
+        if is_inner or axis in job.filters.border_axes:
+            plane = result.labels.at(_face_pixels(chunk.shape, axis, side)).astype(np.intp)
+            (on_rim if is_inner else on_border)[plane] = True
+            if is_inner:
+                planes[axis, side] = plane
     indices = np.flatnonzero(on_rim[1:])
     position = np.zeros(count + 1, np.min_scalar_type(len(indices)))
     position[indices + 1] = np.arange(1, len(indices) + 1)
@@ -126,11 +177,11 @@ def survey(job: Job, place: Place, chunk: Array) -> Survey:
 
     values = None
     if job.options.get("mode") == "value":
-        values = np.zeros(len(indices) + 1, chunk.dtype)
-        for side, plane in planes.items():
-            values[plane] = _face(np.asarray(chunk), *side)
-    rim = Rim(indices, Pieces(starts[indices], None if sizes is None else sizes[indices]))
-    return Survey(Pieces(starts, sizes), rim, Faces(planes, values))
+        values = np.insert(np.asarray(chunk)[firsts][indices], 0, 0)
+    pieces = Pieces(starts, sizes, on_border[1:])
+    rim = Rim(indices, pieces.take(indices), _largest(job.filters, pieces.take(~on_rim[1:])))
+    stats = _piece_stats.placed(result.stats, place.origin) if job.wants_stats else {}
+    return Survey(pieces, rim, Faces(planes, values), stats)
 
 
 def forward_steps(rank: int, reach: int) -> list[Step]:
@@ -182,26 +233,27 @@ def join(job: Job, rims: Sequence[Rim], links: Sequence[dict[int, Array]]) -> li
              for number, seam in enumerate(links) for other, pairs in seam.items() if len(pairs)]
     components = np.arange(bounds[-1], dtype=np.int32)
     if edges:
-        components = job.fleet.label(0, edges=np.concatenate(edges),
-                                     num_vertices=int(bounds[-1])).labels
+        pairs = np.concatenate(edges)
+        components = job.fleet.ask(
+            0, lambda client: client.label(edges=pairs, num_vertices=int(bounds[-1]))).labels
 
-    order = np.argsort(np.concatenate([rim.pieces.starts for rim in rims]), kind="stable")
-    _, earliest = np.unique(components[order], return_index=True)
-    leaders = order[earliest]
-    if job.min_size:
-        sizes = np.concatenate([rim.pieces.sizes for rim in rims if rim.pieces.sizes is not None])
-        leaders = leaders[np.bincount(components, sizes) >= job.min_size]
+    pieces = _joined([rim.pieces for rim in rims])
+    order = np.argsort(pieces.starts)
+    leaders = order[np.unique(components[order], return_index=True)[1]]
+    wholes = Pieces(pieces.starts[leaders], np.bincount(components, pieces.sizes).astype(np.int64),
+                    np.bincount(components, pieces.on_border) > 0)
+    best = _largest(job.filters, _joined([wholes, *(rim.contenders for rim in rims)]))
+    last = best.take(np.array([-1])) if len(best.starts) == job.filters.largest else None
     leads = np.zeros(len(components), bool)
-    leads[leaders] = True
-    return [Verdict(rim.indices, components[start:stop], leads[start:stop])
+    leads[leaders] = _passes(job.filters, wholes, last)
+    return [Verdict(rim.indices, components[start:stop], leads[start:stop], last)
             for rim, start, stop in zip(rims, bounds, bounds[1:])]
 
 
 def rank_slab(job: Job, slab: Sequence[Pieces], verdicts: list[Verdict]) -> Ranks:
     leading = []
     for pieces, verdict in zip(slab, verdicts):
-        leads = np.ones(len(pieces.starts), bool) if pieces.sizes is None else \
-            pieces.sizes >= job.min_size
+        leads = _passes(job.filters, pieces, verdict.last)
         leads[verdict.indices] = verdict.leads
         leading.append(np.flatnonzero(leads))
     starts = np.concatenate([pieces.starts[chosen] for pieces, chosen in zip(slab, leading)])
@@ -243,6 +295,20 @@ def finish_slab(slab_number: int, slab: Ranks, numbering: Numbering) -> list[Arr
     return tables
 
 
+def summarise(numbering: Numbering, tables: Sequence[Array], stats: Sequence[Stats]) -> Summary:
+    return Summary(int(numbering.offsets[-1]), _piece_stats.merged(tables, stats) if stats else {})
+
+
+def empty_stats(job: Job, array: Any, intensity: Any) -> Stats:
+    """The columns for an array with no pixels, in the types that a daemon gives them."""
+    def nothing(like: Any) -> Array:
+        return np.zeros(like.shape, like.dtype)
+
+    return job.fleet.ask(0, lambda client: client.label(
+        nothing(array), fields="stats", measure=job.measure,
+        intensity=None if intensity is None else nothing(intensity), **job.options)).stats
+
+
 def label_dtype(count: int) -> np.dtype[Any]:
     return np.dtype(np.int32 if count <= INT32_MAX else np.int64)
 
@@ -251,14 +317,8 @@ def relabel(job: Job, place: Place, dtype: np.dtype[Any], chunk: Array, table: A
     """Labels the chunk again, which costs less than having kept its labels, and renumbers it."""
     if not table.any():
         return np.zeros(chunk.shape, dtype)
-    result = _label_chunk(job, place, chunk, "labels")
+    result = _label_chunk(job, place, chunk)
     if result.count != len(table) - 1:
         raise RuntimeError(f"chunk {place.cell} has changed since it was first labelled; "
                            "the array must read the same each time")
-    table, local = table.astype(dtype), result.labels.ravel()
-    final = np.empty(local.size, dtype)
-    # In blocks, because NumPy first widens the indices to 64 bits.
-    for start in range(0, local.size, LOOKUP_BLOCK):
-        block = slice(start, start + LOOKUP_BLOCK)
-        table.take(local[block], out=final[block], mode="wrap")
-    return final.reshape(chunk.shape)
+    return np.asarray(result.labels.paint(table.astype(dtype)))

@@ -9,9 +9,11 @@ import functools
 import itertools
 import math
 import operator
+import os
 import sys
 import uuid
-from typing import TYPE_CHECKING, Any, Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Callable, Literal, Sequence, overload
 
 import dask.array as da
 import numpy as np
@@ -20,10 +22,12 @@ from dask.delayed import Delayed, delayed
 from dask.diagnostics import ProgressBar
 from dask.highlevelgraph import HighLevelGraph
 
-from . import _forests, _stitch
+from . import _forests, _frames, _stitch
+from ._bodies import is_file
 from ._fleet import Fleet
-from ._graphs import is_table
-from ._ndimage import CONNECTIVITIES
+from ._options import AXES, CONNECTIVITIES, as_list, as_text, is_on, spelled
+from ._piece_stats import Stats
+from ._tables import is_table
 
 if TYPE_CHECKING:
     import pandas
@@ -31,9 +35,10 @@ if TYPE_CHECKING:
 __all__ = ["components", "label"]
 
 # Options whose meaning within a chunk is their meaning in the whole.
-CHUNK_OPTIONS = ("mode", "threshold", "background", "invert", "algorithm")
-PART_OPTIONS = ("columns", "min_weight")
-FORESTS_PER_MERGE = 4
+CHUNK_OPTIONS = ("connectivity", "mode", "threshold", "background", "invert", "algorithm")
+PART_OPTIONS = ("columns", "source_columns", "target_columns", "weight_column", "min_weight",
+                "bipartite", "format", "header", "ids")
+FORESTS_PER_MERGE = 16
 
 
 def _fleet(urls: str | Sequence[str], token: str | None, timeout: float) -> Fleet:
@@ -44,11 +49,12 @@ def _fleet(urls: str | Sequence[str], token: str | None, timeout: float) -> Flee
 
 
 def _checked(options: dict[str, Any], allowed: Sequence[str]) -> dict[str, Any]:
+    options = spelled(options)
     for name in options:
         if name not in allowed:
             raise TypeError(f"{name}= does not work across chunks; the daemon's options that do "
                             f"are {', '.join(allowed)}, and those in the signature")
-    return {name: value for name, value in options.items() if value is not None}
+    return options
 
 
 def _persist(collection: Any, progress: bool) -> Any:
@@ -94,8 +100,9 @@ def _places(array: da.Array) -> list[_stitch.Place]:
         zip(itertools.product(*map(range, array.numblocks)), itertools.product(*origins)))]
 
 
-def _tables(job: _stitch.Job, array: da.Array, places: list[_stitch.Place]) -> da.Array:
-    """For each chunk, a block that maps its own labels to the final ones.
+def _tables(job: _stitch.Job, array: da.Array, intensity: da.Array | None,
+            places: list[_stitch.Place]) -> da.Array:
+    """For each chunk, a block that maps its own labels to the final ones; and last, the Summary.
 
     The tasks are written out, since as many `delayed` calls would take quadratic time to combine.
     """
@@ -108,12 +115,15 @@ def _tables(job: _stitch.Job, array: da.Array, places: list[_stitch.Place]) -> d
     def keys(step: str, numbers: range) -> list[tuple[str, int]]:
         return [key(step, number) for number in numbers]
 
+    inputs = [array] if intensity is None else [array, intensity]
+    parts = [part for part in _stitch.Survey._fields if part != "stats" or job.wants_stats]
     number_of = {place.cell: place.number for place in places}
     steps = _stitch.forward_steps(array.ndim, job.reach)
     for place in places:
         n = place.number
-        tasks[key("survey", n)] = (_Call(_stitch.survey, job, place), (array.name, *place.cell))
-        for part in _stitch.Survey._fields:
+        tasks[key("survey", n)] = (_Call(_stitch.survey, job, place),
+                                   *((each.name, *place.cell) for each in inputs))
+        for part in parts:
             tasks[key(part, n)] = (operator.attrgetter(part), key("survey", n))
         cells = {tuple(map(operator.add, place.cell, step)): step for step in steps}
         neighbours = {number_of[cell]: step for cell, step in cells.items() if cell in number_of}
@@ -137,36 +147,93 @@ def _tables(job: _stitch.Job, array: da.Array, places: list[_stitch.Place]) -> d
         for n in chunks:
             tasks[key("table", n)] = (operator.itemgetter(n - chunks.start), key("finish", slab))
 
+    measured = everywhere if job.wants_stats else range(0)
+    tasks[key("table", len(places))] = (_stitch.summarise, key("number"), keys("table", measured),
+                                        keys("stats", measured))
     name = key("table")[0]
-    return da.Array(HighLevelGraph.from_collections(name, tasks, [array]), name,
-                    chunks=((math.nan,) * len(places),), dtype=np.int64)
+    return da.Array(HighLevelGraph.from_collections(name, tasks, inputs), name,
+                    chunks=((math.nan,) * (len(places) + 1),), dtype=np.int64)
 
 
-def label(array: Any, urls: str | Sequence[str], *, connectivity: int | None = None,
-          min_size: int | None = None, token: str | None = None, timeout: float = 600,
-          progress: bool = False, **options: Any) -> tuple[da.Array, int]:
+def _chunk_options(rank: int, given: dict[str, Any]) -> dict[str, Any]:
+    options = {"connectivity": CONNECTIVITIES[rank][0], **_checked(given, CHUNK_OPTIONS)}
+    if options["connectivity"] not in CONNECTIVITIES[rank]:
+        raise ValueError(f"in {rank}-D, connectivity is one of {CONNECTIVITIES[rank]}")
+    for name, word in (("threshold", "otsu"), ("mode", "given")):
+        if str(options.get(name)) == word:
+            raise ValueError(f"{name}={word!r} does not work across chunks")
+    return options
+
+
+def _border_axes(rank: int, clear_border: Any) -> tuple[int, ...]:
+    letters = AXES[-rank:]
+    given = spelled({"clear_border": clear_border}).get("clear_border")
+    if not is_on(given):
+        return ()
+    named = set(letters if as_text(given) in ("true", "1") else as_text(given).replace(",", ""))
+    if not named <= set(letters):
+        raise ValueError("clear_border is a flag, one for each axis, or some of "
+                         + ",".join(letters))
+    return tuple(axis for axis, letter in enumerate(letters) if letter in named)
+
+
+def _at_least(least: int, name: str, value: int | None) -> int | None:
+    if value is not None and operator.index(value) < least:
+        raise ValueError(f"{name} must be at least {least}")
+    return value
+
+
+def _intensity_chunks(intensity: Any, array: da.Array) -> da.Array | None:
+    if intensity is None:
+        return None
+    if intensity.shape != array.shape:
+        raise ValueError(f"intensity has the shape {intensity.shape}, and the array {array.shape}")
+    if isinstance(intensity, da.Array):
+        return intensity.rechunk(array.chunks)
+    return da.from_array(intensity, array.chunks, name=False)
+
+
+@overload
+def label(array: Any, urls: str | Sequence[str], *, stats: Literal[True],
+          **options: Any) -> tuple[da.Array, int, Stats]: ...
+
+
+@overload
+def label(array: Any, urls: str | Sequence[str], *, stats: Literal[False] = False,
+          **options: Any) -> tuple[da.Array, int]: ...
+
+
+def label(array: Any, urls: str | Sequence[str], *, min_size: int | None = None,
+          max_size: int | None = None, largest: int | None = None, clear_border: Any = False,
+          stats: bool = False, intensity: Any = None, token: str | None = None,
+          timeout: float = 600, progress: bool = False, **options: Any) -> tuple[Any, ...]:
     """Returns (labels, count) as scipy.ndimage.label would for the whole Dask or Zarr array.
 
     The call reads every chunk once and joins them. `labels` is lazy, and reads each chunk again.
-    It is int32, or int64 if `count` needs that. `options` are `mode`, `threshold`, `background`,
-    `invert` and `algorithm`. A daemon that is silent for `timeout` seconds is passed over.
+    It is int32, or int64 if `count` needs that. With `stats`, a dict of columns comes third, and
+    has the intensities of the array `intensity` if that is given. `options` are `connectivity` or
+    `structure`, `mode`, `threshold`, `background`, `invert` and `algorithm`. A daemon that is
+    silent for `timeout` seconds is passed over.
     """
+    if intensity is not None and not stats:
+        raise TypeError("intensity= adds columns to the table; give stats=True too")
+    measures_itself = intensity is array
     array = _as_chunks(array)
-    choices = CONNECTIVITIES[array.ndim]
-    if connectivity is not None and connectivity not in choices:
-        raise ValueError(f"in {array.ndim}-D, connectivity is one of {choices}")
-    if min_size is not None and operator.index(min_size) < 0:
-        raise ValueError("min_size cannot be negative")
-    connectivity = connectivity or choices[0]
-    job = _stitch.Job(_fleet(urls, token, timeout),
-                      {**_checked(options, CHUNK_OPTIONS), "connectivity": connectivity},
-                      choices.index(connectivity) + 1, min_size or 0, array.shape, array.numblocks)
+    options = _chunk_options(array.ndim, options)
+    filters = _stitch.Filters(_at_least(0, "min_size", min_size) or 0,
+                              _at_least(1, "max_size", max_size), _at_least(1, "largest", largest),
+                              _border_axes(array.ndim, clear_border))
+    job = _stitch.Job(_fleet(urls, token, timeout), options,
+                      CONNECTIVITIES[array.ndim].index(options["connectivity"]) + 1, array.shape,
+                      array.numblocks, filters, stats, None if intensity is None else "intensity")
+    second = None if measures_itself else _intensity_chunks(intensity, array)
     if not array.size:
-        return da.zeros(array.shape, chunks=array.chunks, dtype=np.int32), 0
+        labels = da.zeros(array.shape, chunks=array.chunks, dtype=np.int32)
+        return (labels, 0, _stitch.empty_stats(job, array, second)) if stats else (labels, 0)
 
     places = _places(array)
-    tables = _persist(_tables(job, array, places), progress)
-    count = int(tables.max().compute())
+    tables = _persist(_tables(job, array, second, places), progress)
+    count, columns = tables.to_delayed()[-1].compute()
     dtype = _stitch.label_dtype(count)
 
     name = "skerry-relabel-" + uuid.uuid4().hex
@@ -174,7 +241,8 @@ def label(array: Any, urls: str | Sequence[str], *, connectivity: int | None = N
                                    (array.name, *place.cell), (tables.name, place.number))
              for place in places}
     graph = HighLevelGraph.from_collections(name, tasks, [array, tables])
-    return da.Array(graph, name, array.chunks, dtype=dtype), count
+    labels = da.Array(graph, name, array.chunks, dtype=dtype)
+    return (labels, count, columns) if stats else (labels, count)
 
 
 def _parts(edges: Any) -> list[Any]:
@@ -183,27 +251,37 @@ def _parts(edges: Any) -> list[Any]:
             raise ValueError(f"edges are rows of (u, v) or (u, v, weight), not {edges.shape}")
         whole_rows = edges.rechunk({1: -1}) if edges.numblocks[1] > 1 else edges
         return list(whole_rows.to_delayed().ravel())
-    if hasattr(edges, "to_delayed"):
+    if hasattr(type(edges), "to_delayed"):
         return list(edges.to_delayed())
-    if isinstance(edges, np.ndarray) or is_table(edges):
+    if isinstance(edges, (str, os.PathLike)) and (folder := Path(edges).expanduser()).is_dir():
+        edges = sorted(folder.rglob("*.parquet"))
+        if not edges:
+            raise ValueError(f"the folder {folder} holds no .parquet file; list the files to read")
+    elif isinstance(edges, np.ndarray) or is_table(edges) or is_file(edges):
         edges = [edges]
     return [part if isinstance(part, Delayed) else delayed(part, traverse=False) for part in edges]
 
 
 def components(edges: Any, urls: str | Sequence[str], *, num_vertices: int | None = None,
-               token: str | None = None, timeout: float = 600, progress: bool = False,
-               **options: Any) -> tuple[pandas.Series[int], int]:
+               vertices: Any = None, token: str | None = None, timeout: float = 600,
+               progress: bool = False, **options: Any) -> tuple[pandas.Series[int], int]:
     """Returns (labels, count) for a partitioned edge list, ignoring direction.
 
-    `edges` is a Dask DataFrame, a Dask array of pairs, or a list of parts, which may be delayed.
-    `labels` is a pandas Series indexed by ascending id and numbered as scipy numbers components.
-    With `num_vertices`, the ids are that whole range. `options` are `columns` and `min_weight`.
+    `edges` is a Dask DataFrame, a Dask array of pairs, a folder of Parquet files, or a list of
+    parts: any tables, files or pairs that Client.label takes, which may be delayed. `labels` is a
+    pandas Series indexed by ascending id and numbered as scipy numbers components. With
+    `num_vertices`, the ids are that whole range; `vertices` adds ids that may have no edge.
+    `options` say how each part is read, as `columns`, `bipartite` and `min_weight` do.
     """
-    import pandas
-
     fleet, options = _fleet(urls, token, timeout), _checked(options, PART_OPTIONS)
-    forests = [delayed(_Call(_forests.reduce_part, fleet, turn, options))(part)
-               for turn, part in enumerate(_parts(edges))]
+    if len(as_list(options.get("min_weight"))) > 1:
+        raise ValueError("across parts, min_weight is one number")
+    if num_vertices is not None and vertices is not None:
+        raise ValueError("give num_vertices or vertices, not both")
+    parts = _parts(edges) or ([] if vertices is None else [delayed([], traverse=False)])
+    forests = [delayed(_Call(_forests.reduce_part, fleet, turn,
+                             options if turn else {**options, "vertices": vertices}))(part)
+               for turn, part in enumerate(parts)]
     if num_vertices is not None or not forests:
         forests.append(delayed(_forests.declared)(num_vertices or 0))
     while len(forests) > 1:
@@ -212,10 +290,10 @@ def components(edges: Any, urls: str | Sequence[str], *, num_vertices: int | Non
         forests = [delayed(_Call(_forests.merge, fleet, turn))(group) if group[1:] else group[0]
                    for turn, group in enumerate(groups)]
 
-    vertices, labels = _persist(forests[0], progress).compute()
-    if num_vertices is not None and len(vertices) != num_vertices:
-        stray = next(vertex for vertex in (vertices[0], vertices[-1])
+    ids, labels = _persist(forests[0], progress).compute()
+    series = _frames.to_pandas({**ids, "label": labels}).set_index(list(ids))["label"]
+    if num_vertices is not None and len(series) != num_vertices:
+        stray = next(vertex for vertex in series.index[[0, -1]].tolist()
                      if vertex not in range(num_vertices))
         raise ValueError(f"the id {stray!r} is not among the num_vertices={num_vertices} from 0")
-    series = pandas.Series(labels, pandas.Index(vertices, name="vertex"), name="label")
     return series, int(labels.max(initial=-1)) + 1

@@ -1,10 +1,12 @@
-"""Draws the sample pictures beside this file. They are synthetic, and seeded."""
+"""Draws the sample pictures and volumes beside this file. They are synthetic, and seeded."""
 
 from pathlib import Path
 
+import nibabel
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy import ndimage
 
 
 def cells(rng: np.random.Generator, count: int = 40) -> NDArray[np.uint8]:
@@ -42,7 +44,39 @@ def maze(rng: np.random.Generator, rooms: int = 20, scale: int = 5) -> NDArray[n
     return grid.repeat(scale, 0).repeat(scale, 1)
 
 
+def nuclei(rng: np.random.Generator) -> NDArray[np.uint8]:
+    """Nuclei in blue, with dark nucleoli and some cut by the edge, and a marker in green."""
+    stain = cells(rng)[16:-16, 16:-16]
+    labels, count = ndimage.label(stain > 80)
+    for y, x in np.rint(ndimage.center_of_mass(stain, labels, range(1, count, 2))).astype(int):
+        stain[y:y + 2, x:x + 2] = 20
+    marker = rng.choice([30, 160], count + 1)[labels] * (labels > 0) + stain // 8
+    return np.stack([np.zeros_like(stain), marker, stain], axis=-1).astype(np.uint8)
+
+
+def organs(rng: np.random.Generator) -> nibabel.Nifti1Image:
+    """A segmentation of three organs, with stray voxels of each, in voxels of 1.5 x 1.5 x 3 mm."""
+    voxels = np.zeros((64, 64, 32), np.uint8)
+    voxels.flat[rng.integers(voxels.size, size=30)] = rng.integers(1, 4, 30)
+    x, y, z = np.indices(voxels.shape)
+    for value, (across, along, radius) in enumerate([(20, 24, 15), (46, 20, 9), (40, 46, 11)], 1):
+        voxels[(x - across) ** 2 + (y - along) ** 2 + (2 * z - 32) ** 2 < radius**2] = value
+    scan = nibabel.Nifti1Image(voxels, np.diag([1.5, 1.5, 3, 1]))
+    scan.header.set_xyzt_units("mm")
+    return scan
+
+
+def rock(rng: np.random.Generator) -> list[NDArray[np.bool_]]:
+    """Slices of a porous solid, with its pores in white."""
+    field = ndimage.gaussian_filter(rng.random((40, 48, 48)), 1.5)
+    return list(field > np.quantile(field, 0.78))
+
+
 if __name__ == "__main__":
-    for draw in (cells, maze):
+    folder = Path(__file__).parent
+    for draw in (cells, maze, nuclei):
         picture = Image.fromarray(draw(np.random.default_rng(1)))
-        picture.save(Path(__file__).with_name(draw.__name__ + ".png"), optimize=True)
+        picture.save(folder / (draw.__name__ + ".png"), optimize=True)
+    nibabel.save(organs(np.random.default_rng(1)), folder / "organs.nii.gz")
+    first, *others = map(Image.fromarray, rock(np.random.default_rng(1)))
+    first.save(folder / "rock.tif", save_all=True, append_images=others, compression="group4")

@@ -27,7 +27,8 @@ def ahead_of(recorded: list[Peer], times: float = 1) -> Optional[float]:
     return best.ms / times if best else None
 
 
-def _mask_row(bench: Bench, image: inputs.Image, connectivity: int, lead: float = 1) -> Row:
+def _mask_row(bench: Bench, image: inputs.Image, connectivity: int, lead: float = 1,
+              target: Optional[float] = None) -> Row:
     timing = bench.measure(image.request(connectivity=connectivity),
                            checks.mask_labels(image, connectivity))
     recorded = peers.recorded("label", image.size, image.name, connectivity)
@@ -35,7 +36,7 @@ def _mask_row(bench: Bench, image: inputs.Image, connectivity: int, lead: float 
     if bench.cpu_peers:
         live += peers.label_on_cpu(image.host, connectivity)
     return _row(f"{image}, connectivity {connectivity}", timing, recorded + live,
-                ahead_of(recorded, lead), BYTES_A_PIXEL * image.host.size)
+                target or ahead_of(recorded, lead), BYTES_A_PIXEL * image.host.size)
 
 
 def _masks(bench: Bench, side: int, target: Optional[float]) -> Iterator[Row]:
@@ -54,7 +55,7 @@ def _masks(bench: Bench, side: int, target: Optional[float]) -> Iterator[Row]:
 
 def images(bench: Bench) -> Iterator[Row]:
     """Large images: compute"""
-    yield from _masks(bench, bench.sizes.side, target=0.5)
+    yield from _masks(bench, bench.sizes.side, target=0.28)
     for name in bench.chosen(["classes"]):
         image = inputs.image(name, bench.sizes.side)
         timing = bench.measure(image.request(mode="value"), checks.value_labels(image))
@@ -72,7 +73,7 @@ def volumes(bench: Bench) -> Iterator[Row]:
     for name in bench.chosen(["noise1", "noise4"]):
         volume = inputs.image(name, bench.sizes.volume_side, 3)
         yield _mask_row(bench, volume, 6, lead=3)
-        yield _mask_row(bench, volume, 26)
+        yield _mask_row(bench, volume, 26, target=1.5 if name == "noise1" else None)
 
 
 def stats(bench: Bench) -> Iterator[Row]:
@@ -87,7 +88,8 @@ def stats(bench: Bench) -> Iterator[Row]:
                                    named="stats")
             if bench.cpu_peers:
                 found += peers.stats_on_cpu(image.host, connectivity)
-            yield _row(f"{image}, connectivity {connectivity}", timing, found, 1.5, image.host.size)
+            yield _row(f"{image}, connectivity {connectivity}", timing, found,
+                       0.3 if name == "cells" else 1.5, image.host.size)
 
 
 def graphs(bench: Bench) -> Iterator[Row]:
@@ -97,7 +99,8 @@ def graphs(bench: Bench) -> Iterator[Row]:
         check, recorded = checks.components(graph), peers.recorded("label", graph.size, name)
         live = peers.components_on_cpu(graph.symmetric_matrix) if bench.cpu_peers else []
         yield _row(f"Components of {graph}, edge list", bench.measure(graph.request(), check),
-                   recorded + live, ahead_of(recorded), graph.host.nbytes + 4 * graph.vertex_count)
+                   recorded + live, ahead_of(recorded, 2),
+                   graph.host.nbytes + 4 * graph.vertex_count)
         if name in ("kron", "urand"):
             with bench.resident(graph) as options:
                 timing = bench.measure(Request("/label", options), check)

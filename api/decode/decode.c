@@ -4,8 +4,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "api/common/columns_format.h"
 #include "api/common/runs_header.h"
 #include "api/decode/array/runs.h"
+#include "api/decode/columns/columns.h"
 #include "api/decode/container/containers.h"
 #include "api/decode/readers.h"
 #include "api/decode/text/text_formats.h"
@@ -37,6 +39,7 @@ static const struct format formats[] = {
     {"jpeg", read_jpeg, INPUT_IMAGE, .magics = {MAGIC("\xff\xd8\xff")}},
     {"nifti", read_nifti, INPUT_IMAGE, .looks_like = looks_like_nifti},
     {"runs", read_runs, INPUT_IMAGE, .magics = {MAGIC(RUNS_MAGIC)}},
+    {"columns", read_columns, INPUT_GRAPH, .magics = {MAGIC(COLUMNS_MAGIC)}},
     {"edges", read_edges, .holds = INPUT_ANY},
     {"mtx", read_mtx, .holds = INPUT_ANY},
     {"dimacs", read_dimacs, .holds = INPUT_GRAPH},

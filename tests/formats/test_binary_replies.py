@@ -115,7 +115,7 @@ def test_distance_map_has_the_devices_foreground(skerry, dtype, value, options):
 @pytest.mark.parametrize("coding, unpack", [("gzip", gzip.decompress),
                                             ("zstd", lambda data: zstd(data, "-d"))])
 def test_compression_where_it_pays(skerry, coding, unpack):
-    headers = {"Accept-Encoding": coding}
+    headers = {"Accept-Encoding": coding, "X-Forwarded-For": "192.0.2.1"}
     blobs = np.kron(noise((9, 9), bool), np.ones((64, 64), bool))
     for mask, output in (blobs, "npy"), (blobs, "npz"), (blobs[:99, :99], "raw"):
         reply = skerry.label(mask, output=output, headers=headers).ok()

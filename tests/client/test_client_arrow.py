@@ -1,0 +1,95 @@
+"""Tables by way of Arrow. Without pyarrow these skip, and test_client_arrow_env.py runs them."""
+
+import decimal
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from client_package import package
+
+pa = pytest.importorskip("pyarrow")
+parquet = pytest.importorskip("pyarrow.parquet")
+polars = pytest.importorskip("polars")
+duckdb = pytest.importorskip("duckdb")
+
+pytestmark = pytest.mark.filterwarnings("error::skerry.SkerryWarning")
+
+
+@pytest.fixture(scope="module")
+def client(skerry):
+    with package.Client(skerry.url) as client:
+        yield client
+
+
+def clusters(result):
+    table = result.to_arrow()
+    assert table.to_pydict() == result.to_pandas().to_dict("list")
+    assert table["vertex"].to_pylist() == result.vertices.tolist()
+    return dict(zip(*table.to_pydict().values()))
+
+
+def test_a_table_is_no_image(client):
+    columns = {"a": [1, 3, 5], "b": [2, 4, 6]}
+    for table in (pa.table(columns), polars.DataFrame(columns), polars.LazyFrame(columns)):
+        assert client.label(table).count == client.label(edges=table).count == 3
+        with pytest.raises(TypeError, match="Client"):
+            package.label(table)
+
+
+def test_polars_needs_no_pyarrow(client, monkeypatch):
+    monkeypatch.setattr(package._arrow, "installed", lambda: None)
+    result = client.label(edges=polars.DataFrame({"a": ["p", "r"], "b": ["q", None]}))
+    assert (result.vertices.tolist(), result.labels.tolist()) == (["p", "q", "r"], [0, 0, 1])
+
+
+@pytest.mark.parametrize("kind", [
+    pa.int8(), pa.uint32(), pa.int64(), pa.float64(), pa.decimal128(38, 0), pa.string(),
+    pa.large_string(), pa.string_view(), pa.binary(), pa.dictionary(pa.int8(), pa.string())], ids=str)
+def test_slices_chunks_and_nulls_of_every_type(client, kind):
+    is_text = "string" in str(kind) or kind == pa.binary()
+    name = (lambda n: f"{n}é".encode() if kind == pa.binary() else f"{n}é") if is_text else int
+    sources = pa.array([None if n % 4 == 0 else name(n) for n in range(10, 40)], kind)
+    targets = pa.array([name(n + 50) for n in range(10, 40)], kind)
+    table = pa.table({"source": pa.chunked_array([sources[:3], sources[3:3], sources[3:]]),
+                      "target": pa.chunked_array([targets[:20], targets[20:]])}).slice(1, 27)
+    found = clusters(client.label(table))
+    assert set(found) == {name(n + 50) for n in range(11, 38)} | \
+        {name(n) for n in range(11, 38) if n % 4}
+    assert all(found[name(n)] == found[name(n + 50)] for n in range(11, 38) if n % 4)
+    assert len(set(found.values())) == 27
+    assert client.label(table[:0]).count == 0
+
+
+def test_decimal_weights_and_columns_that_cannot_be_ids(client):
+    relation = duckdb.sql("select * from (values (date '2020-01-01', 1, 2, 0.7, [1]), "
+                          "(null, 2, 3, 0.3, [])) t(day, src, dst, weight, tags)")
+    assert isinstance(relation.fetchall()[0][3], decimal.Decimal)
+    assert clusters(client.label(relation, min_weight=0.7)) == {1: 0, 2: 0, 3: 1}
+
+
+def test_folders_indexes_and_lists_of_ids(client, tmp_path):
+    frame = pd.DataFrame({"u": ["a", "b"], "v": ["b", "c"]}, index=[9, 4])
+    for part in range(2):
+        frame[part:part + 1].to_parquet(tmp_path / f"part-{part}.parquet", index=True)
+    more = ["z", "a"]
+    for vertices in (pa.array(more), polars.Series(more), pa.table({"id": more}), pd.Series(more)):
+        assert clusters(client.label(tmp_path, vertices=vertices)) == \
+            {"a": 0, "b": 0, "c": 0, "z": 1}
+    assert client.bfs(tmp_path, polars.Series(["a", "c"] * 40)).depth == 1
+
+
+def test_no_python_object_is_made_for_a_row(client):
+    ids = pa.array(np.arange(10**6, 10**6 + 40000)).cast(pa.string())
+    table = pa.table({"source": ids[::2], "target": ids[1::2]})
+    for data in (table, polars.from_arrow(table), table.to_pandas(types_mapper=pd.ArrowDtype)):
+        client.label(data).to_arrow()
+        tracemalloc.start()
+        try:
+            found = client.label(data).to_arrow()
+            peak = tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+        assert found["vertex"].cast(pa.string()).combine_chunks().equals(ids)
+        assert peak < 40 * len(ids)  # a string alone takes 56 bytes

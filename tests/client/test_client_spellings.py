@@ -37,7 +37,7 @@ def test_a_flag_for_each_axis(client):
         assert package.label(corners, periodic=flags)[0][corners > 0].tolist() == expected
     assert client.label([[0, 1, 0], [0, 0, 0], [0, 0, 0]], clear_border=(False, True)).count == 1
     with pytest.raises(ValueError, match="2 axes"):
-        client.label(corners, periodic=(True,))
+        client.label(corners, periodic=(True, False, False))
 
 
 def test_a_structure_for_each_image_of_a_batch(client):

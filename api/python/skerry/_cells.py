@@ -89,7 +89,7 @@ def _from_integers(integers: Sequence[int], valid: Any = None) -> Column:
 
 def _plain(cell: Any, stand_ins: StandIns) -> str | int | float | None:
     if isinstance(cell, str):
-        return cell
+        return cell or None
     if isinstance(cell, (numbers.Integral, np.bool_)):
         return int(cell)
     if not _is_plain(type(cell)):

@@ -151,9 +151,10 @@ def _write(graph: Graph, edges: Table, others: Any, options: dict[str, Any], typ
     graph.body = columns_body(columns, edges.names)
     if listed:
         graph.vertices = columns_body(vertices, listed.names)
-    places = [place_of(name, edges.names or list(range(len(columns))))
-              for name in options.get("source_columns", ())]
-    graph.text_parts = [place is not None and columns[place].kind == TEXT for place in places]
+    places = [name if isinstance(name, int) else place_of(name, edges.names)
+              for name in as_list(options.get("source_columns"))]
+    graph.text_parts = [place in range(len(columns)) and columns[place or 0].kind == TEXT
+                        for place in places]
 
 
 def _pairs_body(pairs: NDArray[Any], counted: bool) -> Body:

@@ -41,9 +41,13 @@ def to_numpy(ids: Ids) -> NDArray[Any]:
         return object_array(list(zip(*(to_numpy(part).tolist() for part in ids.parts))))
     if isinstance(ids, Picked):
         picked, none = to_numpy(ids.ids)[ids.positions], ids.positions < 0
-        if picked.dtype == object:
-            picked[none] = None
-        return np.ma.array(picked, mask=none) if picked.dtype != object and none.any() else picked
+        if not none.any():
+            return picked
+        if picked.dtype.kind in "iu":
+            return np.ma.array(picked, mask=none)
+        picked = picked.astype(object, copy=False)
+        picked[none] = None
+        return picked
     return ids
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _runs
 from ._bodies import memory_body, npy_body
-from ._options import as_list, is_on
+from ._options import as_list, image_rank, is_on
 from ._transport import Body
 
 SMALLEST_PBM_SLICE = 256
@@ -78,7 +78,7 @@ def _plane(pixels: NDArray[Any], options: dict[str, Any], name: str) -> NDArray[
 
 
 def _colour_warnings(pixels: NDArray[Any], options: dict[str, Any]) -> list[str]:
-    rank = pixels.ndim - is_on(options.get("batch"))
+    rank = image_rank(pixels.ndim, options)
     if rank != 3 or pixels.shape[-1] not in (3, 4) or options.keys() & {"connectivity", "input"} \
             or not (pixels.dtype == np.uint8 or "threshold" in options):
         return []

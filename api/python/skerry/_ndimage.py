@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._client import Client
 from ._options import CONNECTIVITIES as CONNECTIVITIES  # noqa: F401
-from ._options import connectivity_of, is_on
+from ._options import connectivity_of, image_rank
 from ._tables import is_table
 
 DAEMON_TYPES = ("int32", "uint16", "uint8")
@@ -55,8 +55,7 @@ def label(mask: ArrayLike, structure: ArrayLike | None = None, output: Any = Non
     if structure is not None:
         if "connectivity" in options:
             raise TypeError("give structure or connectivity, not both")
-        rank = image.ndim - is_on(options.get("batch")) - (options.get("channel") is not None)
-        options["connectivity"] = connectivity_of(structure, rank)
+        options["connectivity"] = connectivity_of(structure, image_rank(image.ndim, options))
     if output is None:
         return _labelled(image, options)
 

@@ -42,18 +42,26 @@ def connectivity_of(structure: ArrayLike, rank: int) -> int:
     raise ValueError(f"structure must be scipy.ndimage.generate_binary_structure({rank}, n)")
 
 
-def _axes(name: str, value: Any) -> Any:
+def _axes(name: str, value: Any, rank: int | None) -> Any:
     """A flag for each axis becomes the letters of those that are set."""
     flags = as_list(value)
     if not np.iterable(value) or not all(isinstance(flag, (bool, np.bool_)) for flag in flags):
         return value
-    if len(flags) > len(AXES):
-        raise ValueError(f"{name} has a flag for each of 2 or 3 axes, and none for a batch's first")
+    if len(flags) not in ((rank,) if rank else CONNECTIVITIES):
+        raise ValueError(f"{name} needs a flag for each of the image's {rank or '2 or 3'} axes")
     return [axis for axis, flag in zip(AXES[len(AXES) - len(flags):], flags) if flag] or False
 
 
-def spelled(given: dict[str, Any]) -> dict[str, Any]:
-    """None leaves an option at its default, except for `background`, where it means none."""
+def image_rank(ndim: int, options: dict[str, Any]) -> int:
+    """Of each image in an array, without the axes of a batch and of colour."""
+    return ndim - is_on(options.get("batch")) - (options.get("channel") is not None)
+
+
+def spelled(given: dict[str, Any], ndim: int | None = None) -> dict[str, Any]:
+    """None leaves an option at its default, except for `background`, where it means none.
+
+    `ndim` is the input's, if it is an array.
+    """
     options = {name: value for name, value in given.items() if value is not None}
     if "output" in options:
         raise TypeError("output= does not apply: the client returns NumPy arrays")
@@ -64,7 +72,7 @@ def spelled(given: dict[str, Any]) -> dict[str, Any]:
             options[name] = np.dtype(options[name]).name
     for name in ("periodic", "clear_border"):
         if name in options:
-            options[name] = _axes(name, options[name])
+            options[name] = _axes(name, options[name], ndim and image_rank(ndim, options))
     if "structure" in options:
         if "connectivity" in options:
             raise TypeError("give structure or connectivity, not both")

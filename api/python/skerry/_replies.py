@@ -22,8 +22,9 @@ from ._transport import Incoming
 
 # npz has no tables: a column's name starts with its table's, except in `stats`.
 NPZ_ARRAYS = ("vertices", "labels", "counts", "distances", "predecessors", "path", "levels",
-              "cleaned", "thresholds")
-NPZ_TABLES = ("contacts",)
+              "cleaned", "thresholds", "representatives", "edge_counts", "visited",
+              "visited_distances", "visited_offsets", "path_offsets")
+NPZ_TABLES = ("contacts", "searches")
 LISTS_OF_IDS = ("vertices", "path", "first_vertex", "visited")
 LABEL_SIZES = {"int32": 4, "uint16": 2, "uint8": 1}
 

@@ -120,7 +120,7 @@ def check_input(data: Any, edges: Any, options: dict[str, Any]) -> None:
 
 def prepare(data: Any, edges: Any, given: dict[str, Any], formats: Collection[str],
             resident: bool = False) -> Request:
-    options = spelled(given)
+    options = spelled(given, data.ndim if isinstance(data, np.ndarray) else None)
     request = Request(options, formats)
     is_edges = edges is not None or resident or options.get("input") == "graph"
     data = data if edges is None else edges

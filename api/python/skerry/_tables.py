@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import csv
 import io
+import re
 from dataclasses import dataclass, field
 from typing import Any, Sequence, Union
 
@@ -105,9 +106,9 @@ def _named_places(names: list[Any], options: dict[str, Any], weighted: bool) -> 
     for option, listed in chosen.items():
         found = [place_of(name, names) for name in listed]
         places += found
-        if option in END_OPTIONS:  # a list's items cannot hold commas
-            options[option] = [place if place is not None and "," in str(name) else name
-                               for name, place in zip(listed, found)]
+        # In an option, a comma would cut a name in two, and digits would be a position.
+        options[option] = [place if place is not None and re.search(r",|^\d+$", str(name)) else name
+                           for name, place in zip(listed, found)]
     has_ends = "columns" in chosen or {"source_columns", "target_columns"} <= chosen.keys()
     has_weight = "weight_column" in chosen or len(chosen.get("columns", ())) > 2
     if not has_ends or weighted and not has_weight or None in places:

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
+from scipy import ndimage
 
 from client_package import package
 from daemon import npy
@@ -29,15 +30,23 @@ def refusal(status, headers):
 
 class Scripted(http.server.BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        self.reply(200, {}, json.dumps({"formats": dict.fromkeys(("input", "output"),
+                                                                 self.server.formats)}).encode())
 
     def do_POST(self):
         self.body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.seen.append((self.client_address, self.path, self.headers, self.body))
-        status, headers, body = self.server.replies.pop(0)
+        self.reply(*self.server.replies.pop(0))
+
+    def reply(self, status, headers, body):
         self.close_connection = status is None or "Content-Length" in headers
         if status is not None:
             self.send_response(status)
-            for name, value in {"Content-Length": len(body), **headers}.items():
+            length = {} if "Transfer-Encoding" in headers else {"Content-Length": len(body)}
+            for name, value in {**length, **headers}.items():
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(body)
@@ -49,7 +58,7 @@ class Scripted(http.server.BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
-        server.seen, server.replies = [], []
+        server.seen, server.replies, server.formats = [], [], ["npy"]
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -113,6 +122,58 @@ def test_half_a_reply_is_an_error_and_the_next_request_works(server):
     with pytest.raises(package.Unreachable):
         client.label(MASK)
     assert client.label(MASK).count == 1
+
+
+def test_appended_edges_are_never_sent_twice(server):
+    server.replies = [(None, {}, b""), (200, {}, b"{}")]
+    with pytest.raises(package.Unreachable):
+        package.Client(server.url).append_edges("roads", edges=np.eye(2, dtype=int))
+    assert len(server.seen) == 1
+
+
+def relay(server, skerry, *arguments, **options):
+    """A function that makes a call and is given some body in reply, and the daemon's own body."""
+    server.formats, server.replies = ["runs", "columns"], [(404, {}, b"")]
+    client = package.Client(server.url)
+    with pytest.raises(package.SkerryError):
+        client.label(*arguments, **options)
+    _, path, _, body = server.seen[0]
+    reply = skerry.request("POST", path, body).ok()
+
+    def call(content, **headers):
+        server.replies = [(200, {"Skerry-Summary": reply.headers["Skerry-Summary"], **headers},
+                           content)]
+        return client.label(*arguments, **options)
+    return call, reply.body
+
+
+@pytest.mark.parametrize("options, band", [({}, 1 << 20), ({}, 999), ({"invert": True}, 999)])
+def test_damaged_runs_are_an_error(server, skerry, monkeypatch, options, band):
+    monkeypatch.setattr(package._runs, "BAND_BYTES", band)
+    mask = np.tile(MASK, (4, 3))
+    call, body = relay(server, skerry, mask, **options)
+    expected = ndimage.label(mask ^ bool(options))[0]
+    in_chunks = b"%x\r\n%b\r\n0\r\n\r\n" % (len(body), body)
+    assert_array_equal(call(in_chunks, **{"Transfer-Encoding": "chunked"}).labels, expected)
+
+    header_and_index = 40 + 4 * 4
+    damaged = [body[:size] for size in (0, 39, 41, 60, len(body) // 2, len(body) - 8)]
+    damaged += [body[:at] + bytes([body[at] ^ bit]) + body[at + 1:]
+                for at in range(header_and_index) for bit in (1, 128)]
+    for content in [body + b"more", *damaged]:
+        with pytest.raises(package.Unreachable, match="damaged"):
+            call(content)
+    with pytest.raises(package.Unreachable):
+        call(body[:-999], **{"Content-Length": len(body)})
+    assert_array_equal(call(body).labels, expected)
+
+
+def test_cut_columns_are_an_error(server, skerry):
+    call, body = relay(server, skerry, edges=[("a", "b"), ("c", "d")], fields="labels,stats")
+    assert call(body).vertices.tolist() == list("abcd")
+    for size in range(0, len(body), 8):
+        with pytest.raises(package.Unreachable, match="damaged"):
+            call(body[:size])
 
 
 def test_no_daemon_and_a_silent_one(waits):

@@ -29,6 +29,11 @@ BAND_BYTES = 1 << 20
 MOST_VALUE_BYTES_PER_PIXEL = 0.5
 
 
+def _dimensions(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """As a header has them."""
+    return len(shape), *shape, *(0,) * (MAX_RANK - len(shape))
+
+
 def _plane_size(shape: tuple[int, ...]) -> int:
     return -(-math.prod(shape) // 64) * 8
 
@@ -61,8 +66,7 @@ class Runs:
         """As a request's body."""
         flags = HAS_MASK * (self.mask is not None) | HAS_BREAKS * (self.breaks is not None)
         header = HEADER.pack(MAGIC, VERSION, flags, self.dtype.kind.encode(), self.dtype.itemsize,
-                             self.value_size, len(self.shape), *(*self.shape, 0, 0)[:MAX_RANK],
-                             self.row, self.run_count)
+                             self.value_size, *_dimensions(self.shape), self.row, self.run_count)
         arrays = [array for array in (self.mask, self.breaks, self.values) if array is not None]
         return [header, *arrays, bytes(-self.run_count * self.value_size % 8)]
 
@@ -230,7 +234,7 @@ def receive_layout(incoming: Incoming, shape: tuple[int, ...], request: Runs | N
         HEADER.unpack(incoming.take(HEADER.size).data)
     if (magic, version) != (MAGIC, VERSION) or kind not in (b"i", b"u") or size not in (1, 2, 4) \
             or value_size not in (1, 2, 4) or value_size > size or not flags & HAS_INDEX \
-            or flags >= 2 * HAS_REQUEST_RUNS or not row or tuple(lengths[:rank]) != shape \
+            or flags >= 2 * HAS_REQUEST_RUNS or not row or (rank, *lengths) != _dimensions(shape) \
             or run_count > math.prod(shape):
         raise DamagedReply("its header is not that of these labels as runs")
     runs = Runs(shape, np.dtype(f"{kind.decode()}{size}"), row, run_count=run_count,

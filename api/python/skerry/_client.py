@@ -7,7 +7,6 @@ import urllib.parse
 import warnings
 from typing import Any
 
-from . import _runs
 from ._errors import SkerryError, SkerryWarning
 from ._options import as_list, is_on
 from ._replies import Reader
@@ -137,13 +136,8 @@ class Client:
         return _restore, (self.url, *self._settings)
 
     def _label_runs(self, image: Any, **options: Any) -> Result:
-        """As `label`, but `.labels` is not yet painted: it has `paint(table)` and `at(pixels)`."""
-        result = self._ask("/label", "labels", self._prepare(image, None, options), paint=False)
-        labels: Any = result.labels
-        if not isinstance(labels, _runs.Runs):
-            labels = _runs.Dense(labels)
-        result.labels = labels
-        return result
+        """As `label`, but `.labels` is not yet painted: it is a `Runs` or a `Dense`."""
+        return self._ask("/label", "labels", self._prepare(image, None, options), paint=False)
 
     def _get(self, path: str) -> dict[str, Any]:
         try:

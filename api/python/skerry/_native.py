@@ -82,7 +82,7 @@ def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     cores = min(len(affinity(0)) if affinity else os.cpu_count() or 1, _quota())
     # Dask and other pools of processes set OMP_NUM_THREADS to share out the cores.
-    wanted = os.environ.get("SKERRY_THREADS") or os.environ.get("OMP_NUM_THREADS", "")
+    wanted = os.environ.get("SKERRY_THREADS") or os.environ.get("OMP_NUM_THREADS") or ""
     return max(1, int(min(cores, int(wanted)) if wanted.isdecimal() else cores))
 
 

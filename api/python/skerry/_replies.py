@@ -102,6 +102,8 @@ class Reader:
                 return dict(incoming.json())
             fields: dict[str, Any] = json.loads(incoming.headers["skerry-summary"])
             arrays = self._arrays(incoming, fields)
+            if not self._paint and self.form != "runs" and ("", "labels") in arrays:
+                arrays["", "labels"] = _runs.Dense(arrays["", "labels"])
         except (KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
             raise DamagedReply(f"it is not {self.form} ({error})") from None
         if self._request.image is None:
@@ -117,8 +119,8 @@ class Reader:
             return {("", self._main): view_npy(incoming.rest())}
         if self.form == "npz":
             return _npz_arrays(incoming.rest())
-        image = self._request.image
-        runs = _runs.receive_layout(incoming, tuple(fields["shape"]), image and image.runs)
+        sent = self._request.image.runs if self._request.image else None
+        runs = _runs.receive_layout(incoming, tuple(fields["shape"]), sent)
         if not self._paint:
             runs.receive_values(incoming)
         labels = runs.receive_pixels(incoming, self._take) if self._paint else runs

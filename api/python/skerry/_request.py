@@ -74,6 +74,7 @@ class Request:
 
     def _listed(self, given: Any, role: str) -> Any:
         """One item for each place, where an item may be a pixel's coordinates or a key."""
+        places: Any
         if hasattr(given, "__array__") and np.ndim(given):
             places = np.asarray(given)
             places = places.tolist() if len(places) <= MOST_PLACES_IN_URL else places

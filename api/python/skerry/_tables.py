@@ -67,7 +67,9 @@ def draft_of(cells: Any, needed: bool = True) -> Draft:
     if _is_pandas(cells):
         cells = cells.to_numpy() if isinstance(cells.dtype, np.dtype) and cells.dtype.kind != "M" \
             else cells.array
-    if isinstance(cells, np.ndarray) and not isinstance(cells, np.ma.MaskedArray):
+    if isinstance(cells, np.ndarray):
+        if np.ma.is_masked(cells):
+            return list(cells.tolist())
         if cells.dtype.kind in "biuf":
             return from_numbers(cells)
         column = _arrow.text_from_objects(cells) if cells.dtype.kind in "OUT" else None
@@ -87,7 +89,7 @@ def draft_of(cells: Any, needed: bool = True) -> Draft:
     if _arrow.is_array(cells):
         column = _arrow.from_array(cells)
         return column if column is not None else cells.to_pylist() if needed else Column()
-    return cells.tolist() if isinstance(cells, np.ndarray) else list(cells)
+    return list(cells)
 
 
 def place_of(name: Any, names: list[Any]) -> int | None:
@@ -143,7 +145,7 @@ def csv_body(columns: list[Column], names: list[str], vertices: Column | None,
         source = next((lowered.index(name) for name in ("source", "src", "from")
                        if name in lowered), 0)
         if "columns" in options:
-            source = place_of(options["columns"][0], names or list(range(len(columns)))) or 0
+            source = place_of(options["columns"][0], names or [""] * len(columns)) or 0
         for place, listed in enumerate(cells):
             listed += vertices.tolist() if place == source else [""] * len(vertices)
     text = io.StringIO()

@@ -28,6 +28,8 @@ BUSY_STATUSES = (429, 503)
 FIRST_WAIT_SECONDS = 0.1
 IDLE_CONNECTIONS = 32
 SENT_AT_ONCE = 16 << 20  # the timeout is for a whole sendall, and must only limit silence
+CONNECTIONS: dict[str, type[http.client.HTTPConnection]] = {
+    "http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
 
 Read = TypeVar("Read")
 
@@ -139,10 +141,9 @@ class Transport:
             self._prefix, nearby = "", True
         else:
             parts = urllib.parse.urlsplit(url if "://" in url else "http://" + url)
-            if parts.scheme not in ("http", "https") or not parts.hostname:
+            if parts.scheme not in CONNECTIONS or not parts.hostname:
                 raise ValueError(f"{url!r} is not http://HOST:PORT, https://HOST or unix:PATH")
-            kind = http.client.HTTPSConnection if parts.scheme == "https" else \
-                http.client.HTTPConnection
+            kind = CONNECTIONS[parts.scheme]
             host, port = parts.hostname, parts.port or kind.default_port
             self._new_connection = lambda: kind(host, port, timeout=patience)
             self._prefix = urllib.parse.quote(parts.path.rstrip("/"), safe="/%:@!$&'()*+,;=")

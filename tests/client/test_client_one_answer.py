@@ -126,7 +126,7 @@ def test_an_image(client, tmp_path, seed, options):
     (tmp_path / "image.png").write_bytes(picture(image, "png"))
     np.save(tmp_path / "image.npy", image)
     for data in (tmp_path / "image.png", picture(image, "tiff"), npy(image), image, image.tolist(),
-                 np.asfortranarray(image), image[::-1].copy()[::-1], pd.DataFrame(image).values,
+                 np.asfortranarray(image), image[::-1].copy()[::-1], pd.DataFrame(image),
                  np.load(tmp_path / "image.npy", "r"),
                  *map(image.astype, ["i1", ">u2", "i8", "f2", ">f4", "f8"])):
         assert_array_equal(client.label(data, input="image", **options).labels, expected, str(data))

@@ -59,7 +59,9 @@ def test_a_missing_id_is_no_vertex(client, missing, a, b, c):
     assert found == [{a, b}, {c}]
 
 
-def test_a_word_for_missing_gets_the_csvs_warning(client):
+def test_doubtful_ids_get_the_csvs_warnings(client):
+    with pytest.warns(package.SkerryWarning, match='"x" is not a plain'):
+        assert groups(client.label(edges=[(1, "2"), (2, "x")])) == [{"1", "2", "x"}]
     with pytest.warns(package.SkerryWarning, match="NULL"):
         assert client.label(edges=[("a", "NULL"), ("b", "NULL")]).count == 1
 

@@ -119,15 +119,25 @@ def check_input(data: Any, edges: Any, options: dict[str, Any]) -> None:
         raise TypeError("give exactly one of data, edges= and graph=")
 
 
+def _is_graph_object(data: Any, said: str | None, is_edges: bool) -> bool:
+    """Whether it is a graph that the client must read, and not a file for the daemon to."""
+    if is_file(data):
+        return is_graph(data)
+    if is_edges or said == "graph":
+        return True
+    return not isinstance(data, np.ndarray) and is_graph(data) and not (
+        said == "image" and is_table(data))
+
+
 def prepare(data: Any, edges: Any, given: dict[str, Any], formats: Collection[str],
             resident: bool = False) -> Request:
     options = spelled(given, data.ndim if isinstance(data, np.ndarray) else None)
     request = Request(options, formats)
-    is_edges = edges is not None or resident or options.get("input") == "graph"
-    data = data if edges is None else edges
+    if edges is not None:
+        data = edges
     if data is None:
         pass
-    elif not isinstance(data, np.ndarray) and is_graph(data) or is_edges and not is_file(data):
+    elif _is_graph_object(data, options.get("input"), resident or edges is not None):
         request.graph = to_graph(data, options, "columns" in formats, resident)
         request.main = request.graph.body
         if request.graph.vertices:

@@ -65,8 +65,8 @@ def open_table(data: Any) -> Source:
 def draft_of(cells: Any, needed: bool = True) -> Draft:
     """Dates and the like are left out unless they are `needed`: they take an object a row."""
     if _is_pandas(cells):
-        cells = cells.to_numpy() if isinstance(cells.dtype, np.dtype) and cells.dtype.kind != "M" \
-            else cells.array
+        is_numpy = isinstance(cells.dtype, np.dtype) and cells.dtype.kind not in "Mm"
+        cells = cells.to_numpy() if is_numpy else cells.array
     if isinstance(cells, np.ndarray):
         if np.ma.is_masked(cells):
             return list(cells.tolist())

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._client import Client
-from ._options import CONNECTIVITIES as CONNECTIVITIES  # noqa: F401
 from ._options import connectivity_of, image_rank
 from ._tables import is_table
 

@@ -46,7 +46,8 @@ def test_polars_needs_no_pyarrow(client, monkeypatch):
 
 @pytest.mark.parametrize("kind", [
     pa.int8(), pa.uint32(), pa.int64(), pa.float64(), pa.decimal128(38, 0), pa.string(),
-    pa.large_string(), pa.string_view(), pa.binary(), pa.dictionary(pa.int8(), pa.string())], ids=str)
+    pa.large_string(), pa.string_view(), pa.binary(), pa.dictionary(pa.int8(), pa.string())],
+    ids=str)
 def test_slices_chunks_and_nulls_of_every_type(client, kind):
     is_text = "string" in str(kind) or kind == pa.binary()
     name = (lambda n: f"{n}é".encode() if kind == pa.binary() else f"{n}é") if is_text else int

@@ -26,7 +26,8 @@ def client(skerry, monkeypatch):
 
 
 def test_none_is_no_background(client):
-    assert package.label([[1, 2, 0, 3]], mode="value", background=None)[0].tolist() == [[1, 2, 3, 4]]
+    labels, _ = package.label([[1, 2, 0, 3]], mode="value", background=None)
+    assert labels.tolist() == [[1, 2, 3, 4]]
     assert package.label([[1, 2, 0, 3]], threshold=1, background=None, min_size=None)[1] == 2
 
 

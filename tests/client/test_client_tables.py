@@ -82,7 +82,8 @@ def test_weights_keep_their_type(client):
     single = pd.DataFrame({"a": [1], "b": [2], "weight": np.float32([0.7])})
     assert client.label(single, min_weight=0.7).count == 1
     assert client.label(edges=[(1, 2, decimal.Decimal("0.7"))], min_weight=0.7).count == 1
-    assert client.label(sparse.coo_matrix(np.float32([[0, 0.7], [0, 0]])), min_weight=0.7).count == 1
+    matrix = sparse.coo_matrix(np.float32([[0, 0.7], [0, 0]]))
+    assert client.label(matrix, min_weight=0.7).count == 1
 
 
 def test_a_matrix_has_scipys_entries(client):

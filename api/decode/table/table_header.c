@@ -249,11 +249,14 @@ void find_header(struct decoding *decoding, const struct table_sample *sample,
         header->is_row = options->header && !starts_with_numbers(&sample->rows[at]);
     else if (at < sample->count)
         header->is_row = settled ? options->header : guess_header(decoding, sample, at);
-    if (sure > at && sure < sample->count && sample->rows[at].used != sample->rows[sure].used)
+    bool is_unlike_header =
+        sure > at && sure < sample->count && sample->rows[at].used != sample->rows[sure].used;
+    if (keeps_rows && !(settled && !options->header) &&
+        (is_unlike_header || count_titles(sample, false) > at))
         warnings_add(decoding->warnings,
-                     "Line %" PRIu64 " was read as an edge, though it could be the header. If the "
-                     "lines above it are titles, start them with #.",
-                     sample->rows[sure].line);
+                     "Line %" PRIu64 " could be a title, but with these options it was read as a "
+                     "row of the table. Start it with # if it is a title.",
+                     sample->rows[at].line);
     if (at > 0)
         warnings_add(decoding->warnings,
                      "The text before line %" PRIu64 " was skipped as a title. Start such lines "

@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 from typing import Callable, Iterator
 
+import calls
 import chart
 import clients
 import command
@@ -37,7 +38,9 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "bfs": compute.bfs,
     "requests": whole.requests,
     "transports": whole.transports,
-    "python": whole.python_client,
+    "python": calls.images,
+    "python-shapes": calls.shapes,
+    "python-tables": calls.tables,
     "clients": clients.clients,
     "command": command.many_files,
     "growth": growth.growth,

@@ -14,7 +14,8 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE SKERRY_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Werror -Wshadow -Wvla)
+# A newer distribution's libraries deprecate calls that Debian 12 has no successor for.
+add_compile_options(-Wall -Wextra -Werror -Wno-error=deprecated-declarations -Wshadow -Wvla)
 if(SKERRY_SANITIZE)
   add_compile_options(-fsanitize=${SKERRY_SANITIZE} -fno-sanitize-recover=all -g
                       -fno-omit-frame-pointer)

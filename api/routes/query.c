@@ -51,8 +51,6 @@ void query_summarise(struct printer *printer, const struct api_call *call)
             print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
         return;
     }
-    if (call->input.raster.colour)
-        print_text(printer, ",\"colour\":true");
     print_json_key(printer, "shape");
     for (unsigned axis = 0; axis < call->input.raster.rank; axis++) {
         print_char(printer, axis ? ',' : '[');

@@ -20,7 +20,9 @@ import clients
 import command
 import compute
 import growth
+import measuring
 import ports
+import shapes
 import whole
 import workloads
 from checks import WrongAnswer
@@ -34,6 +36,9 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "small-images": compute.small_images,
     "volumes": compute.volumes,
     "stats": compute.stats,
+    "intensities": measuring.intensities,
+    "cleaning": shapes.cleaning,
+    "shapes": shapes.shapes,
     "graphs": compute.graphs,
     "bfs": compute.bfs,
     "requests": whole.requests,

@@ -1,5 +1,6 @@
 #include "pipelines/passes/key_values.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "pipelines/passes/image.h"
@@ -12,6 +13,18 @@ uint64_t key_of_zero(enum dtype dtype)
 
 uint64_t key_of_real(enum dtype dtype, double real)
 {
+    if (dtype == DTYPE_FLOAT32 || dtype == DTYPE_FLOAT64) { // which the host rounds much faster
+        union {
+            uint64_t bits;
+            float single;
+            double real;
+        } magnitude = {0};
+        if (dtype == DTYPE_FLOAT32)
+            magnitude.single = (float)fabs(real);
+        else
+            magnitude.real = fabs(real);
+        return key_of_zero(dtype) + (real < 0 ? -magnitude.bits : magnitude.bits);
+    }
     // Under a threshold, the keys of the background end at the threshold's own.
     struct pixel_source source;
     describe_pixels(&(struct raster){.dtype = dtype},

@@ -29,6 +29,11 @@ def otsu(image):
     values = image[np.isfinite(image)]
     if image.dtype.kind != "f":
         values = values.astype(np.int64)
+    elif np.lib.NumpyVersion(np.__version__) >= "2.0.0" and values.min() < values.max():
+        # NumPy 2 works the edges out in the pixels' type, and NumPy 1 in doubles.
+        edges = np.linspace(float(values.min()), float(values.max()), 257).astype(image.dtype)
+        return skimage.filters.threshold_otsu(
+            hist=(np.histogram(values, edges)[0], ((edges[:-1] + edges[1:]) / 2).astype(float)))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return skimage.filters.threshold_otsu(values)

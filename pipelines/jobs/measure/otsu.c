@@ -33,38 +33,49 @@ struct otsu {
     size_t bin_count;
 };
 
-// Where a float bin starts, as numpy.linspace has it.
-static uint64_t edge_of(const struct otsu *otsu, size_t item, unsigned bin)
+// One image's range, and for floats the bins in it.
+struct scale {
+    enum dtype dtype;
+    struct key_range range;
+    double least, greatest, step;
+};
+
+static struct scale scale_of(const struct otsu *otsu, size_t item)
 {
-    struct key_range range = otsu->ranges[item];
-    if (bin == FLOAT_BINS || range.least >= range.greatest)
-        return range.greatest;
-    double least = key_as_real(otsu->dtype, range.least);
-    double greatest = key_as_real(otsu->dtype, range.greatest);
-    double step = greatest / FLOAT_BINS - least / FLOAT_BINS;
-    return key_of_real(otsu->dtype, fmin(bin * step + least, greatest));
+    struct scale scale = {.dtype = otsu->dtype, .range = otsu->ranges[item]};
+    if (otsu->is_float && scale.range.least <= scale.range.greatest) {
+        scale.least = key_as_real(scale.dtype, scale.range.least);
+        scale.greatest = key_as_real(scale.dtype, scale.range.greatest);
+        scale.step = scale.greatest / FLOAT_BINS - scale.least / FLOAT_BINS;
+    }
+    return scale;
 }
 
-static unsigned float_bin_of(const struct otsu *otsu, size_t item, uint64_t key)
+// Where a float bin starts, as numpy.linspace has it.
+static uint64_t edge_of(const struct scale *scale, unsigned bin)
+{
+    double edge = bin * scale->step + scale->least;
+    return key_of_real(scale->dtype,
+                       bin < FLOAT_BINS && edge < scale->greatest ? edge : scale->greatest);
+}
+
+static unsigned float_bin_of(const struct scale *scale, uint64_t key)
 {
     unsigned bin = 0;
     for (unsigned step = FLOAT_BINS / 2; step > 0; step /= 2)
-        bin += key < edge_of(otsu, item, bin + step) ? 0 : step;
+        bin += key < edge_of(scale, bin + step) ? 0 : step;
     return bin;
 }
 
-static uint64_t centre_of(const struct otsu *otsu, size_t item, uint64_t bin)
+static void add_bin(struct otsu *otsu, const struct scale *scale, uint64_t bin, uint32_t count)
 {
-    if (!otsu->is_float)
-        return otsu->ranges[item].least + bin;
-    double start = key_as_real(otsu->dtype, edge_of(otsu, item, (unsigned)bin));
-    double stop = key_as_real(otsu->dtype, edge_of(otsu, item, (unsigned)bin + 1));
-    return key_of_real(otsu->dtype, start / 2 + stop / 2);
-}
-
-static void add_bin(struct otsu *otsu, size_t item, uint64_t bin, uint32_t count)
-{
-    otsu->bins[otsu->bin_count++] = (struct bin){.key = centre_of(otsu, item, bin), .count = count};
+    uint64_t centre = scale->range.least + bin;
+    if (otsu->is_float) {
+        double start = key_as_real(scale->dtype, edge_of(scale, (unsigned)bin));
+        double stop = key_as_real(scale->dtype, edge_of(scale, (unsigned)bin + 1));
+        centre = key_of_real(scale->dtype, start / 2 + stop / 2);
+    }
+    otsu->bins[otsu->bin_count++] = (struct bin){.key = centre, .count = count};
 }
 
 // Takes the first bin after which a cut parts the two classes best, and empties the list.
@@ -100,10 +111,14 @@ static void choose_threshold(struct otsu *otsu, size_t item)
 static void choose_by_counting(struct otsu *otsu, uint32_t bins)
 {
     struct task *task = otsu->task;
-    size_t items = task->image.items, edge_count = otsu->is_float ? items * bins : items;
+    size_t items = task->image.items, edges_each = otsu->is_float ? bins : 1;
+    size_t edge_count = items * edges_each;
     uint64_t *edges = task_scratch(task, edge_count, sizeof *edges);
-    for (size_t i = 0; edges && i < edge_count; i++)
-        edges[i] = otsu->is_float ? edge_of(otsu, i / bins, i % bins) : otsu->ranges[i].least;
+    for (size_t item = 0; edges && item < items; item++) {
+        struct scale scale = scale_of(otsu, item);
+        for (unsigned bin = 0; bin < edges_each; bin++)
+            edges[item * edges_each + bin] = bin ? edge_of(&scale, bin) : scale.range.least;
+    }
     struct gpu_kernel count_bins = {
         .name = "count_bins", .shader = &shader_otsu_histogram, .constants = {task->image.format}};
     struct histogram_args args = {.source = task->image.source,
@@ -115,9 +130,10 @@ static void choose_by_counting(struct otsu *otsu, uint32_t bins)
     uint32_t *counts = task_read_words(task, args.tallies, items * bins);
     otsu->bins = task_scratch(task, bins, sizeof *otsu->bins);
     for (size_t item = 0; otsu->bins && item < items; item++) {
+        struct scale scale = scale_of(otsu, item);
         for (uint32_t bin = 0; bin < bins; bin++)
             if (counts[item * bins + bin])
-                add_bin(otsu, item, bin, counts[item * bins + bin]);
+                add_bin(otsu, &scale, bin, counts[item * bins + bin]);
         choose_threshold(otsu, item);
     }
     arena_free(task->arena, counts);
@@ -135,16 +151,16 @@ static void choose_by_sorting(struct otsu *otsu)
     otsu->bins = task_scratch(task, most, sizeof *otsu->bins);
     const uint32_t *identity = shared;
     for (size_t item = 0, group = 0; otsu->bins && item < image->items; item++) {
-        struct key_range range = otsu->ranges[item];
+        struct scale scale = scale_of(otsu, item);
         uint64_t last_bin = 0;
         for (; group < groups.count && identity[GROUP_ITEM] == item;
              group++, identity += GROUP_WORDS) {
             uint64_t key = key_of_words(identity[GROUP_KEY], identity[GROUP_KEY + 1]);
-            if (key < range.least || key > range.greatest) // an infinity
+            if (key < scale.range.least || key > scale.range.greatest) // an infinity
                 continue;
-            uint64_t bin = otsu->is_float ? float_bin_of(otsu, item, key) : key - range.least;
+            uint64_t bin = otsu->is_float ? float_bin_of(&scale, key) : key - scale.range.least;
             if (otsu->bin_count == 0 || bin != last_bin)
-                add_bin(otsu, item, bin, 0);
+                add_bin(otsu, &scale, bin, 0);
             otsu->bins[otsu->bin_count - 1].count += starts[group + 1] - starts[group];
             last_bin = bin;
         }

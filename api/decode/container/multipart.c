@@ -1,5 +1,7 @@
 // Finds the files in a multipart upload (RFC 2046, RFC 7578), without copying them.
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/decode/container/containers.h"
@@ -55,6 +57,21 @@ static const uint8_t *end_of_headers(const uint8_t *at, const uint8_t *end)
     return memmem(at, size, "\r\n\r\n", 4);
 }
 
+// Where to look for a part's end. One that states its length rightly need not be searched through.
+static const uint8_t *search_start(const struct delimiter *delimiter, const uint8_t *headers,
+                                   const uint8_t *content, const uint8_t *end)
+{
+    static const char name[] = "\r\nContent-Length: ";
+    const char *at = memmem(headers, (size_t)(content - headers), name, strlen(name));
+    if (at && isdigit((unsigned char)at[strlen(name)])) { // the headers end in a line break
+        uint64_t size = strtoull(at + strlen(name), NULL, 10);
+        if (size <= (uint64_t)(end - content) &&
+            opens_with(content + size, end, delimiter->text, delimiter->size))
+            return content + size;
+    }
+    return content - 2; // an empty part may share the blank line's ending with the delimiter
+}
+
 const char *part_name(enum part part)
 {
     static const char *const names[PART_COUNT] = {[PART_INTENSITY] = "intensity",
@@ -106,8 +123,9 @@ bool unpack_multipart(struct decoding *decoding, struct bytes *body)
                 failure, FAILURE_MALFORMED,
                 "The headers of the multipart body's part, from byte %td, have no end.",
                 at - start);
-        // An empty part may share the blank line's ending with the delimiter.
-        const uint8_t *content = blank + 4, *stop = next_delimiter(&delimiter, blank + 2, end);
+        const uint8_t *content = blank + 4;
+        const uint8_t *stop =
+            next_delimiter(&delimiter, search_start(&delimiter, at, content, end), end);
         if (!stop)
             return failure_set(failure, FAILURE_MALFORMED,
                                "The multipart body ends at byte %zu, before its closing boundary.",

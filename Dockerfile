@@ -4,7 +4,8 @@ ARG BASE=debian:13-slim
 FROM ${BASE} AS build
 WORKDIR /src
 COPY . .
-RUN ./run package
+# Warnings are for the tests to fail on. A new one in a base's headers must not stop this build.
+RUN CFLAGS=-w ./run package
 
 FROM ${BASE}
 COPY --from=build /src/build/skerry_*.deb /tmp/
@@ -12,7 +13,7 @@ COPY --from=build /src/build/skerry_*.deb /tmp/
 # does not load without libxext6 and libegl1.
 RUN apt-get update -qq \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        /tmp/skerry_*.deb mesa-vulkan-drivers libxext6 libegl1 \
+        /tmp/skerry_*.deb mesa-vulkan-drivers libxext6 libegl1 passwd \
     && rm -rf /tmp/skerry_*.deb /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
     && useradd --uid 10001 --user-group --create-home --shell /usr/sbin/nologin skerry
 

@@ -51,10 +51,10 @@ set(shader_tests algorithms)
 
 python_test(NAME suite RUN -m pytest -q)
 
-# These two also record the pipelines that they make, and the second has a GPU's transfer queues.
+# These two also record the pipelines that they make, and the second has a GPU's queues.
 set(recorded ${CMAKE_CURRENT_BINARY_DIR}/pipelines)
 set(recording LD_PRELOAD=$<TARGET_FILE:vulkan_faults> VULKAN_PIPELINES=${recorded})
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/disguise/transfer-queues "")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/disguise/more-queues "")
 file(MAKE_DIRECTORY ${recorded})
 python_test(NAME portable RUN -m pytest -q -k ${light} ${shader_tests}
             ENVIRONMENT SKERRY_PORTABLE=true ${recording})
@@ -68,7 +68,7 @@ set_tests_properties(amd PROPERTIES DEPENDS "portable;validation" SKIP_RETURN_CO
 python_test(NAME asan SANITIZER asan RUN -m pytest -q -k ${c_code}
             ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1)
 
-set(soak soak/soak.py --side 96 --fault transfer-queues)
+set(soak soak/soak.py --side 96 --fault more-queues)
 python_test(NAME soak RUN ${soak} 3000)
 python_test(NAME soak-sees-a-leak RUN ${soak} 100 --fault leak)
 set_tests_properties(soak-sees-a-leak PROPERTIES PASS_REGULAR_EXPRESSION "Error: memory leaks")

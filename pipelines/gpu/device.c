@@ -15,11 +15,11 @@
 static VkResult create_queues(struct gpu_device *device)
 {
     const struct candidate *physical = &device->physical;
-    const float priorities[] = {1, 1};
+    const float priorities[MAX_LANES] = {1, 1, 1, 1};
     VkDeviceQueueCreateInfo queues[] = {
         {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
          .queueFamilyIndex = physical->compute_family,
-         .queueCount = 1,
+         .queueCount = physical->compute_queue_count,
          .pQueuePriorities = priorities},
         {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
          .queueFamilyIndex = physical->transfer_family,
@@ -38,7 +38,9 @@ static VkResult create_queues(struct gpu_device *device)
                                .enabledExtensionCount = physical->has_memory_budget,
                                .ppEnabledExtensionNames = &budget};
     TRY(vkCreateDevice(physical->handle, &info, NULL, &device->handle));
-    vkGetDeviceQueue(device->handle, physical->compute_family, 0, &device->compute);
+    for (uint32_t i = 0; i < MAX_LANES; i++)
+        vkGetDeviceQueue(device->handle, physical->compute_family,
+                         i < physical->compute_queue_count ? i : 0, &device->lanes[i].queue);
     for (uint32_t i = 0; i < physical->transfer_queue_count; i++)
         vkGetDeviceQueue(device->handle, physical->transfer_family, i,
                          &device->transfers[i].handle);
@@ -80,6 +82,7 @@ static VkResult create_objects(struct gpu_device *device)
 {
     struct gpu_info *info = &device->physical.info;
     if (device->settings.portable) {
+        device->physical.compute_queue_count = 1;
         device->physical.transfer_queue_count = 0;
         device->physical.has_memory_budget = false;
     }

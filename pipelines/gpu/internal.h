@@ -23,8 +23,9 @@ enum {
 struct candidate {
     VkPhysicalDevice handle;
     struct gpu_info info;
-    int preference; // higher is better
-    uint32_t compute_family, transfer_family, transfer_queue_count;
+    int preference;                               // higher is better
+    uint32_t compute_family, compute_queue_count; // 1, or one for each lane
+    uint32_t transfer_family, transfer_queue_count;
     uint32_t timestamp_bits, max_groups;
     double ms_per_tick;
     bool has_subgroup_arithmetic, has_memory_budget;
@@ -72,9 +73,11 @@ struct booking {
 struct sharing {
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    const struct gpu_run *owner; // of the latest submission
-    bool busy;
-    double busy_since, lease_start, kept_until;
+    bool busy;                   // with a submission that has the device to itself
+    const struct gpu_run *owner; // of the latest such
+    double lease_start, kept_until;
+    unsigned brief_count;        // submissions that are running side by side
+    double brief_expected_until; // one of their runs will be back by then, if at all
 };
 
 struct pipeline_constants {
@@ -142,6 +145,8 @@ struct run_state {
     VkPipelineStageFlags last_stage;
     struct booking booked;
     uint64_t compute_start;
+    bool brief; // its latest submission
+    double started_at, expected_until;
     double seconds_served, ms_displaced; // by the device; by other runs, since its first pass
     uint32_t mark_count, download_count;
     struct download downloads[MAX_DOWNLOADS];
@@ -151,7 +156,8 @@ struct run_state {
 struct gpu_run {
     struct gpu_device *device;
     bool taken;
-    double rank; // among the runs that wait for the compute queue, the least first; else 0
+    double rank;   // among the runs that wait for the device, the least first; else 0
+    VkQueue queue; // for passes, once `sharing` allows
     struct recorder compute, transfer;
     VkFence fence;
     VkQueryPool timestamps;
@@ -168,7 +174,6 @@ struct gpu_device {
     struct gpu_settings settings;
     atomic_bool lost;
 
-    VkQueue compute; // for the run that `sharing` names, so that its timestamps are its own
     struct sharing sharing;
     struct locked_queue transfers[2];
     struct pace pace;

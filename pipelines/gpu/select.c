@@ -31,6 +31,7 @@ static void find_families(struct candidate *candidate)
                 continue;
             shares_with_graphics = flags & VK_QUEUE_GRAPHICS_BIT;
             candidate->compute_family = i;
+            candidate->compute_queue_count = families[i].queueCount >= MAX_LANES ? MAX_LANES : 1;
             candidate->timestamp_bits = families[i].timestampValidBits;
         } else if ((flags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT) {
             candidate->transfer_family = i;

@@ -192,7 +192,7 @@ static void submit_recorded(struct gpu_run *run)
     barrier(run->compute.commands, state->last_stage, VK_PIPELINE_STAGE_HOST_BIT);
     if (!sharing_acquire(run))
         return;
-    if (send_commands(run, run->device->compute, run->compute.commands)) {
+    if (send_commands(run, run->queue, run->compute.commands)) {
         wait_for_fence(run);
         if (gpu_ok(run))
             book_marks(run);

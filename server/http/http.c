@@ -20,12 +20,17 @@ enum {
     PARAMETER_RECORD = 56,
     // Unix sockets do not grow their buffers as TCP does. The kernel caps this at wmem_max.
     UNIX_SEND_BUFFER = 4 << 20,
+    // With megabytes waiting, the reader's acknowledgements do the sending, on the reader's core.
+    // This makes a large reply on loopback about a third quicker.
+    MOST_UNSENT = 128 << 10,
 };
 
 static void tune_socket(int fd)
 {
     bool is_tcp = !setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    if (!is_tcp)
+    if (is_tcp)
+        setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MOST_UNSENT}, sizeof(int));
+    else
         setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &(int){UNIX_SEND_BUFFER}, sizeof(int));
 }
 

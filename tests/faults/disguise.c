@@ -1,11 +1,9 @@
 // Makes a software driver take the paths that a GPU takes. These must be on from the start.
 //
 //   discrete         it is a discrete GPU, with memory of its own
-//   transfer-queues  it has two queues for copies alone
+//   more-queues      it has four queues for passes, and two for copies alone
 //   slow-clock       by its timestamps, it is ten thousand times slower
 #include "tests/faults/faults.h"
-
-enum { REAL_FAMILY = 0, ADDED_FAMILY = 1 };
 
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice,
                                    VkPhysicalDeviceProperties *pProperties)
@@ -26,27 +24,32 @@ void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physicalDevice,
 {
     uint32_t *count = pQueueFamilyPropertyCount, room = *count;
     REAL(vkGetPhysicalDeviceQueueFamilyProperties)(physicalDevice, count, pQueueFamilyProperties);
-    adds_family =
-        fault_is_on("transfer-queues") && pQueueFamilyProperties && *count == 1 && room > 1;
-    if (adds_family)
+    adds_family = fault_is_on("more-queues") && pQueueFamilyProperties && *count == 1 && room > 1;
+    if (adds_family) {
+        pQueueFamilyProperties->queueCount = 4;
         pQueueFamilyProperties[(*count)++] =
             (VkQueueFamilyProperties){.queueFlags = VK_QUEUE_TRANSFER_BIT, .queueCount = 2};
+    }
 }
 
 VkResult vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo *pCreateInfo,
                         const VkAllocationCallbacks *pAllocator, VkDevice *pDevice)
 {
     VkDeviceCreateInfo info = *pCreateInfo;
-    if (adds_family)
+    VkDeviceQueueCreateInfo only = *info.pQueueCreateInfos;
+    only.queueCount = 1;
+    if (adds_family) {
         info.queueCreateInfoCount = 1;
+        info.pQueueCreateInfos = &only;
+    }
     return REAL(vkCreateDevice)(physicalDevice, &info, pAllocator, pDevice);
 }
 
 void vkGetDeviceQueue(VkDevice device, uint32_t queueFamilyIndex, uint32_t queueIndex,
                       VkQueue *pQueue)
 {
-    if (adds_family && queueFamilyIndex == ADDED_FAMILY)
-        queueFamilyIndex = REAL_FAMILY, queueIndex = 0;
+    if (adds_family)
+        queueFamilyIndex = queueIndex = 0;
     REAL(vkGetDeviceQueue)(device, queueFamilyIndex, queueIndex, pQueue);
 }
 
@@ -55,7 +58,7 @@ VkResult vkCreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *pCr
 {
     VkCommandPoolCreateInfo info = *pCreateInfo;
     if (adds_family)
-        info.queueFamilyIndex = REAL_FAMILY;
+        info.queueFamilyIndex = 0;
     return REAL(vkCreateCommandPool)(device, &info, pAllocator, pCommandPool);
 }
 

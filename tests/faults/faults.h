@@ -12,7 +12,7 @@
 
 #define REAL(function) ((PFN_##function)dlsym(RTLD_NEXT, #function))
 
-// Held around each use of a queue, since the disguised transfer queues are all the driver's one.
+// Held around each use of a queue, since the disguised queues are all the driver's one.
 extern pthread_mutex_t fault_queue_lock;
 
 // Whether the fault's file exists.

@@ -60,7 +60,7 @@ def test_small_requests_are_answered_beside_a_long_one():
 
 def test_requests_that_fit_the_device_only_alone_wait_for_each_other(faults):
     image = noise(1024, 1024)
-    with (faults.on("discrete"), faults.on("transfer-queues"),
+    with (faults.on("discrete"), faults.on("more-queues"),
           Daemon("--max-device-memory", "14M", "--max-pixels", "16M", "--warm-up", "off",
                  env=faults.env) as daemon):
         with faults.on("stall"):

@@ -57,7 +57,7 @@ struct device_image image_of_mask(const struct device_image *image, gpu_address 
 {
     struct device_image mask = *image;
     mask.by_value = false;
-    mask.format = FORMAT_BOOL;
+    mask.format = 0;
     mask.source = (struct pixel_source){.pixels = plane, .bit_values = MASK_BIT_VALUES};
     return mask;
 }

@@ -115,9 +115,10 @@ uint32_t describe_pixels(const struct raster *raster, const struct pixel_rule *r
     source->bit_values = is_plain_mask
                              ? MASK_BIT_VALUES
                              : raster->bit_values[0] | (uint32_t)raster->bit_values[1] << 8;
+    // A plain mask of bool is read as one of uint8, which saves compiling its pipelines twice.
     return (raster->packed || is_plain_mask ? 0 : type.size) |
            (type.kind == 'i' ? FORMAT_SIGNED : 0) | (type.kind == 'f' ? FORMAT_FLOAT : 0) |
-           (type.kind == 'b' ? FORMAT_BOOL : 0) |
+           (type.kind == 'b' && !is_plain_mask ? FORMAT_BOOL : 0) |
            (raster->colour && rule->has_threshold ? FORMAT_LUMA : 0) |
            (raster->opaque ? FORMAT_ALPHA : 0) | (has_delta ? FORMAT_DELTA : 0);
 }

@@ -118,6 +118,12 @@ def test_no_pixels(skerry, shape):
     assert decode(body).shape == shape
 
 
+def test_runs_are_counted_across_the_chunks_of_a_large_body(skerry):
+    image = np.zeros((2900, 2901), np.uint8)
+    image[2880:, 5:] = 7
+    assert skerry.label(encode(image, 1001), fields="stats").json()["stats"]["size"] == [57_920]
+
+
 def test_a_search_takes_runs(skerry):
     body = encode(np.array([[1, 1, 0], [0, 1, 1]], bool), plain=True)
     assert skerry.bfs(body, source=(0, 0)).json()["distances"] == [[0, 1, -1], [-1, 2, 3]]

@@ -4,8 +4,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "api/common/parallel.h"
 #include "api/common/runs_header.h"
 #include "api/decode/array/array.h"
+
+static const uint64_t CHUNK_WORDS = 1 << 17; // of 64 pixels, that a thread counts the runs in
 
 static bool find_dtype(const struct runs_header *header, enum dtype *dtype)
 {
@@ -57,27 +60,41 @@ static uint64_t plane_word(const uint8_t *plane, uint64_t word, uint64_t without
     return bits;
 }
 
-#ifdef __x86_64__
-__attribute__((target_clones("popcnt", "default")))
-#endif
-static uint64_t
-count_runs(const struct raster_runs *runs, uint64_t pixels)
+struct run_counting {
+    const struct raster_runs *runs;
+    uint64_t pixels;
+    _Atomic uint64_t count;
+};
+
+static void count_in_chunk(void *context, size_t chunk)
 {
-    uint64_t row = runs->row, row_starts = 0, step = 64 % row;
+    struct run_counting *counting = context;
+    const struct raster_runs runs = *counting->runs;
+    uint64_t pixels = counting->pixels, first = (uint64_t)chunk * CHUNK_WORDS;
+    uint64_t row = runs.row, row_starts = 0, step = 64 % row;
     for (uint64_t bit = 0; bit < 64; bit += row)
         row_starts |= (uint64_t)1 << bit;
-    uint64_t count = 0, previous = 0, to_next_row = 0;
-    for (uint64_t word = 0; word * 64 < pixels; word++) {
-        uint64_t mask = plane_word(runs->mask, word, UINT64_MAX);
+    uint64_t previous = first ? plane_word(runs.mask, first - 1, UINT64_MAX) : 0;
+    uint64_t count = 0, to_next_row = (row - first * 64 % row) % row;
+    for (uint64_t word = first; word < first + CHUNK_WORDS && word * 64 < pixels; word++) {
+        uint64_t mask = plane_word(runs.mask, word, UINT64_MAX);
         if (pixels - word * 64 < 64)
             mask &= ((uint64_t)1 << pixels % 64) - 1;
-        uint64_t breaks = plane_word(runs->breaks, word, 0) | ~(mask << 1 | previous >> 63) |
+        uint64_t breaks = plane_word(runs.breaks, word, 0) | ~(mask << 1 | previous >> 63) |
                           (to_next_row < 64 ? row_starts << to_next_row : 0);
         count += (uint64_t)__builtin_popcountll(mask & breaks);
         previous = mask;
-        to_next_row += (to_next_row < step ? row : 0) - step;
+        to_next_row = to_next_row + (to_next_row < step ? row : 0) - step;
     }
-    return count;
+    counting->count += count;
+}
+
+// The device trusts that there is a value for each run.
+static uint64_t count_runs(const struct raster_runs *runs, uint64_t pixels)
+{
+    struct run_counting counting = {runs, pixels, 0};
+    parallel_for((pixels + 64 * CHUNK_WORDS - 1) / (64 * CHUNK_WORDS), count_in_chunk, &counting);
+    return counting.count;
 }
 
 // Where the next section starts, if it is present. `end` moves past it.

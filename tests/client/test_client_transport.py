@@ -4,7 +4,10 @@ import http.server
 import io
 import json
 import os
+import shutil
 import socket
+import ssl
+import subprocess
 import threading
 import time
 
@@ -174,6 +177,35 @@ def test_cut_columns_are_an_error(server, skerry):
     for size in range(0, len(body), 8):
         with pytest.raises(package.Unreachable, match="damaged"):
             call(body[:size])
+
+
+def test_what_is_not_http_is_no_reply(server, monkeypatch):
+    monkeypatch.setattr(Scripted, "protocol_version", "SSH-2.0")
+    with pytest.raises(package.Unreachable, match="does not speak HTTP"):
+        package.Client(server.url).info()
+    with pytest.raises(ValueError, match="control characters"):
+        package.Client(server.url, token="a\r\nHost: b")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_tls_checks_the_certificate(server, waits, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test",
+                    "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate],
+                   check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    accept = server.get_request
+    server.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), None)
+    client = package.Client(server.url.replace("http", "https"))
+    with pytest.raises(package.Unreachable, match="certificate"):
+        client.info()
+
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    server.replies = [(200, {}, b'{"count": 1}')]
+    (tmp_path / "mask.npy").write_bytes(npy(MASK))
+    assert client.label(tmp_path / "mask.npy", fields="none").count == 1
+    assert server.seen[0][-1] == npy(MASK)
 
 
 def test_no_daemon_and_a_silent_one(waits):

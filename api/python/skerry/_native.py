@@ -87,8 +87,11 @@ def usable_cores() -> int:
 
 
 def threads_for(size: int) -> int:
-    """For work on this many bytes."""
-    return 1 if size < 2 * BYTES_PER_THREAD else min(size // BYTES_PER_THREAD, usable_cores())
+    """For work on this many bytes. A quarter of the cores is left for the transfer."""
+    if size < 2 * BYTES_PER_THREAD:
+        return 1
+    cores = usable_cores()
+    return min(size // BYTES_PER_THREAD, cores - cores // 4)
 
 
 def touch(memory: NDArray[Any]) -> None:

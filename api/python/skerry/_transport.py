@@ -1,10 +1,9 @@
-"""HTTP over TCP, TLS or a Unix socket: kept-alive connections, retries and errors."""
+"""Requests over TCP, TLS or a Unix socket: kept-alive connections, retries and errors."""
 
 from __future__ import annotations
 
 import collections
-import contextlib
-import http.client
+import functools
 import importlib.util
 import io
 import ipaddress
@@ -15,45 +14,50 @@ import time
 import urllib.parse
 import weakref
 from dataclasses import dataclass
-from typing import Any, Callable, Iterable, TypeVar
+from typing import Any, Callable, Sequence, TypeVar
 
 import numpy as np
 
 from ._buffers import Bytes, recycler
 from ._errors import BadInput, DamagedReply, SkerryError, Unreachable
+from ._http import Connection, Part
 
+PORTS = {"http": 80, "https": 443}
 CONNECT_SECONDS = 10.0
 CONNECT_RETRIES = 3
 BUSY_STATUSES = (429, 503)
 FIRST_WAIT_SECONDS = 0.1
 IDLE_CONNECTIONS = 32
-SENT_AT_ONCE = 16 << 20  # the timeout is for a whole sendall, and must only limit silence
-CONNECTIONS: dict[str, type[http.client.HTTPConnection]] = {
-    "http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
 
 Read = TypeVar("Read")
 
 
 @dataclass
 class Body:
-    """`parts` can be iterated again, for a retry."""
-
-    parts: Iterable[bytes | memoryview]
-    size: int
+    parts: list[Part]
     media_type: str = "application/octet-stream"
 
 
 class Incoming:
     """A reply whose body is read piece by piece, straight into the memory that will keep it."""
 
-    def __init__(self, response: http.client.HTTPResponse) -> None:
-        self.headers = {name.lower(): value for name, value in response.getheaders()}
-        self._stream: Any = response
-        self._left = response.length or 0
-        if self.headers.get("content-encoding") == "zstd":
-            self._decompress(response.read())
-        elif response.length is None:  # in chunks, from a proxy
-            self._hold(response.read())
+    def __init__(self, connection: Connection, status: int, headers: dict[str, str]) -> None:
+        self.headers = headers
+        self._stream: Any = connection.stream
+        self._left = 0
+        self._closes = headers.get("connection", "").lower() == "close"
+        if "transfer-encoding" in headers:  # from a proxy
+            self._hold(connection.read_chunks())
+        elif headers.get("content-length", "").isdecimal():
+            self._left = int(headers["content-length"])
+        elif status != 204:
+            self._closes = True
+            self._hold(self._stream.read())
+        if headers.get("content-encoding") == "zstd":
+            self._decompress(self.take(self._left))
+
+    def leaves_connection_ready(self) -> bool:
+        return not self._left and not self._closes
 
     def fill(self, buffer: Bytes) -> Bytes:
         view, filled = buffer.data, 0
@@ -61,7 +65,7 @@ class Incoming:
         while filled < len(view):
             got = self._stream.readinto(view[filled:])
             if not got:
-                raise http.client.IncompleteRead(b"", len(view) - filled)
+                raise ConnectionResetError(f"it ended {self._left - filled} bytes short")
             filled += got
         self._left -= filled
         return buffer
@@ -83,23 +87,33 @@ class Incoming:
     def _hold(self, content: bytes) -> None:
         self._stream, self._left = io.BytesIO(content), len(content)
 
-    def _decompress(self, packed: bytes) -> None:
+    def _decompress(self, packed: Bytes) -> None:
         import zstandard
 
-        self._stream = zstandard.ZstdDecompressor().stream_reader(packed)
-        self._left = zstandard.frame_content_size(packed)
+        self._stream = zstandard.ZstdDecompressor().stream_reader(packed.data)
+        self._left = zstandard.frame_content_size(packed.data)
         if self._left < 0:
             self._hold(self._stream.read())
 
 
-class _UnixConnection(http.client.HTTPConnection):
-    def __init__(self, path: str, timeout: float) -> None:
-        super().__init__("localhost", timeout=timeout)
-        self._path = path
+def _open_unix(path: str, timeout: float) -> socket.socket:
+    opened = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM)
+    try:
+        opened.connect(path)  # with a timeout, a full backlog would fail at once
+    except OSError:
+        opened.close()
+        raise
+    return opened
 
-    def connect(self) -> None:
-        self.sock = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM)
-        self.sock.connect(self._path)
+
+def _open_tcp(host: str, port: int, secure: bool, timeout: float) -> socket.socket:
+    opened = socket.create_connection((host, port), timeout)
+    opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if not secure:
+        return opened
+    import ssl
+
+    return ssl.create_default_context().wrap_socket(opened, server_hostname=host)
 
 
 def _is_loopback(host: str) -> bool:
@@ -122,7 +136,7 @@ def _problem(status: int, incoming: Incoming) -> SkerryError:
         return SkerryError(text or "the reply is empty", status, None, retry_after)
 
 
-def _close_all(idle: dict[int, collections.deque[http.client.HTTPConnection]]) -> None:
+def _close_all(idle: dict[int, collections.deque[Connection]]) -> None:
     for connection in list(idle.pop(os.getpid(), ())):
         connection.close()
 
@@ -133,33 +147,34 @@ class Transport:
     def __init__(self, url: str, token: str | None, timeout: float | None, retries: int,
                  compress: bool | None) -> None:
         self._url, self._timeout, self._retries = url, timeout, retries
-        patience = min(CONNECT_SECONDS, timeout or CONNECT_SECONDS)
-        self._new_connection: Callable[[], http.client.HTTPConnection]
+        self._open: Callable[[float], socket.socket]
         if url.startswith("unix:"):
-            path = url.removeprefix("unix:").removeprefix("//")
-            self._new_connection = lambda: _UnixConnection(path, patience)
-            self._prefix, nearby = "", True
+            self._open = functools.partial(_open_unix, url.removeprefix("unix:").removeprefix("//"))
+            self._prefix, host, nearby = "", "localhost", True
         else:
             parts = urllib.parse.urlsplit(url if "://" in url else "http://" + url)
-            if parts.scheme not in CONNECTIONS or not parts.hostname:
+            if parts.scheme not in PORTS or not parts.hostname:
                 raise ValueError(f"{url!r} is not http://HOST:PORT, https://HOST or unix:PATH")
-            kind = CONNECTIONS[parts.scheme]
-            host, port = parts.hostname, parts.port or kind.default_port
-            self._new_connection = lambda: kind(host, port, timeout=patience)
+            port = parts.port or PORTS[parts.scheme]
+            self._open = functools.partial(_open_tcp, parts.hostname, port, parts.scheme == "https")
             self._prefix = urllib.parse.quote(parts.path.rstrip("/"), safe="/%:@!$&'()*+,;=")
-            nearby = _is_loopback(host)
+            host, nearby = parts.netloc.rpartition("@")[2], _is_loopback(parts.hostname)
 
         has_zstd = importlib.util.find_spec("zstandard") is not None
         if compress and not has_zstd:
             raise ImportError("compress=True needs the zstandard package")
         if compress is None:
             compress = has_zstd and not nearby
-        self._headers = {"Accept-Encoding": "zstd" if compress else "identity"}
-        if token:
-            self._headers["Authorization"] = "Bearer " + token.strip()
+        headers = [f"Host: {host if host.isascii() else host.encode('idna').decode()}",
+                   f"Accept-Encoding: {'zstd' if compress else 'identity'}",
+                   *([f"Authorization: Bearer {token.strip()}"] if token else [])]
+        if not all(header.isprintable() for header in headers):
+            raise ValueError("the URL and the token cannot hold control characters")
+        self._headers = "".join(header + "\r\n" for header in headers)
 
         # By process, so that a child never shares a socket.
-        self._idle: dict[int, collections.deque[http.client.HTTPConnection]] = {}
+        self._idle: dict[int, collections.deque[Connection]] = collections.defaultdict(
+            collections.deque)
         weakref.finalize(self, _close_all, self._idle)
 
     def close(self) -> None:
@@ -167,18 +182,25 @@ class Transport:
         _close_all(self._idle)
 
     def request(self, method: str, path: str, read: Callable[[Incoming], Read],
-                query: list[tuple[str, str]] | None = None, body: Body | None = None,
+                query: Sequence[tuple[str, str]] = (), body: Body | None = None,
                 repeatable: bool = True) -> Read:
         """Returns what `read` makes of a successful reply.
 
         One that is not `repeatable` is sent again only if the daemon said that it did nothing.
         """
         target = self._prefix + path + ("?" + urllib.parse.urlencode(query) if query else "")
+        head = f"{method} {target} HTTP/1.1\r\n{self._headers}"
+        parts = body.parts if body else []
+        if body:
+            head += f"Content-Type: {body.media_type}\r\n"
+        if method in ("POST", "PUT"):
+            head += f"Content-Length: {sum(map(len, parts))}\r\n"
+        message: list[Part] = [f"{head}\r\n".encode(), *parts]
         attempt = 0
         while True:
             try:
-                return self._exchange(method, target, body, read, repeatable)
-            except (http.client.HTTPException, OSError) as error:
+                return self._exchange(message, read, repeatable)
+            except OSError as error:
                 raise Unreachable(
                     f"no reply from the Skerry daemon at {self._url}; check that it is running "
                     f"there, or start one with `with skerry.local() as client:` ({error})"
@@ -190,63 +212,47 @@ class Transport:
                            else error.retry_after)
             attempt += 1
 
-    def _exchange(self, method: str, target: str, body: Body | None,
-                  read: Callable[[Incoming], Read], repeatable: bool) -> Read:
-        idle = self._idle.setdefault(os.getpid(), collections.deque())
+    def _exchange(self, message: list[Part], read: Callable[[Incoming], Read],
+                  repeatable: bool) -> Read:
+        idle = self._idle[os.getpid()]
         try:
             connection, reused = (idle.pop(), True) if repeatable else (self._connect(), False)
         except IndexError:
             connection, reused = self._connect(), False
-        drained = False  # half a reply must not greet the connection's next request
+        ready = False  # half a reply must not greet the connection's next request
         try:
             try:
-                response = self._send(connection, method, target, body)
-            except ConnectionError:  # the daemon may have closed it while it was idle
-                if not (reused or repeatable and self._retries):
+                connection.send(message)
+                status, headers = connection.read_head()
+            except OSError as error:  # the daemon may have closed it while it was idle
+                may_repeat = reused or repeatable and self._retries
+                if not may_repeat or isinstance(error, socket.timeout):
                     raise
                 connection.close()
                 connection = self._connect()
-                response = self._send(connection, method, target, body)
-            with response:
-                incoming = Incoming(response)
-                if response.status >= 300:
-                    raise _problem(response.status, incoming)
-                found = read(incoming)
-                drained = not response.length
-                return found
+                connection.send(message)
+                status, headers = connection.read_head()
+            incoming = Incoming(connection, status, headers)
+            if status >= 300:
+                raise _problem(status, incoming)
+            found = read(incoming)
+            ready = incoming.leaves_connection_ready()
+            return found
         finally:
-            if drained and connection.sock and len(idle) < IDLE_CONNECTIONS:
+            if ready and len(idle) < IDLE_CONNECTIONS:
                 idle.append(connection)
             else:
                 connection.close()
 
-    def _connect(self) -> http.client.HTTPConnection:
+    def _connect(self) -> Connection:
         attempt = 0
         while True:
-            connection = self._new_connection()
             try:
-                connection.connect()
-                connection.sock.settimeout(self._timeout)
-                return connection
+                opened = self._open(min(CONNECT_SECONDS, self._timeout or CONNECT_SECONDS))
+                opened.settimeout(self._timeout)
+                return Connection(opened)
             except OSError:
-                connection.close()
                 if attempt >= min(CONNECT_RETRIES, self._retries):
                     raise
             time.sleep(FIRST_WAIT_SECONDS * 2**attempt)
             attempt += 1
-
-    def _send(self, connection: http.client.HTTPConnection, method: str, target: str,
-              body: Body | None) -> http.client.HTTPResponse:
-        connection.putrequest(method, target, skip_accept_encoding=True)
-        for name, value in self._headers.items():
-            connection.putheader(name, value)
-        if body is not None:
-            connection.putheader("Content-Type", body.media_type)
-        if method in ("POST", "PUT"):
-            connection.putheader("Content-Length", str(body.size if body else 0))
-        with contextlib.suppress(ConnectionError):  # a refusal can come before the body is sent
-            connection.endheaders()
-            for part in body.parts if body else ():
-                for start in range(0, len(part), SENT_AT_ONCE):
-                    connection.sock.sendall(part[start:start + SENT_AT_ONCE])
-        return connection.getresponse()

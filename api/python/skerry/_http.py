@@ -1,0 +1,98 @@
+"""One HTTP/1.1 connection.
+
+http.client and urllib3 take longer over the heads of a request and its reply than the daemon takes
+to label a small image, so the little that is needed of them is here.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import socket
+from dataclasses import dataclass
+from typing import Sequence, Union
+
+LONGEST_LINE, MOST_HEADERS = 1 << 20, 200
+BUFFER_SIZE = 64 << 10  # copying this much costs less than a system call of its own
+SENT_AT_ONCE = 16 << 20  # a timeout is for a whole sendall, and must only limit silence
+
+
+@dataclass
+class File:
+    path: str
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+
+Part = Union[bytes, memoryview, File]
+
+
+class Connection:
+    """Raises OSError if the peer fails, or does not speak HTTP."""
+
+    def __init__(self, connected: socket.socket) -> None:
+        self._socket = connected
+        self.stream = connected.makefile("rb", BUFFER_SIZE)
+
+    def close(self) -> None:
+        self.stream.close()
+        self._socket.close()
+
+    def send(self, parts: Sequence[Part]) -> None:
+        """Small parts that follow one another go together."""
+        with contextlib.suppress(ConnectionError):  # a refusal can come before the body is sent
+            small: list[bytes | memoryview] = []
+            for part in parts:
+                if not isinstance(part, File) and len(part) <= BUFFER_SIZE:
+                    small.append(part)
+                    continue
+                self._send_part(b"".join(small))
+                small.clear()
+                self._send_part(part)
+            self._send_part(b"".join(small))
+
+    def read_head(self) -> tuple[int, dict[str, str]]:
+        """The status and the headers, by names in lower case."""
+        version, _, rest = self._line().partition(" ")
+        if not version.startswith("HTTP/1.") or not rest[:3].isdecimal():
+            raise OSError("what answers there does not speak HTTP")
+        status, headers = int(rest[:3]), self._headers()
+        if version == "HTTP/1.0":
+            headers["connection"] = "close"
+        return self.read_head() if status < 200 else (status, headers)
+
+    def read_chunks(self) -> bytes:
+        chunks = []
+        try:
+            while (size := int(self._line().partition(";")[0], 16)) > 0:
+                chunks.append(self.stream.read(size))
+                self._line()
+        except ValueError:
+            raise OSError("a chunk of the reply has no size") from None
+        self._headers()
+        return b"".join(chunks)
+
+    def _send_part(self, part: Part) -> None:
+        if not isinstance(part, File):
+            for start in range(0, len(part), SENT_AT_ONCE):
+                self._socket.sendall(memoryview(part)[start:start + SENT_AT_ONCE])
+        elif part.size:
+            with open(part.path, "rb") as file:
+                if self._socket.sendfile(file, 0, part.size) < part.size:
+                    raise OSError(f"{part.path} shrank while it was being sent")
+
+    def _line(self) -> str:
+        line = self.stream.readline(LONGEST_LINE)
+        if not line.endswith(b"\n"):
+            raise ConnectionResetError("the connection was closed")
+        return line.decode("latin-1").rstrip()
+
+    def _headers(self) -> dict[str, str]:
+        headers: dict[str, str] = {}
+        for _ in range(MOST_HEADERS):
+            name, colon, value = self._line().partition(":")
+            if not colon:
+                return headers
+            headers[name.lower()] = value.lstrip()
+        raise OSError("the reply's headers have no end")

@@ -49,7 +49,9 @@ def multipart_body(main: Body | None, named: Mapping[str, Body]) -> Body:
     boundary = uuid.uuid4().hex
     parts: list[Part] = []
     for name, body in ({"input": main, **named} if main else named).items():
-        head = f'--{boundary}\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n'
+        # With its length, the daemon need not search the part for the boundary.
+        head = (f'--{boundary}\r\nContent-Disposition: form-data; name="{name}"\r\n'
+                f"Content-Length: {sum(map(len, body.parts))}\r\n\r\n")
         parts += [head.encode(), *body.parts, b"\r\n"]
     parts.append(f"--{boundary}--\r\n".encode())
     return Body(parts, f"multipart/form-data; boundary={boundary}")

@@ -32,7 +32,8 @@ def random_case(rng, dtype):
              "periodic": (wraps, [True, "x", "y"]),
              "batch": (batch, [True]),
              "fill_holes": (0.4 * (not wraps), [True, True, 1, 4]),
-             "clear_border": (0.25 * (not wraps and mode != "given"), [True, "x", "y,x"]),
+             "clear_border": (0.25 * (not wraps), [True, "x", "y,x"]),
+             "label_dtype": (0.2, ["smallest", "uint16"]),
              "min_size": (0.3, [2, 5]),
              "max_size": (0.3, [6, 200]),
              "largest": (0.4, [1, 2, 30]),
@@ -65,8 +66,9 @@ def kept_labels(labels, values, options):
         axes = option_oracles.wrapping_axes(labels.ndim, options["clear_border"])
         inner[tuple(slice(1, -1) if axis in axes else slice(None)
                     for axis in range(labels.ndim))] = True
+        # scikit-image clears the pieces that touch the border; a given object goes as a whole.
         cleared = skimage.segmentation.clear_border(labels, mask=inner)
-        kept &= np.isin(np.arange(1, len(sizes) + 1), cleared)
+        kept &= np.bincount(cleared.ravel(), minlength=len(sizes) + 1)[1:] == sizes
     groups = values if options.get("per_value") else np.zeros(len(sizes))
     for group in np.unique(groups):
         rivals = np.flatnonzero(kept & (groups == group))

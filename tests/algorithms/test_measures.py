@@ -169,6 +169,23 @@ def test_a_dropped_pixel_becomes_background(skerry, dtype, options, pixels, clea
     np.testing.assert_array_equal(got, [cleaned])
 
 
+def test_a_picture_of_one_bit_a_pixel(skerry):
+    mask = blobs(10, (21, 45), 0.6)
+    reply = measure(skerry, png(mask), threshold="otsu", fill_holes=True, measure="intensity",
+                    fields="labels,stats,cleaned").array()
+    filled, white = ndimage.binary_fill_holes(mask), reply["cleaned"].max()
+    assert (filled != mask).any()
+    assert_same(reply["cleaned"], filled * white, "cleaned")
+    oracle.check_intensities(reply, ndimage.label(filled)[0], mask * white)
+
+
+@pytest.mark.parametrize("algorithm", ["playne", "propagate"])
+def test_the_ports_are_measured_too(skerry, algorithm):
+    image = two_peaks(11, (30, 40), "uint8")
+    reply = measure(skerry, image, threshold="otsu", measure="intensity", algorithm=algorithm)
+    oracle.check_intensities(reply.array(), ndimage.label(image > oracle.otsu(image))[0], image)
+
+
 def test_contacts_as_a_table(skerry):
     image = np.array([[[5, 5, 9], [7, 7, 9]], [[0, 0, 0], [4, 3, 0]]], np.uint8)
     reply = skerry.label(image, mode="given", batch=True, fields="contacts", output="csv")

@@ -23,7 +23,10 @@ static bool blame_intensity(struct failure *failure)
 {
     struct failure cause = *failure;
     *failure = (struct failure){0};
-    return failure_caused(failure, cause.kind, cause.cause, "In the intensity image: %s",
+    return failure_caused(failure, cause.kind, cause.cause, "In the intensity image%s: %s",
+                          strstr(cause.detail, "channel")
+                              ? ", for which `intensity_channel` stands for `channel`"
+                              : "",
                           cause.detail);
 }
 

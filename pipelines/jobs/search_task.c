@@ -42,7 +42,7 @@ struct search_input search_begin(struct task *task)
         orient_graph(task, &input);
         return input;
     }
-    input.grid = search_make_grid(run, &task->image, job->raster);
+    input.grid = search_make_grid(run, &task->image);
     if (question->source_mask)
         input.sources = search_list_mask(run, question->source_mask, &input.grid);
     if (question->target_mask)

@@ -20,14 +20,13 @@ static gpu_address pack_pixel_bits(struct gpu_run *run, const struct device_imag
     return pack_image(run, &row).foreground;
 }
 
-struct grid search_make_grid(struct gpu_run *run, const struct device_image *image,
-                             const struct raster *raster)
+struct grid search_make_grid(struct gpu_run *run, const struct device_image *image)
 {
-    const uint32_t *end = raster->shape + raster->rank;
+    struct device_image squeezed = squeeze_image(image, NULL);
     struct grid grid = {.foreground = pack_pixel_bits(run, image),
-                        .width = end[-1],
-                        .height = end[-2],
-                        .depth = raster->rank == 3 ? end[-3] : 1};
+                        .width = squeezed.width,
+                        .height = squeezed.height,
+                        .depth = squeezed.depth};
     for (unsigned direction = 0; direction < 27; direction++) {
         bool x = direction % 3 != 1, y = direction / 3 % 3 != 1, z = direction / 9 != 1;
         bool has_room = (!x || grid.width > 1) && (!y || grid.height > 1) && (!z || grid.depth > 1);

@@ -27,8 +27,8 @@ struct place_list {
 };
 
 // Packs the image's foreground, and finds the directions in which its pixels have neighbours.
-struct grid search_make_grid(struct gpu_run *run, const struct device_image *image,
-                             const struct raster *raster);
+// Axes of length 1 are moved to the outside, which leaves each pixel its index.
+struct grid search_make_grid(struct gpu_run *run, const struct device_image *image);
 // The mask's pixels that are foreground in the grid, in any order.
 struct place_list search_list_mask(struct gpu_run *run, const struct raster *mask,
                                    const struct grid *grid);

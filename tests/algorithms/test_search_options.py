@@ -255,25 +255,50 @@ def winding(seed, side, loops):
     return np.hstack([mask, np.zeros((side, 1), bool), ~np.pad(np.ones((side - 2, 3), bool), 1)])
 
 
+def check_deep_search(daemon, mask, connectivity, case):
+    """Searches from the corner, wholly or up to a limit. Returns the kernels that ran."""
+    all_arcs = pixel_arcs(mask, connectivity)
+    whole = expect(all_arcs, [0])
+    target = int(whole["visited"][-100 * case]) if case % 4 == 1 else None
+    max_depth = whole["depth"] - 100 if case % 4 == 3 else None
+    reply = daemon.bfs(mask, source=(0,) * mask.ndim, connectivity=connectivity, output="npz",
+                       target=target and np.unravel_index(target, mask.shape), max_depth=max_depth,
+                       fields="distances,path" if target else "distances", profile=True)
+    check_single(reply, expect(all_arcs, [0], target, max_depth), mask.shape)
+    return dispatches(reply.summary())
+
+
 @pytest.mark.parametrize("connectivity", [4, 8, 6, 26])
 def test_corridors(skerry, connectivity):
-    rng, crossed = np.random.default_rng(connectivity), 0
+    crossed = 0
     for seed in range(40 if LARGE else 4):
         mask = winding(seed, 150, [0, 30, 400, 30][seed % 4])
         if connectivity in (6, 26):
             mask = np.stack([mask, noise(seed, mask.shape, 0.001)], seed % 3)
             mask.flat[0] = True
-        all_arcs = pixel_arcs(mask, connectivity)
-        whole = expect(all_arcs, [0])
-        target, max_depth = [(None, None), (int(whole["visited"][-rng.integers(1, 500)]), None),
-                             (None, None), (None, whole["depth"] - 100)][seed % 4]
-        reply = skerry.bfs(mask, source=(0,) * mask.ndim, connectivity=connectivity, output="npz",
-                           target=target and np.unravel_index(target, mask.shape),
-                           max_depth=max_depth, profile=True,
-                           fields="distances,path" if target else "distances")
-        check_single(reply, expect(all_arcs, [0], target, max_depth), mask.shape)
-        crossed += "relax_junctions" in dispatches(reply.summary())
+        crossed += "relax_junctions" in check_deep_search(skerry, mask, connectivity, seed)
     assert crossed >= 3
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_wider_passages(skerry, connectivity):
+    """Rough passages lead to a field of noise, in which tiles take many rounds and visits."""
+    for seed in range(40 if LARGE else 4):
+        passages = np.kron(spiral(40 + seed % 7), np.ones((4, 4), bool))
+        passages |= noise(seed, passages.shape, 0.05)
+        field = noise(seed, (len(passages), 127 + seed % 3), 0.62 if connectivity == 4 else 0.45)
+        field[:, 0] = False
+        field[-3, :30] = field[-30:, 29] = True
+        mask = np.hstack([passages, field])
+        assert "relax_tiles" in check_deep_search(skerry, mask.T if seed % 2 else mask,
+                                                  connectivity, seed)
+
+
+def test_a_passage_through_the_corners_of_tiles(skerry):
+    y, x = np.ogrid[:256, :4096]
+    mask = (abs((x + 256) % 512 - 255.5) - 0.5 == y) | (abs((x + 256) % 512 - 255.5) - 1.5 == y)
+    mask |= np.roll(mask, 1, axis=1) & (y % 64 > 3) & (y % 64 < 60)
+    assert "relax_tiles" in check_deep_search(skerry, mask, 8, 0)
 
 
 def test_a_spiral_takes_few_iterations(skerry):

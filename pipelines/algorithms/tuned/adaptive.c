@@ -14,15 +14,15 @@
 //             the level, and a gather step takes the search back to there.
 //
 // The host only records steps in batches, and looks between batches whether the search is done.
-// A deep search through an image may then be handed to corridors.c.
+// A deep search through an image may then be handed to relax.c.
 #include "pipelines/algorithms/algorithm.h"
-#include "pipelines/algorithms/tuned/corridors.h"
+#include "pipelines/algorithms/tuned/relax.h"
 #include "pipelines/passes/passes.h"
 #include "shaders.h"
 #include "shaders/adaptive/args.h"
 
-enum { FIRST_BATCH = 12, LARGEST_BATCH = 24, PULL_ABOVE_ONE_IN = 15, PUSH_BELOW_ONE_IN = 64 };
-enum { FIRST_SURVEY_LEVEL = 256, WIDEST_SURVEYED_FRONTIER = 4096 };
+enum { FIRST_BATCH = 12, LATER_BATCH = 24, PULL_ABOVE_ONE_IN = 15, PUSH_BELOW_ONE_IN = 64 };
+enum { FIRST_SURVEY_LEVEL = 256, WIDEST_SURVEYED_FRONTIER = 65536 };
 
 struct tuning {
     uint32_t chunk_edges;
@@ -31,7 +31,7 @@ struct tuning {
 };
 
 static const struct tuning for_hardware = {.chunk_edges = 256,
-                                           .pixels_a_level = 32768,
+                                           .pixels_a_level = 131072,
                                            .async_share = 16,
                                            .async_below = 32768,
                                            .max_async = 256,
@@ -54,8 +54,7 @@ static const struct tuning *tuning_for(const struct gpu_run *run)
     return gpu_run_info(run)->software ? &for_software : &for_hardware;
 }
 
-// Looks for corridors once the levels so far have cost as much as looking does, and then less
-// often.
+// Surveys the rest of the image once the levels so far have cost as much, and then less often.
 static bool hand_over(struct gpu_run *run, const struct adaptive_args *args,
                       const struct search_state *state, uint64_t *survey_at, struct search *search)
 {
@@ -67,7 +66,7 @@ static bool hand_over(struct gpu_run *run, const struct adaptive_args *args,
                                      .level = state->level,
                                      .frontier_size = state->now.vertices,
                                      .queues = {args->even_vertices, args->odd_vertices}};
-    return finish_by_corridors(run, &partial, search);
+    return finish_by_relaxing(run, &partial, search);
 }
 
 static void run_steps(struct gpu_run *run, struct adaptive_args args, bool image,
@@ -99,7 +98,7 @@ static void run_steps(struct gpu_run *run, struct adaptive_args args, bool image
 
     gpu_dispatch(run, &plan_step, &plan, 1);
     for (unsigned batch = FIRST_BATCH; gpu_ok(run) && state.step != STEP_DONE;
-         batch = batch < LARGEST_BATCH ? batch * 2 : batch) {
+         batch = image ? FIRST_BATCH : LATER_BATCH) {
         for (unsigned i = 0; i < batch; i++) {
             gpu_dispatch_indirect(run, &take_step, &args, args.state);
             gpu_dispatch(run, &plan_step, &plan, 1);
@@ -141,11 +140,11 @@ static void search_image(struct gpu_run *run, const struct device_image *image,
 const struct algorithm adaptive_algorithm = {
     .name = "adaptive",
     .summary = "Pushes from a queue, pulls against a bitmap or runs many thin levels at once, as "
-               "the device chooses for each step. Crosses an image's corridors in one step.",
+               "the device chooses for each step. Deep in an image, goes by corridors or tiles.",
     .source = "Skerry; the choice of direction is by Beamer, Asanovic and Patterson (2012)",
     .kernels = (const char *const[]){"plan_step", "take_step", "find_corridors", "link_corridors",
                                      "jump_links", "plan_relaxation", "relax_junctions",
-                                     "fill_corridors", NULL},
+                                     "fill_corridors", "seed_tiles", "relax_tiles", NULL},
     .abilities = CAN_DIAGONALS | CAN_VOLUMES,
     .search_image = search_image,
     .search_graph = search_graph,

@@ -2,10 +2,11 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
-#include "shaders/corridors/args.h"
-#define ARGS corridor_args
+#include "shaders/relax/args.h"
+#define ARGS relax_args
 #include "shaders/common/kernel.glsl"
-#include "shaders/corridors/corridors.glsl"
+#include "shaders/relax/corridors.glsl"
+#include "shaders/relax/queue.glsl"
 
 // Within a corridor it leads to the neighbour's link that goes on the same way.
 uvec2 link_to(uint neighbour, uint from)
@@ -30,6 +31,6 @@ void run()
         args.links.at[2 * slot] = link_to(two.x, pixel);
         args.links.at[2 * slot + 1] = link_to(two.y, pixel);
     } else if (distance != NONE && distance >= args.level) {
-        queue_junction(1, pixel);
+        enqueue(1, pixel);
     }
 }

@@ -1,4 +1,4 @@
-// Finishes a search through pixels by crossing each corridor in one step.
+// Finishes a search through pixels in far fewer steps than it has levels.
 #pragma once
 
 #include "pipelines/passes/search.h"
@@ -10,6 +10,6 @@ struct partial_search {
     gpu_address queues[2]; // free for use, with a word for each pixel
 };
 
-// False if there are too few corridors to gain by, or too many to hold. Nothing has changed then.
-bool finish_by_corridors(struct gpu_run *run, const struct partial_search *partial,
+// False if neither corridors nor tiles would be quicker. Nothing has changed then.
+bool finish_by_relaxing(struct gpu_run *run, const struct partial_search *partial,
                          struct search *search);

@@ -2,7 +2,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
-#include "shaders/corridors/args.h"
+#include "shaders/relax/args.h"
 #define ARGS jump_args
 #include "shaders/common/kernel.glsl"
 

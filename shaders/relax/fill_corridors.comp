@@ -2,10 +2,10 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
-#include "shaders/corridors/args.h"
-#define ARGS corridor_args
+#include "shaders/relax/args.h"
+#define ARGS relax_args
 #include "shaders/common/kernel.glsl"
-#include "shaders/corridors/corridors.glsl"
+#include "shaders/relax/corridors.glsl"
 
 uint distance_by(uvec2 link)
 {

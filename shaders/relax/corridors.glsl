@@ -1,4 +1,4 @@
-// Where a corridor pixel's links are, and the queue of junctions that are yet to be expanded.
+// Where a corridor pixel's links are.
 #include "shaders/search/grid.glsl"
 
 // NONE for any other pixel.
@@ -23,22 +23,4 @@ uint open_neighbours(uint pixel, out uvec2 two)
         count++;
     }
     return count;
-}
-
-Words junction_queue(uint side)
-{
-    return Words(side == 0 ? uvec2(args.even_queue) : uvec2(args.odd_queue));
-}
-
-uint queued_word(uint side, uint pixel)
-{
-    return side * divide_up(args.pixel_count, 32) + pixel / 32;
-}
-
-// A pixel is in a queue once at most, so the queue cannot overflow.
-void queue_junction(uint side, uint pixel)
-{
-    uint bit = 1u << pixel % 32;
-    if ((atomicOr(args.queued.at[queued_word(side, pixel)], bit) & bit) == 0)
-        junction_queue(side).at[atomicAdd(args.state.of.next_count, 1)] = pixel;
 }

@@ -3,10 +3,11 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
-#include "shaders/corridors/args.h"
-#define ARGS corridor_args
+#include "shaders/relax/args.h"
+#define ARGS relax_args
 #include "shaders/common/kernel.glsl"
-#include "shaders/corridors/corridors.glsl"
+#include "shaders/relax/corridors.glsl"
+#include "shaders/relax/queue.glsl"
 
 const uint SHARERS = 4, LOCAL_CAPACITY = 512;
 
@@ -34,8 +35,7 @@ void run()
     if (local_index < 3)
         local_counts[local_index] = 0;
     if (local_index < count) {
-        uint pixel = junction_queue(side).at[first + local_index];
-        atomicAnd(args.queued.at[queued_word(side, pixel)], ~(1u << pixel % 32));
+        uint pixel = dequeue(side, first + local_index);
         local_junctions[local_index] = uvec2(pixel, args.distances.at[pixel]);
     }
     barrier();
@@ -56,12 +56,12 @@ void run()
                 if (place < LOCAL_CAPACITY)
                     local_junctions[(round + 1) % 2 * LOCAL_CAPACITY + place] = next;
                 else
-                    queue_junction(side ^ 1, next.x);
+                    enqueue(side ^ 1, next.x);
             }
         }
         barrier();
         count = min(local_counts[(round + 1) % 3], LOCAL_CAPACITY);
     }
     for (uint i = local_index; i < count; i += GROUP_SIZE)
-        queue_junction(side ^ 1, local_junctions[round % 2 * LOCAL_CAPACITY + i].x);
+        enqueue(side ^ 1, local_junctions[round % 2 * LOCAL_CAPACITY + i].x);
 }

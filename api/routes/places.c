@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "api/decode/array/array.h"
+#include "api/decode/graph/id_part.h"
 #include "api/options/option_value.h"
 
 static bool find_vertex(const struct api_call *call, const char *option, const char *text,
@@ -180,8 +181,12 @@ static bool set_count(struct api_call *call, const char *name, size_t count,
 
 static bool read_vertex_part(struct api_call *call, enum part part, struct found_places *found)
 {
-    (void)found;
-    return inapplicable(call, "The part `%s` is for images.", part_name(part));
+    uint32_t *positions = NULL;
+    size_t count = 0;
+    if (!read_id_positions(&call->decoding, part, &call->input.ids, &positions, &count))
+        return false;
+    found->positions = positions;
+    return set_count(call, part_name(part), count, found);
 }
 
 static enum part part_for(enum option option)

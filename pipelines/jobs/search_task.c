@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "pipelines/jobs/measure/otsu.h"
+
 static void orient_graph(struct task *task, struct search_input *input)
 {
     struct device_graph *graph = &task->graph;
@@ -42,6 +44,7 @@ struct search_input search_begin(struct task *task)
         orient_graph(task, &input);
         return input;
     }
+    task_apply_otsu(task);
     input.grid = search_make_grid(run, &task->image);
     if (question->source_mask)
         input.sources = search_list_mask(run, question->source_mask, &input.grid);

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy import ndimage
+from skimage import filters
 
 import option_oracles as oracle
 from algorithm_cases import (LARGE, Graph, dispatches, each, kept, noise, path, random_graph,
@@ -214,6 +215,40 @@ def test_from_one_face_to_the_nearest_pixel_of_another(skerry, shape):
         check_single(bfs_with_parts(skerry, {"image": mask, "source": source, "target": target},
                                     fields="visited,path,distances,predecessors", output="npz",
                                     connectivity=connectivity), expected, shape)
+
+
+def test_ids_as_parts(skerry):
+    graph = random_graph(7, 3000, 4000, directed=True)
+    sources, targets = np.random.default_rng(7).integers(3000, size=(2, 5000))
+    few, mask = sources[:9], np.isin(np.arange(3000), sources[:9])
+    with kept(skerry, graph) as name:
+        for source in (few, mask, "\n".join(map(str, few)).encode(), str(few.tolist()).encode()):
+            for body, options in (graph.asked(None), graph.asked(name)):
+                check_single(bfs_with_parts(skerry, {"edges": body, "source": source},
+                                            fields="visited", output="npz", **options),
+                             expect(arcs(graph), few))
+        reply = bfs_with_parts(skerry, {"source": sources, "target": targets}, graph=name,
+                               separately=True, output="npz")
+        check_separate(reply, arcs(graph), sources, targets)
+        assert "3000" in bfs_with_parts(skerry, {"source": b"1\n3000\n"}, graph=name).problem(422)
+        assert "no place" in bfs_with_parts(skerry, {"source": mask & False},
+                                            graph=name).problem(400)
+
+
+def test_the_nearest_of_several_vertices(skerry):
+    edges = b"source,target\nme,a\nme,b\na,shop2\nb,shop1\nshop1,shop0\nx,shop3\n"
+    parts = {"edges": edges, "target": b"shop3\nshop2\nshop1\nshop0\n"}
+    found = bfs_with_parts(skerry, parts, source="me").json()
+    assert (found["distance"], found["path"], found["reached"]) == (2, ["me", "b", "shop1"], 5)
+    found = bfs_with_parts(skerry, parts, source="me", max_depth=1).json()
+    assert (found["distance"], found["path"], found["reached"]) == (-1, [], 3)
+
+
+def test_a_search_above_otsus_threshold(skerry):
+    image = np.array([[200, 210, 20, 220], [10, 190, 15, 205]], np.uint8)
+    found = skerry.bfs(image, source=(0, 0), threshold="otsu").json()
+    assert found["threshold"] == filters.threshold_otsu(image)
+    assert found["distances"] == [[0, 1, -1, -1], [-1, 2, -1, -1]]
 
 
 def test_a_blocked_inlet_reaches_nothing(skerry):

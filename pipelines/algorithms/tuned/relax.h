@@ -12,4 +12,4 @@ struct partial_search {
 
 // False if neither corridors nor tiles would be quicker. Nothing has changed then.
 bool finish_by_relaxing(struct gpu_run *run, const struct partial_search *partial,
-                         struct search *search);
+                        struct search *search);

@@ -104,6 +104,14 @@ def test_a_graph(client, tmp_path, seed, kind):
         assert client.label(edges=edges, num_vertices=len(vertices)).labels.tolist() == labels
 
 
+@pytest.mark.parametrize("options", [{}, {"columns": ("source", "target")}], ids=str)
+def test_no_row_of_a_table_is_taken_for_its_header(client, options):
+    table = pd.DataFrame({"target": ["target", "1"], "source": ["source", "2"]})
+    result = client.bfs(table, "source", directed=True, vertices=["3"], **options)
+    assert dict(zip(result.vertices, result.distances)) == \
+        {"1": -1, "2": -1, "3": -1, "source": 0, "target": 1}
+
+
 def picture(pixels, form):
     from PIL import Image
 

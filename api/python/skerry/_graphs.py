@@ -15,7 +15,7 @@ from ._bodies import file_body, is_file, npy_body
 from ._cells import StandIns, from_numbers, in_order, object_array
 from ._columns import TEXT, Column, columns_body
 from ._options import as_list, is_on
-from ._tables import Table, csv_body, draft_of, is_table, open_table, place_of, read_table
+from ._tables import Table, chosen_place, csv_body, draft_of, is_table, open_table, read_table
 from ._transport import Body
 
 
@@ -151,8 +151,7 @@ def _write(graph: Graph, edges: Table, others: Any, options: dict[str, Any], typ
     graph.body = columns_body(columns, edges.names)
     if listed:
         graph.vertices = columns_body(vertices, listed.names)
-    places = [name if isinstance(name, int) else place_of(name, edges.names)
-              for name in as_list(options.get("source_columns"))]
+    places = [chosen_place(name, edges.names) for name in as_list(options.get("source_columns"))]
     graph.text_parts = [place in range(len(columns)) and columns[place or 0].kind == TEXT
                         for place in places]
 

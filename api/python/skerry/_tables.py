@@ -92,11 +92,16 @@ def draft_of(cells: Any, needed: bool = True) -> Draft:
     return list(cells)
 
 
-def place_of(name: Any, names: list[Any]) -> int | None:
+def _place_of(name: Any, names: list[Any]) -> int | None:
     texts = list(map(str, names))
     if str(name) in texts:
         return texts.index(str(name))
     return int(name) if str(name).isdecimal() and int(name) < len(names) else None
+
+
+def chosen_place(name: Any, names: list[str]) -> int | None:
+    """Of a column in an option that `read_table` has rewritten, where digits are a position."""
+    return int(name) if str(name).isdecimal() else _place_of(name, names)
 
 
 def _named_places(names: list[Any], options: dict[str, Any], weighted: bool) -> list[int] | None:
@@ -106,7 +111,7 @@ def _named_places(names: list[Any], options: dict[str, Any], weighted: bool) -> 
         chosen["weight_column"] = [options["weight_column"]]
     places = []
     for option, listed in chosen.items():
-        found = [place_of(name, names) for name in listed]
+        found = [_place_of(name, names) for name in listed]
         places += found
         # In an option, a comma would cut a name in two, and digits would be a position.
         options[option] = [place if place is not None and re.search(r",|^\d+$", str(name)) else name
@@ -140,14 +145,17 @@ def csv_body(columns: list[Column], names: list[str], vertices: Column | None,
     cells = [[""] * length if column.kind == LEFT_OUT else
              ["" if cell is None or cell != cell else str(+cell if column.kind == "b" else cell)
               for cell in column.tolist()] for column in columns]
+    lowered = [name.lower() for name in names]
+    source = next((lowered.index(name) for name in ("source", "src", "from") if name in lowered), 0)
+    if "columns" in options:
+        places = [chosen_place(name, names) for name in as_list(options["columns"])]
+        if None not in places:
+            options["columns"], source = places, places[0] or 0
     if vertices is not None:  # each is a row with no target
-        lowered = [name.lower() for name in names]
-        source = next((lowered.index(name) for name in ("source", "src", "from")
-                       if name in lowered), 0)
-        if "columns" in options:
-            source = place_of(options["columns"][0], names or [""] * len(columns)) or 0
         for place, listed in enumerate(cells):
             listed += vertices.tolist() if place == source else [""] * len(vertices)
+    # A row that repeated the header would be skipped.
+    header = [name + " " * (name in listed) for name, listed in zip(names, cells)]
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([*[names] * bool(names), *zip(*cells)])
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([*[header] * bool(names), *zip(*cells)])
     return memory_body(text.getvalue().encode())

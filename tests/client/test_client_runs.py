@@ -30,6 +30,7 @@ def as_if_large(monkeypatch):
     monkeypatch.setattr(native, "BYTES_PER_THREAD", 1024)
     monkeypatch.setattr(native, "usable_cores", lambda: 5)
     monkeypatch.setattr(runs, "BAND_BYTES", 4096)
+    monkeypatch.setattr(runs, "SLAB_BYTES", 4096)
     monkeypatch.setattr(package._buffers, "SMALLEST_RECYCLED", 1 << 16)
 
 
@@ -46,7 +47,8 @@ def blocks(*shape, dtype):
                                    (1100, 64), (512, 128), (2, 1, 40000)], ids=str)
 def test_masks_of_several_blocks(client, shape):
     mask = noise(*shape)
-    assert_array_equal(client.label(mask).labels, ndimage.label(mask)[0])
+    for image in (mask, np.asfortranarray(mask, ">f4")):
+        assert_array_equal(client.label(image).labels, ndimage.label(mask)[0])
 
 
 def test_a_batch_of_tiny_images(client):
@@ -124,8 +126,10 @@ def test_labels_left_unpainted(client, monkeypatch, has_library):
     assert_array_equal(found.first_pixels(count), np.unique(labels, True)[1][1:])
 
 
-def test_memory_is_the_result_and_a_quarter(client):
-    checkers = np.indices((700, 700)).sum(axis=0) % 2 == 0  # the most runs that a mask can have
+@pytest.mark.parametrize("order", "CF")
+def test_memory_is_the_result_and_a_quarter(client, order):
+    # It has the most runs that a mask can have.
+    checkers = np.array(np.indices((800, 800)).sum(axis=0) % 2, np.int64, order=order)
     client.close()
     tracemalloc.start()
     try:

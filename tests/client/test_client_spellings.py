@@ -123,7 +123,8 @@ def test_many_sources_in_an_image(client):
     sources[::2] = RANDOM.random((75, 160)) < 0.4
     expected = ndimage.distance_transform_cdt(~sources, "taxicab")
     points = np.argwhere(sources)
-    for given in (sources, sources.view(np.uint8), points, list(map(tuple, points.tolist()))):
+    for given in (sources, sources.view(np.uint8), points, np.nonzero(sources),
+                  list(map(tuple, points.tolist()))):
         assert_array_equal(client.bfs(np.ones_like(sources), given).distances, expected)
 
 

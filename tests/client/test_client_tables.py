@@ -68,7 +68,8 @@ def test_doubtful_ids_get_the_csvs_warnings(client):
 
 @pytest.mark.parametrize("name", [uuid.UUID(int=5).bytes.__mul__, lambda n: uuid.UUID(int=n),
                                   lambda n: datetime.date(2020, 1, n),
-                                  lambda n: pd.Timestamp(2020, 1, n), lambda n: (n, None)])
+                                  lambda n: pd.Timestamp(2020, 1, n), lambda n: (n, None),
+                                  lambda n: 2**(30 * n)])
 def test_ids_of_other_types_come_back_as_they_were(client, name):
     a, b, c, d = map(name, (1, 2, 3, 4))
     for data in ({"edges": [(c, b), (b, a)]}, {"data": pd.DataFrame({"u": [c, b], "v": [b, a]})}):

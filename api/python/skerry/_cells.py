@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import decimal
+import itertools
 import numbers
-from typing import Any, Iterable, Sequence
+from typing import Any, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,15 +36,25 @@ def _is_plain(kind: type) -> bool:
     return issubclass(kind, (str, *NUMBERS)) or kind.__name__ in MISSING_TYPES
 
 
+def _integer_type(integers: Sequence[int]) -> type | None:
+    low, high = min(integers, default=0), max(integers, default=0)
+    if -2**63 <= low and high < 2**63:
+        return np.int64
+    return np.uint64 if 0 <= low and high < 2**64 else None
+
+
 class StandIns:
     """Text that stands for ids of types that the daemon lacks, and that sorts as they do."""
 
-    def __init__(self, columns: Iterable[Sequence[Any]] = ()) -> None:
-        found: dict[Any, None] = {}
-        for cells in columns:
-            if others := {kind for kind in set(map(type, cells)) if not _is_plain(kind)}:
-                found.update((cell, None) for cell in cells
-                             if type(cell) in others and type(cell).__hash__ is not None)
+    def __init__(self, columns: Sequence[Sequence[Any]] = ()) -> None:
+        types = set(map(type, itertools.chain(*columns)))
+        others = {kind for kind in types if not _is_plain(kind) and kind.__hash__ is not None}
+        if int in types and not any(issubclass(kind, str) for kind in types):
+            integers = [cell for cell in itertools.chain(*columns) if type(cell) is int]
+            if others or _integer_type(integers) is None:  # they would come back as text
+                others |= {kind for kind in types if issubclass(kind, numbers.Integral)}
+        found = dict.fromkeys(cell for cell in itertools.chain(*columns)
+                              if type(cell) in others) if others else {}
         self._texts = {cell: f"\x01{rank:010}" for rank, cell in enumerate(in_order(list(found)))}
 
     def __bool__(self) -> bool:
@@ -80,20 +91,19 @@ def from_strings(strings: Sequence[str], valid: Any = None) -> Column:
 
 
 def _from_integers(integers: Sequence[int], valid: Any = None) -> Column:
-    low, high = min(integers, default=0), max(integers, default=0)
-    for dtype in (np.int64, np.uint64):
-        if np.iinfo(dtype).min <= low and high <= np.iinfo(dtype).max:
-            return from_numbers(np.array(integers, dtype), valid)
-    return from_strings(list(map(str, integers)), valid)
+    dtype = _integer_type(integers)
+    if dtype is None:
+        return from_strings(list(map(str, integers)), valid)
+    return from_numbers(np.array(integers, dtype), valid)
 
 
 def _plain(cell: Any, stand_ins: StandIns) -> str | int | float | None:
     if isinstance(cell, str):
         return cell or None
+    if not _is_plain(type(cell)) or stand_ins and cell in stand_ins:
+        return str(stand_ins.text_for(cell))
     if isinstance(cell, (numbers.Integral, np.bool_)):
         return int(cell)
-    if not _is_plain(type(cell)):
-        return str(stand_ins.text_for(cell))
     if not isinstance(cell, NUMBERS) or cell != cell:
         return None
     number = float(cell)
@@ -106,9 +116,9 @@ def from_objects(cells: Sequence[Any], stand_ins: StandIns) -> Column:
     types = set(map(type, cells))
     if types == {str}:
         return from_strings(cells)
-    if types <= {int}:
+    if types <= {int} and not stand_ins:
         return _from_integers(cells)
-    if len(types) == 1 and isinstance(cells[0], (float, np.number)):
+    if len(types) == 1 and isinstance(cells[0], (float, np.number)) and not stand_ins:
         return from_numbers(np.array(cells))
     if any(kind.__hash__ is None and not _is_plain(kind) for kind in types):
         return Column()  # lists and dictionaries are neither ids nor weights

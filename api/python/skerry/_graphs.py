@@ -257,7 +257,8 @@ def _from_rows(edges: Any, options: dict[str, Any], typed: bool) -> Table | NDAr
         columns = _listed_columns(edges)
     if not columns:
         return np.empty((0, 3 if "min_weight" in options else 2), np.int32)
-    sources, targets, *weights = columns
+    sources, targets = columns[:2]
+    weights = Table(columns[2:]).columns(StandIns())
     if typed and _is_key_list(sources) and _is_key_list(targets) and \
             (parts := len(sources[0])) == len(targets[0]):
         options.update(source_columns=list(range(parts)),
@@ -265,4 +266,4 @@ def _from_rows(edges: Any, options: dict[str, Any], typed: bool) -> Table | NDAr
         if weights:
             options["weight_column"] = 2 * parts
         return Table([*zip(*sources), *zip(*targets), *weights])
-    return Table(columns)
+    return Table([sources, targets, *weights])

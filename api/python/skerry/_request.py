@@ -73,8 +73,13 @@ class Request:
                                        and given.shape == self.image.shape)
 
     def _listed(self, given: Any, role: str) -> Any:
-        """One item for each place, where an item may be a pixel's coordinates or a key."""
+        """One item for each place, where an item may be a pixel's coordinates or a key.
+
+        A tuple of arrays has one for each axis, as np.nonzero gives them.
+        """
         places: Any
+        if self.image is not None and isinstance(given, tuple) and np.ndim(given) == 2:
+            given = np.transpose(given) if isinstance(given[0], np.ndarray) else list(given)
         if hasattr(given, "__array__") and np.ndim(given):
             places = np.asarray(given)
             places = places.tolist() if len(places) <= MOST_PLACES_IN_URL else places
@@ -90,7 +95,7 @@ class Request:
         # Only a search with one target, or an image, can take bare integers for coordinates.
         may_be_pixel = self.image is not None or role == "target" and "graph" not in self.options \
             and not is_on(self.options.get("separately"))
-        is_pixel = may_be_pixel and len(places) in (2, 3) and \
+        is_pixel = may_be_pixel and len(places) in (2, 3) and not isinstance(given, set) and \
             all(isinstance(item, (int, np.integer)) for item in places)
         return [places] if is_pixel else places
 

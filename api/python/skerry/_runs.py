@@ -25,6 +25,7 @@ MAX_RANK = 4
 
 # Values are received a band at a time, while the band before is painted.
 BAND_BYTES = 1 << 20
+SLAB_BYTES = 8 << 20
 # With more values than this, the pixels are sent from where they lie, which takes no memory.
 MOST_VALUE_BYTES_PER_PIXEL = 0.5
 
@@ -177,9 +178,13 @@ def can_pack(image: NDArray[Any]) -> bool:
             and 0 < image.size < 2**32)
 
 
+def _is_flat(image: NDArray[Any]) -> bool:
+    return bool(image.flags.c_contiguous and image.flags.aligned)
+
+
 def flattened(image: NDArray[Any]) -> NDArray[Any]:
     """The same pixels, aligned and in row-major order."""
-    if image.flags.c_contiguous and image.flags.aligned:
+    if _is_flat(image):
         return image
     if not can_pack(image):
         return image.copy("C")
@@ -187,7 +192,7 @@ def flattened(image: NDArray[Any]) -> NDArray[Any]:
     shape = (ctypes.c_size_t * MAX_RANK)(*(1,) * spare, *image.shape)
     strides = (ctypes.c_ssize_t * MAX_RANK)(*(0,) * spare, *image.strides)
     _native.library.runs_flatten(address(image), shape, strides, image.itemsize, address(pixels),
-                                 threads_for(pixels.nbytes))
+                                 _packing_threads(pixels))
     return pixels
 
 
@@ -202,12 +207,17 @@ def _packing_threads(pixels: NDArray[Any]) -> int:
 
 def pack_mask(image: NDArray[Any], batch: bool) -> Runs:
     """The pixels that are neither zero nor NaN."""
-    is_float = image.dtype.kind == "f"
-    pixels = flattened(image.astype(image.dtype.newbyteorder("="), copy=False) if is_float
-                       else image)
     mask = np.empty(_plane_size(image.shape), np.uint8)
-    _native.library.runs_pack_mask(address(pixels), pixels.size, pixels.itemsize, is_float,
-                                   address(mask), _packing_threads(pixels))
+    is_float, threads = image.dtype.kind == "f", _packing_threads(image)
+    dtype = image.dtype.newbyteorder("=") if is_float else image.dtype
+    per_line = image.size // len(image)
+    # What must be copied first is copied a slab at a time. Each has whole words of the mask.
+    lines = len(image) if _is_flat(image) and dtype == image.dtype else \
+        64 * -(-SLAB_BYTES // (64 * per_line * image.itemsize))
+    for line in range(0, len(image), lines):
+        slab = flattened(image[line:line + lines].astype(dtype, copy=False))
+        _native.library.runs_pack_mask(address(slab), slab.size, slab.itemsize, is_float,
+                                       address(mask[line * per_line // 8:]), threads)
     return Runs(image.shape, np.dtype(bool), _row(image.shape, batch), mask=mask)
 
 

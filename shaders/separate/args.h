@@ -7,7 +7,6 @@
 #define MAX_SEARCH_WORDS 32U
 #define SHORTEST_CHUNK 64U          // edges; a row's last chunk may have fewer
 #define SUBMISSION_CELLS 0x2000000U // chunks times words, for one submission to expand
-#define TRACE_GROUP_SIZE 64U
 
 // Starts as zeros.
 struct separate_state {

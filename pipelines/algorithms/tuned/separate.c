@@ -24,8 +24,6 @@ static const struct gpu_kernel expand_level = {.name = "expand_level",
                                                .shader = &shader_separate_expand};
 static const struct gpu_kernel settle_level = {.name = "settle_level",
                                                .shader = &shader_separate_settle};
-static const struct gpu_kernel trace_paths = {
-    .name = "trace_paths", .shader = &shader_separate_trace, .group_size = TRACE_GROUP_SIZE};
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -193,6 +191,10 @@ struct visits separate_visits(struct gpu_run *run, struct separate_searches *sea
 gpu_address separate_paths(struct gpu_run *run, const struct separate_searches *searches,
                            struct batch batch, uint32_t steps)
 {
+    // Most rows are short, and a software driver pays for idle invocations. A pixel needs 27.
+    const struct gpu_kernel trace_paths = {.name = "trace_paths",
+                                           .shader = &shader_separate_trace,
+                                           .group_size = gpu_run_info(run)->software ? 32 : 256};
     const struct separate_memory *memory = &searches->memory;
     struct trace_args args = {.lattice = searches->grid,
                               .seen = memory->seen,

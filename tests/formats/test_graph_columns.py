@@ -1,6 +1,7 @@
 """The columns format both ways, keys of several columns, and lists of ids beside a graph."""
 
 import csv
+import importlib
 import io
 import json
 import random
@@ -26,11 +27,15 @@ def key(*parts):
     return json.dumps(parts, separators=(",", ":"), ensure_ascii=False)
 
 
+def run_example(page):
+    """The variables that the page's Python leaves."""
+    text, scope = (ROOT / "docs" / page).read_text(encoding="utf-8"), {}
+    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], scope)
+    return scope
+
+
 def test_the_pages_example(skerry):
-    page = (ROOT / "docs" / "columns-format.md").read_text()
-    scope = {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], scope)
-    reply = skerry.label(scope["body"], output="columns").ok()
+    reply = skerry.label(run_example("columns-format.md")["body"], output="columns").ok()
     assert read_columns(reply.body) == {"vertices": [1, 2, 3, 7, 8], "labels": [0, 0, 0, 1, 1]}
 
 
@@ -139,7 +144,7 @@ def test_different_keys_stay_apart_and_come_back(skerry, write, seed):
     arrays = read_columns(reply.ok().body)
     keys = list(zip(arrays["key/vertices.0"], arrays["key/vertices.1"]))
     assert sorted(keys) == sorted(graph)
-    assert arrays["vertices"] == [key(*[1 if part == "1" else part for part in parts])
+    assert arrays["vertices"] == [key(*[int(part) if part in ["1", "11"] else part for part in parts])
                                   for parts in keys]
     check_components({**arrays, "num_vertices": len(keys)},
                      nx.relabel_nodes(at_least(graph, 0.5), dict(zip(keys, arrays["vertices"]))))
@@ -223,3 +228,12 @@ def test_a_bad_list_is_named(skerry, listed, options, status, words):
     parts = {"file": "1 2\n", "vertices": listed}
     detail = post_parts(skerry, "/label", parts, **options).problem(status)
     assert "`vertices`" in detail and words in detail
+
+
+def test_the_recipe_joins_each_record_to_its_cluster(skerry, monkeypatch):
+    importlib.import_module("client_package")
+    monkeypatch.setenv("SKERRY_URL", skerry.url)
+    monkeypatch.chdir(ROOT)
+    joined = run_example("recipes/records.md")["joined"]
+    assert joined.groupby("label")["city"].agg(list).tolist() == [
+        ["Lyon", "Lyon", "lyon"], ["Oslo", "OSLO"], ["Lyons"], ["Graz"]]

@@ -169,23 +169,24 @@ static enum verdict judge_row(const struct table_sample *sample, size_t at, cons
     if (!is_word(source) || !is_word(target))
         return EDGE;
     bool has_number = false;
+    unsigned end_names = 0;
     for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++) {
         if (i != ends[0] && i != ends[1] && is_word(row->fields[i].text) &&
             column_is_numeric(sample, at + 1, i))
             return HEADER;
         has_number |= is_number(row->fields[i].text);
+        end_names += (column_role(row->fields[i].text) & ANY_END) != 0;
     }
     if (has_number || span_starts_with(third, "{"))
         return EDGE;
-    bool usual_names = (column_role(source) & ANY_END) && (column_role(target) & ANY_END);
     if (column_is_numeric(sample, at + 1, ends[0]) || column_is_numeric(sample, at + 1, ends[1]))
-        return usual_names ? HEADER : LIKELY_HEADER;
+        return end_names > 1 ? HEADER : LIKELY_HEADER;
     for (size_t i = at + 1; i < sample->count; i++) // as in node1,node2 and then node2,node3
         if ((column_role(row_text(&sample->rows[i], ends[0])) |
              column_role(row_text(&sample->rows[i], ends[1]))) &
             ANY_END)
             return LIKELY_EDGE;
-    return usual_names ? LIKELY_HEADER : LIKELY_EDGE;
+    return end_names > 1 ? LIKELY_HEADER : LIKELY_EDGE;
 }
 
 static bool guess_header(struct decoding *decoding, const struct table_sample *sample, size_t at)

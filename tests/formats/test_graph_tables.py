@@ -226,6 +226,7 @@ def test_what_is_assumed_is_said(skerry, body, options, vertices, warning):
     (bytes(range(1, 200)), {}, 415, "format=raw"),
     (written(lambda out: nx.write_graphml(NUMBERED, out)), {}, 415, "GraphML"),
     (written(lambda out: nx.write_gml(NUMBERED, out)), {}, 415, "GML"),
+    ("1,0,1\n,\n1,0,1\n", {"input": "image"}, 400, "line 2"),
     ("1,0\n1\n", {"input": "image"}, 400, "line 2"),
     ("1,0\n1,x\n", {"input": "image"}, 400, '"x" at line 2'),
     ("0,1,2\n1,1,0\n", {"input": "image"}, 400, "header="),
@@ -241,6 +242,18 @@ def test_networkxs_tuples_stay_whole(skerry, delimiter, data):
     grid = nx.relabel_nodes(grid, {n: ((n, "a"), n // 2) if n % 2 else (n, 0) for n in grid})
     body = written(lambda out: nx.write_edgelist(grid, out, delimiter=delimiter, data=data))
     check_components(skerry.label(body).json(), nx.relabel_nodes(grid, str))
+
+
+def test_long_decimals_are_rounded_as_python_rounds_them(skerry):
+    pick = random.Random(3)
+    halfway = [f"{2**53 + 1}.0", f"{2**53 + 1}.001", f"{2**52}.5", f"{2**52 + 1}.5"]
+    digits = [str(pick.randrange(10**15, 2**64)) for _ in range(120)]
+    texts = halfway + [f"{text[:n % 17] or 0}.{text[n % 17:]}" for n, text in enumerate(digits)]
+    weights = np.array([float(text) for text in texts])
+    cuts = [*weights, *np.nextafter(weights, np.inf)]
+    body = "".join(f"{2 * n + 2},{2 * n + 3},{text}\n" for n, text in enumerate(texts))
+    reply = skerry.label(body, min_weight=tuple(map(float, cuts))).json()
+    assert reply["counts"] == [2 * len(texts) - np.sum(weights >= cut) for cut in cuts]
 
 
 def test_missing_weights_are_left_out_with_a_warning(skerry):
@@ -274,3 +287,9 @@ def test_grids_of_numbers(skerry, writer):
     body, options = GRIDS[writer]
     reply = skerry.label(body, input="image", threshold=0.5, **options).json()
     assert reply["labels"] == scipy.ndimage.label(PIXELS > 0.5)[0].tolist()
+
+
+def test_only_the_empty_rows_inside_a_grid_are_background(skerry):
+    reply = skerry.label(",\n1,1\n,\n\n,\n0,1\n,\n", input="image").json()
+    assert reply["labels"] == [[1, 1], [0, 0], [0, 0], [0, 2]]
+    assert "inside the grid" in reply["warnings"][0]

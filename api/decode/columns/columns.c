@@ -180,7 +180,10 @@ static bool read_piece(const void *context, struct piece *piece)
             uint64_t end = stretch.chunks[k]->first_row + stretch.chunks[k]->count;
             stretch.stop = end < stretch.stop ? end : stretch.stop;
         }
-        graph_builder_expect(piece->builder, piece->limit - piece->at);
+        // Later stretches may need no copy, so room grows with what has been copied.
+        uint64_t likely = stretch.stop - stretch.row + 4 * piece->builder->progress.rows;
+        uint64_t left = piece->limit - piece->at;
+        graph_builder_expect(piece->builder, likely < left ? likely : left);
         if (!add_stretch(&stretch))
             return false;
     }

@@ -8,6 +8,7 @@
 
 struct metis {
     struct graph_builder *builder; // NULL when the text is only being checked
+    const struct arena *arena;
     struct failure *failure;
     struct lines lines;
     uint64_t vertex_count, edge_count;
@@ -68,8 +69,8 @@ static bool tally(struct metis *metis, uint64_t vertex, uint64_t neighbour)
     uint64_t mark = pair * 0x9E3779B97F4A7C15U;
     mark ^= mark >> 29;
     metis->imbalance += vertex < neighbour ? mark : 0 - mark;
-    return neighbour != vertex && neighbour - 1 < metis->vertex_count &&
-           metis->entries / 2 <= metis->edge_count;
+    return (metis->entries % 65536 != 0 || arena_is_wanted(metis->arena)) && neighbour != vertex &&
+           neighbour - 1 < metis->vertex_count && metis->entries / 2 <= metis->edge_count;
 }
 
 static bool read_vertex(struct metis *metis, uint64_t vertex, struct span line)
@@ -126,10 +127,10 @@ static bool read_vertices(struct metis *metis)
     return metis->builder || done == metis->vertex_count || metis->entries > 0;
 }
 
-enum metis_likeness metis_likeness(struct span text)
+enum metis_likeness metis_likeness(const struct arena *arena, struct span text)
 {
     struct failure ignored = {0};
-    struct metis metis = {.failure = &ignored, .lines = {.rest = text}};
+    struct metis metis = {.arena = arena, .failure = &ignored, .lines = {.rest = text}};
     if (!read_header(&metis) || metis.vertex_count == 0 || !read_vertices(&metis) ||
         metis.imbalance != 0)
         return NOT_METIS;

@@ -182,6 +182,8 @@ static bool add_compressed(struct matrix *matrix, struct blocks blocks,
         int64_t stop = index_at(&starts, (size_t)major + 1);
         if (stop < at || (uint64_t)stop > length_of(indices))
             return malformed(matrix, "indptr", "falls, or runs past its indices");
+        if (major % 4096 == 0 && !arena_check_wanted(matrix->decoding->arena))
+            return false;
         for (; at < stop; at++)
             if (!add_block(matrix, blocks, major, index_at(indices, (size_t)at), (size_t)at))
                 return false;
@@ -221,6 +223,8 @@ static bool read_dia(struct matrix *matrix)
     for (size_t i = 0; i < length_of(&offsets); i++)
         for (size_t j = 0; j < matrix->weights.shape[1] && (int64_t)j < matrix->columns; j++) {
             int64_t row = (int64_t)j - index_at(&offsets, i);
+            if (j % 65536 == 0 && !arena_check_wanted(matrix->decoding->arena))
+                return false;
             if (row >= 0 && row < matrix->rows && weight_at(matrix, i, j, 0) != 0 &&
                 !add_entry(matrix, row, (int64_t)j, i, j, 0))
                 return false;

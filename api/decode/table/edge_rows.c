@@ -140,25 +140,30 @@ static bool add_row(struct row_reader *reader)
 
 // Most rows of most large tables are two plain integers and perhaps more numbers, with one
 // delimiter between each, and need none of the care that add_row takes.
-static bool add_plain_rows(struct table *table, struct graph_builder *builder, size_t width)
+static bool add_plain_rows(const struct edge_table *edges, struct table *table,
+                           struct graph_builder *builder)
 {
     const char *end = table->end;
     char delimiter = table->delimiter;
     while (table->at < table->limit && end - table->at >= 2 * INTEGER_LOOKAHEAD) {
         int64_t source = 0, target = 0;
+        struct number weight = {0};
         const char *at = take_plain_integer(table->at, &source);
         at = at && *at == delimiter ? take_plain_integer(at + 1, &target) : NULL;
-        for (size_t column = 2; at && column < width; column++) {
+        for (size_t column = 2; at && column < edges->width; column++) {
             const char *start = at + 1, *stop = start;
             while (stop < end && (is_digit(*stop) || *stop == '.' || *stop == '-' || *stop == 'e'))
                 stop++;
-            at = *at == delimiter && stop > start && stop < end ? stop : NULL;
+            struct span text = {start, (size_t)(stop - start)};
+            bool is_read = !builder->rules.weighs || column != edges->columns->weight ||
+                           (parse_decimal(text, &weight) && !could_be_thousands(text, '.'));
+            at = *at == delimiter && stop > start && stop < end && is_read ? stop : NULL;
         }
         if (!at || !is_line_end(*at))
             break;
         table->at = skip_line_end(at, end);
         builder->place = table->line++;
-        if (!graph_builder_add(builder, source, target, 0))
+        if (!graph_builder_add(builder, source, target, weight.real))
             return false;
     }
     return true;
@@ -176,9 +181,11 @@ static bool read_piece(const void *context, struct piece *piece)
     graph_builder_expect(builder,
                          estimate_lines((struct span){table->at, piece->limit - piece->at}));
     bool may_be_plain = edges->columns->sources[0] == 0 && edges->columns->targets[0] == 1 &&
-                        !builder->rules.weighs && graph_builder_takes_integers(builder);
+                        (!builder->rules.weighs ||
+                         (edges->columns->weight > 1 && edges->columns->weight < edges->width)) &&
+                        graph_builder_takes_integers(builder);
     bool done = true;
-    while (done && (done = !may_be_plain || add_plain_rows(table, builder, edges->width)) &&
+    while (done && (done = !may_be_plain || add_plain_rows(edges, table, builder)) &&
            table_read_row(table, &reader.row))
         done = add_row(&reader);
     arena_free(reader.arena, reader.unquoted.data);

@@ -6,12 +6,12 @@
 #include "api/decode/table/table_grid.h"
 #include "api/decode/text/text_formats.h"
 
-enum { LONGEST_LONE_COMMENT = 100 };
+enum { LONGEST_LONE_COMMENT = 100, LONGEST_PREAMBLE = 1 << 16 };
 
 // Whether a word of the comments starts with `start`.
 static bool mentions(struct span comments, const char *start)
 {
-    for (size_t i = 0; i < comments.size; i++)
+    for (size_t i = 0; i < comments.size && i < LONGEST_PREAMBLE; i++)
         if ((i == 0 || !isalpha((unsigned char)comments.text[i - 1])) &&
             span_starts_with((struct span){comments.text + i, comments.size - i}, start))
             return true;

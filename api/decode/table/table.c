@@ -117,8 +117,7 @@ static struct table_field read_other(struct table *table, const char *start)
     const char *end = table->end, *at = skip_tuple(start, end);
     char delimiter = table->delimiter;
     if (delimiter != ' ')
-        while (at < end && *at != delimiter && !is_line_end(*at))
-            at++;
+        at = find_stop(at, end, delimiter);
     else if (at < end && *at == '{' && table->column > 2) // networkx.write_edgelist's attributes
         at = line_end(at, end);
     else

@@ -53,15 +53,6 @@ static bool skip_headers(struct grid_reader *reader, const struct table_sample *
     return true;
 }
 
-// As spreadsheets write an empty row: delimiters alone.
-static bool row_is_empty(struct table table)
-{
-    while (table.in_row)
-        if (table_next_field(&table).text.size > 0)
-            return false;
-    return true;
-}
-
 // Some programs end every row with the delimiter.
 static bool last_field_is_always_empty(struct table table)
 {
@@ -95,39 +86,47 @@ static bool add_row(struct grid_reader *reader)
                        reader->grid.place, width, reader->width);
 }
 
-// Empty rows around the grid are margins, and those inside it are rows of missing values.
-static bool add_empty_rows(struct grid_reader *reader, uint64_t count)
+// Steps over rows of delimiters alone, as spreadsheets write an empty one. Says if another follows.
+static bool skip_empty_rows(struct table *table)
 {
-    if (reader->height == 0 || count == 0)
-        return true;
-    warnings_add(reader->grid.decoding->warnings,
-                 "Rows of empty fields inside the grid were read as background.");
-    for (; count > 0; count--, reader->height++)
-        for (size_t i = reader->has_index; i + reader->has_margin < reader->width; i++)
-            if (!number_grid_add(&reader->grid, (struct span){"", 0}))
+    while (table_start_row(table)) {
+        struct table row = *table;
+        while (table->in_row)
+            if (table_next_field(table).text.size > 0) {
+                *table = row;
+                return true;
+            }
+    }
+    return false;
+}
+
+// Empty rows around the grid are margins, and those inside it are rows of missing values.
+static bool add_rows(struct grid_reader *reader)
+{
+    struct table *table = &reader->table;
+    for (struct table next = *table; skip_empty_rows(&next); next = *table) {
+        while (reader->height > 0 && table_start_row(table) && table->at < next.at) {
+            warnings_add(reader->grid.decoding->warnings,
+                         "Rows of empty fields inside the grid were read as background.");
+            if (!add_row(reader))
                 return false;
+        }
+        *table = next;
+        if (!add_row(reader))
+            return false;
+    }
     return true;
 }
 
 bool read_grid(struct decoding *decoding, const struct table_sample *sample, struct input *input)
 {
     struct grid_reader reader = {.grid = {.decoding = decoding, .place_unit = "line"}};
-    struct table *table = &reader.table;
     decoding->options_used |= OPTION_BIT(OPTION_HEADER);
     if (!skip_headers(&reader, sample))
         return false;
-    reader.has_margin = last_field_is_always_empty(*table);
-    for (uint64_t empty_rows = 0; table_start_row(table);) {
-        if (row_is_empty(*table)) {
-            empty_rows++;
-            while (table->in_row)
-                table_next_field(table);
-            continue;
-        }
-        if (!add_empty_rows(&reader, empty_rows) || !add_row(&reader))
-            return false;
-        empty_rows = 0;
-    }
+    reader.has_margin = last_field_is_always_empty(reader.table);
+    if (!add_rows(&reader))
+        return false;
     uint32_t shape[] = {reader.height,
                         (uint32_t)(reader.width - reader.has_index - reader.has_margin)};
     if (reader.has_margin)
@@ -139,6 +138,6 @@ bool read_grid(struct decoding *decoding, const struct table_sample *sample, str
     if (shape[0] == 1)
         warnings_add_caused(decoding->warnings, CAUSE_LOST_LINE_ENDS,
                             "The grid was read as one row of pixels.");
-    return table_check_end(table, decoding->arena->failure) &&
+    return table_check_end(&reader.table, decoding->arena->failure) &&
            number_grid_finish(&reader.grid, 2, shape, input);
 }

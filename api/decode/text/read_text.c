@@ -23,6 +23,8 @@ static const struct {
 
 static void name_first_stray(struct failure *failure, struct span text)
 {
+    enum { MOST_SEARCHED = 16 << 20 };
+    text.size = text.size < MOST_SEARCHED ? text.size : MOST_SEARCHED;
     size_t first = text.size, which = 0;
     for (size_t i = 0; i < sizeof strays / sizeof *strays; i++) {
         const char *found = memmem(text.text, first, strays[i].bytes, strlen(strays[i].bytes));

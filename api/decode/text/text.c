@@ -1,5 +1,6 @@
 #include "api/decode/text/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -30,9 +31,7 @@ bool is_missing_value(struct span span)
 
 const char *line_end(const char *at, const char *end)
 {
-    while (at < end && !is_line_end(*at))
-        at++;
-    return at;
+    return find_stop(at, end, '\n');
 }
 
 size_t next_line_start(struct span text, size_t at)
@@ -114,10 +113,14 @@ bool next_count(struct span *line, uint64_t *count)
 // Adds digits to `value` and returns where they stop. `overflow` stays set once it is.
 static const char *take_digits(const char *at, const char *end, uint64_t *value, bool *overflow)
 {
+    uint64_t total = *value; // a local, since the text could alias the two
+    bool overflowed = *overflow;
     for (; at < end && is_digit(*at); at++) {
-        *overflow |= __builtin_mul_overflow(*value, 10U, value);
-        *overflow |= __builtin_add_overflow(*value, (unsigned)(*at - '0'), value);
+        overflowed |= __builtin_mul_overflow(total, 10U, &total);
+        overflowed |= __builtin_add_overflow(total, (unsigned)(*at - '0'), &total);
     }
+    *value = total;
+    *overflow = overflowed;
     return at;
 }
 
@@ -141,10 +144,45 @@ static bool parse_slowly(struct span text, double *value)
     return stop == copy + text.size;
 }
 
+enum { MOST_DECIMALS = 19 };
+
+// digits / 10^decimals, rounded once, as strtod would.
+static double shift_point(uint64_t digits, size_t decimals)
+{
+    static const uint64_t tens[MOST_DECIMALS + 1] = {1,
+                                                     10,
+                                                     100,
+                                                     1000,
+                                                     10000,
+                                                     100000,
+                                                     1000000,
+                                                     10000000,
+                                                     100000000,
+                                                     1000000000,
+                                                     10000000000,
+                                                     100000000000,
+                                                     1000000000000,
+                                                     10000000000000,
+                                                     100000000000000,
+                                                     1000000000000000,
+                                                     10000000000000000,
+                                                     100000000000000000,
+                                                     1000000000000000000,
+                                                     10000000000000000000U};
+    uint64_t divisor = tens[decimals];
+    if (digits >> DBL_MANT_DIG == 0)
+        return (double)digits / (double)divisor; // both are exact
+    // A quotient of 62 or 63 bits, whose lowest stands for any remainder.
+    int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
+    if (shift < 0)
+        shift = 0;
+    __uint128_t scaled = (__uint128_t)digits << shift;
+    uint64_t quotient = (uint64_t)(scaled / divisor);
+    return ldexp((double)(quotient | ((uint64_t)scaled != quotient * divisor)), -shift);
+}
+
 bool parse_decimal(struct span text, struct number *number)
 {
-    static const double tens[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     if (text.size == 0)
         return false;
     const char *start = text.text, *end = start + text.size;
@@ -155,9 +193,10 @@ bool parse_decimal(struct span text, struct number *number)
     *number = (struct number){.negative = negative};
     if (point == end && point > start && !overflow) {
         *number = (struct number){(double)digits, true, negative && digits > 0, digits};
-    } else if (point < end && *point == '.' && end - start > 1 && end - start <= 16 &&
-               take_digits(point + 1, end, &digits, &overflow) == end) {
-        number->real = (double)digits / tens[end - point - 1]; // both exact, so rounded once
+    } else if (point < end && *point == '.' && end - start > 1 &&
+               end - point - 1 <= MOST_DECIMALS &&
+               take_digits(point + 1, end, &digits, &overflow) == end && !overflow) {
+        number->real = shift_point(digits, (size_t)(end - point - 1));
     } else if (!parse_slowly((struct span){start, (size_t)(end - start)}, &number->real)) {
         return false;
     }
@@ -218,7 +257,8 @@ bool parse_weight(struct span text, double *weight)
     struct number number;
     if (text.size > 0 && text.text[0] == '{')
         text = weight_attribute(text);
-    bool is_decimal = parse_decimal(without_decimal_comma(text, buffer), &number);
+    bool is_decimal =
+        parse_decimal(text, &number) || parse_decimal(without_decimal_comma(text, buffer), &number);
     *weight = is_decimal ? number.real : NAN;
     return is_decimal || is_missing_value(text);
 }

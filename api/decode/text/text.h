@@ -60,6 +60,23 @@ bool span_is_any(struct span span, const char *const *words);
 // Nothing, or a word such as "NA" with which tools mark a missing number.
 bool is_missing_value(struct span span);
 
+// The first `mark` or line end, or else `end`.
+static inline const char *find_stop(const char *at, const char *end, char mark)
+{
+    typedef char bytes __attribute__((vector_size(16)));
+    for (bytes block; (size_t)(end - at) >= sizeof block; at += sizeof block) {
+        uint64_t found[2];
+        memcpy(&block, at, sizeof block);
+        block = (bytes)((block == mark) | (block == '\n') | (block == '\r'));
+        memcpy(found, &block, sizeof found);
+        if (found[0] | found[1])
+            return at + (found[0] ? __builtin_ctzll(found[0]) : 64 + __builtin_ctzll(found[1])) / 8;
+    }
+    while (at < end && *at != mark && !is_line_end(*at))
+        at++;
+    return at;
+}
+
 // The end of the line that `at` is in.
 const char *line_end(const char *at, const char *end);
 

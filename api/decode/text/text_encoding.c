@@ -1,4 +1,5 @@
 // Bytes to UTF-8.
+#include <errno.h>
 #include <iconv.h>
 #include <stdatomic.h>
 #include <unistr.h>
@@ -6,12 +7,20 @@
 #include "api/common/parallel.h"
 #include "api/decode/text/text.h"
 
-enum { CHECKED_AT_ONCE = 1 << 20 };
+enum { BLOCK = 1 << 20 };
 
 bool is_utf8(struct span text)
 {
-    const uint8_t *start = (const uint8_t *)text.text;
-    return !memchr(start, 0, text.size) && !u8_check(start, text.size);
+    enum { STEP = 64 }; // a constant lets the compiler use vectors
+    const uint8_t *at = (const uint8_t *)text.text, *end = at + text.size;
+    for (; end - at >= STEP; at += STEP) { // most text is ASCII, which this passes much faster
+        uint8_t marks = 0;
+        for (size_t i = 0; i < STEP; i++)
+            marks |= at[i] | (uint8_t)(at[i] - 1);
+        if (marks >= 0x80)
+            break;
+    }
+    return !memchr(at, 0, (size_t)(end - at)) && !u8_check(at, (size_t)(end - at));
 }
 
 struct utf8_check {
@@ -22,7 +31,7 @@ struct utf8_check {
 // A block ends before the character that its nominal end falls in.
 static size_t block_start(struct span text, size_t block)
 {
-    size_t at = block * CHECKED_AT_ONCE;
+    size_t at = block * BLOCK;
     if (at >= text.size)
         return text.size;
     for (int back = 0; back < 3 && at > 0 && (text.text[at] & 0xC0) == 0x80; back++)
@@ -72,7 +81,11 @@ static bool convert(struct arena *arena, struct bytes body, const char *encoding
         return failure_set(arena->failure, FAILURE_UNKNOWN_FORMAT,
                            "This host's C library cannot convert %s. Save the text as UTF-8.",
                            encoding);
-    iconv(converter, &in, &in_left, &out, &capacity);
+    for (bool more = true; more && arena_check_wanted(arena);) { // a block at a time
+        size_t room = capacity - (size_t)(out - copy), block = room < BLOCK ? room : BLOCK;
+        more = iconv(converter, &in, &in_left, &out, &block) == (size_t)-1 && errno == E2BIG &&
+               room > BLOCK;
+    }
     iconv_close(converter);
     size_t size = (size_t)(out - copy);
     if (in_left > 0 || memchr(copy, 0, size))
@@ -90,7 +103,7 @@ static bool decode_narrow(struct decoding *decoding, struct bytes body, enum fai
                           struct text *text)
 {
     struct utf8_check check = {text->span, false};
-    parallel_for(body.size / CHECKED_AT_ONCE + 1, check_block, &check);
+    parallel_for(body.size / BLOCK + 1, check_block, &check);
     if (!check.failed)
         return true;
     for (size_t i = 0; i < body.size; i++)

@@ -99,7 +99,7 @@ static const char *sniff(struct decoding *decoding, struct span text)
         return "edges";
     if (looks_like_dimacs(text))
         return "dimacs";
-    enum metis_likeness likeness = metis_likeness(text);
+    enum metis_likeness likeness = metis_likeness(decoding->arena, text);
     if (likeness == METIS_OR_EDGES) {
         failure_set(failure, FAILURE_AMBIGUOUS,
                     "The body is both a valid METIS file and a valid edge list. "

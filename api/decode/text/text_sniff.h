@@ -7,4 +7,4 @@ bool looks_like_dimacs(struct span text);
 
 // METIS has no signature, so this checks all of the text against the counts in its first line.
 enum metis_likeness { NOT_METIS, ONLY_METIS, METIS_OR_EDGES };
-enum metis_likeness metis_likeness(struct span text);
+enum metis_likeness metis_likeness(const struct arena *arena, struct span text);

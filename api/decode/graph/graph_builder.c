@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "api/decode/graph/review_ids.h"
+
 enum { SOURCE, TARGET };
 enum { ADDITIONS_BETWEEN_CHECKS = 1 << 15 };
 
@@ -157,6 +159,7 @@ static bool push_key(struct graph_builder *builder, struct id_list *list, const 
         }
         struct part_tally *tally = &builder->tallies[k];
         tally->integers += is_integer;
+        builder->null_word = builder->null_word ? builder->null_word : as_null_word(parts[k]);
         if (!is_integer && tally->others++ == 0)
             snprintf(tally->first_other, sizeof tally->first_other, "%.*s", SPAN_QUOTE(parts[k]));
         char *end = is_integer ? write_integer(out, id) : out;
@@ -306,6 +309,7 @@ bool graph_builder_absorb(struct graph_builder *builder, struct graph_builder *o
     builder->has_huge |= other->has_huge;
     builder->missing_ids += other->missing_ids;
     builder->partial_keys += other->partial_keys;
+    builder->null_word = builder->null_word ? builder->null_word : other->null_word;
     for (unsigned k = 0; k < builder->rules.parts; k++) {
         struct part_tally *tally = &builder->tallies[k], *more = &other->tallies[k];
         if (tally->others == 0)
@@ -354,6 +358,8 @@ static void warn_of_keys(const struct graph_builder *builder)
         warnings_add(decoding->warnings,
                      "Keys that lack one of their parts are no vertices: %" PRIu64 " in all.",
                      builder->partial_keys);
+    if (builder->null_word)
+        warn_of_null_word(decoding->warnings, builder->null_word);
     for (unsigned k = 0; k < builder->rules.parts && !decoding->options->string_ids; k++) {
         const struct part_tally *tally = &builder->tallies[k];
         // One side of a bipartite graph may well have integers, and the other text.

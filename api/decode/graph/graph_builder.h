@@ -43,6 +43,7 @@ struct graph_builder {
     uint32_t found_text;         // a bit for each part that turned out to be no integer
     bool has_negative, has_huge; // an id below 0; an id of 2^63 or more
     uint64_t missing_ids, partial_keys;
+    const char *null_word; // the first among the keys' parts
     struct part_tally tallies[MAX_KEY_PARTS];
     uint32_t additions;
 };

@@ -1,8 +1,5 @@
 #include "api/decode/graph/review_ids.h"
 
-#include "api/common/keys.h"
-#include "api/decode/text/text.h"
-
 enum { MOST_SAMPLED = 1024 };
 
 static struct span id_at(const struct vertex_ids *ids, uint32_t i)
@@ -10,27 +7,25 @@ static struct span id_at(const struct vertex_ids *ids, uint32_t i)
     return (struct span){ids->text + ids->offsets[i], ids->offsets[i + 1] - ids->offsets[i]};
 }
 
-// As an id, or as a part of a key.
-static bool has_word(const struct vertex_ids *ids, const char *word)
+static const char *const null_words[] = {"NA",  "NULL", "NaN",  "null", "nan",
+                                         "N/A", "#N/A", "None", "<NA>", "\\N"};
+enum { NULL_WORD_COUNT = sizeof null_words / sizeof *null_words, LONGEST_NULL_WORD = 4 };
+
+const char *as_null_word(struct span id)
 {
-    uint32_t position = 0;
-    char quoted[16];
-    if (ids->key_parts == 0)
-        return ids_find(ids, word, strlen(word), &position);
-    char *end = keys_write_string(quoted, word, strlen(word));
-    return memmem(ids->text, ids->offsets[ids->count], quoted, (size_t)(end - quoted));
+    for (size_t i = 0; id.size <= LONGEST_NULL_WORD && i < NULL_WORD_COUNT; i++)
+        if (id.text[0] == null_words[i][0] &&
+            span_equals(id, (struct span){null_words[i], strlen(null_words[i])}))
+            return null_words[i];
+    return NULL;
 }
 
-static void warn_of_null_words(struct decoding *decoding, const struct vertex_ids *ids)
+void warn_of_null_word(struct warnings *warnings, const char *word)
 {
-    static const char *const words[] = {"NA",  "NULL", "NaN",  "null", "nan",
-                                        "N/A", "#N/A", "None", "<NA>", "\\N"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (has_word(ids, words[i]))
-            warnings_add(decoding->warnings,
-                         "%s was read as an ordinary id, so it joins every row that has it. "
-                         "Leave an id empty or null where it is missing.",
-                         words[i]);
+    warnings_add(warnings,
+                 "%s was read as an ordinary id, so it joins every row that has it. "
+                 "Leave an id empty or null where it is missing.",
+                 word);
 }
 
 // A stray footer or a spreadsheet's number format should not turn ids into strings unnoticed.
@@ -58,7 +53,10 @@ void decode_review_ids(struct decoding *decoding, const struct vertex_ids *ids)
 {
     if (ids->kind != IDS_STRING || ids->count == 0)
         return;
-    warn_of_null_words(decoding, ids);
+    uint32_t position = 0;
+    for (size_t i = 0; i < NULL_WORD_COUNT; i++)
+        if (ids_find(ids, null_words[i], strlen(null_words[i]), &position))
+            warn_of_null_word(decoding->warnings, null_words[i]);
     if (!decoding->options->string_ids)
         warn_if_mostly_numbers(decoding, ids);
 }

@@ -144,7 +144,7 @@ def test_different_keys_stay_apart_and_come_back(skerry, write, seed):
     arrays = read_columns(reply.ok().body)
     keys = list(zip(arrays["key/vertices.0"], arrays["key/vertices.1"]))
     assert sorted(keys) == sorted(graph)
-    assert arrays["vertices"] == [key(*[int(part) if part in ["1", "11"] else part for part in parts])
+    assert arrays["vertices"] == [key(*[{"1": 1, "11": 11}.get(part, part) for part in parts])
                                   for parts in keys]
     check_components({**arrays, "num_vertices": len(keys)},
                      nx.relabel_nodes(at_least(graph, 0.5), dict(zip(keys, arrays["vertices"]))))

@@ -57,10 +57,9 @@ static bool add_table_rows(struct graph_builder *builder, void *context)
         builder->place = row.line;
         if (row.used > list->columns.sources[parts - 1] + 1)
             return refuse_width(builder, row.used);
-        if (!row_unquote(&row, arena, list->scratches))
-            return false;
         for (unsigned k = 0; k < parts; k++)
-            id[k] = row_text(&row, list->columns.sources[k]);
+            if (!row_id(&row, list->columns.sources[k], arena, &list->scratches[k], &id[k]))
+                return false;
         if (!graph_builder_add_vertex(builder, id))
             return false;
     }

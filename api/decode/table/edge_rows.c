@@ -26,7 +26,7 @@ struct row_reader {
     struct arena *arena;
     struct table table;
     struct table_row row;
-    struct scratch unquoted;
+    struct scratch sources[MAX_KEY_PARTS], targets[MAX_KEY_PARTS];
 };
 
 static void note(const struct row_reader *reader, enum oddity oddity)
@@ -49,9 +49,8 @@ static bool read_weight(struct row_reader *reader, double *weight)
     struct span text = row_text(&reader->row, edges->columns->weight);
     if (!parse_weight(text, weight) && !graph_builder_forgoes_weights(reader->piece->builder))
         return failure_set(reader->arena->failure, FAILURE_MALFORMED,
-                           "The weight \"%.*s\" on line %" PRIu64
-                           ", in column %s, is not a number. "
-                           "If another column has the weights, give weight_column=.",
+                           "The weight \"%.*s\" on line %" PRIu64 ", in column %s, is not a "
+                           "number. If another column has the weights, give weight_column=.",
                            SPAN_QUOTE(text), reader->row.line,
                            column_label(edges->header, edges->columns->weight).text);
     reader->piece->counts[DECIMAL_COMMAS] +=
@@ -80,8 +79,7 @@ static bool check_width(const struct row_reader *reader)
     if (!edges->numeric_ids &&
         (too_wide || (has_attributes && !edges->header->named && row->count > 3)))
         return failure_set(reader->arena->failure, FAILURE_MALFORMED,
-                           "The row on line %" PRIu64
-                           " has %zu fields, where %zu are expected. Put "
+                           "The row on line %" PRIu64 " has %zu fields, not %zu. Put "
                            "quotes around a value that has the delimiter in it.",
                            row->line, row->used, edges->width);
     if (row->used > edges->width || row->count < edges->width)
@@ -93,12 +91,11 @@ static bool check_width(const struct row_reader *reader)
 static bool repeats_header(const struct edge_table *edges, struct span source, struct span target)
 {
     const struct table_row *names = &edges->header->names;
-    if (!edges->header->is_row || !span_equals(target, row_text(names, edges->columns->targets[0])))
-        return false;
-    if (span_starts_with(source, "\xEF\xBB\xBF"))
+    if (source.size > 3 && memcmp(source.text, "\xEF\xBB\xBF", 3) == 0)
         source = (struct span){source.text + 3, source.size - 3};
-    return source.size > 0 && target.size > 0 && !is_digit(source.text[0]) &&
-           span_equals(source, row_text(names, edges->columns->sources[0]));
+    return edges->header->is_row && source.size > 0 && target.size > 0 && !is_digit(*source.text) &&
+           span_equals(source, row_text(names, edges->columns->sources[0])) &&
+           span_equals(target, row_text(names, edges->columns->targets[0]));
 }
 
 // A spreadsheet's closing row, such as "Total,,12.5".
@@ -117,16 +114,16 @@ static bool add_row(struct row_reader *reader)
 {
     const struct edge_table *edges = reader->edges;
     struct graph_builder *builder = reader->piece->builder;
+    const struct table_row *row = &reader->row;
+    const struct edge_columns *columns = edges->columns;
     struct span source[MAX_KEY_PARTS], target[MAX_KEY_PARTS];
     double weight = 0;
-    if ((reader->row.count != edges->width && !check_width(reader)) ||
-        !row_unquote(&reader->row, reader->arena, &reader->unquoted))
+    if (row->count != edges->width && !check_width(reader))
         return false;
-    unsigned k = 0;
-    do {
-        source[k] = row_text(&reader->row, edges->columns->sources[k]);
-        target[k] = row_text(&reader->row, edges->columns->targets[k]);
-    } while (++k < builder->rules.parts);
+    for (unsigned k = 0; k == 0 || k < builder->rules.parts; k++)
+        if (!row_id(row, columns->sources[k], reader->arena, &reader->sources[k], &source[k]) ||
+            !row_id(row, columns->targets[k], reader->arena, &reader->targets[k], &target[k]))
+            return false;
     bool is_repeat = repeats_header(edges, source[0], target[0]);
     if (is_repeat || is_last_total(&reader->table, source[0], target[0])) {
         note(reader, is_repeat ? REPEATED_HEADER : TOTAL);
@@ -188,7 +185,6 @@ static bool read_piece(const void *context, struct piece *piece)
     while (done && (done = !may_be_plain || add_plain_rows(edges, table, builder)) &&
            table_read_row(table, &reader.row))
         done = add_row(&reader);
-    arena_free(reader.arena, reader.unquoted.data);
     reader.row.line = table->doubtful;
     note(&reader, DOUBTFUL_COMMENT);
     piece->at = (size_t)(table->at - edges->start.at);
@@ -257,14 +253,10 @@ bool add_edge_rows(struct graph_builder *builder, const struct table_sample *sam
                    const struct table_header *header, const struct edge_columns *columns)
 {
     size_t width = header->is_row ? header->names.count : sample->width;
-    struct edge_table edges = {
-        sample,
-        header,
-        columns,
-        table_from_row(sample, header->first_row),
-        width > 2 ? width : 2,
-        .numeric_ids = column_is_numeric(sample, header->first_row, columns->sources[0]) &&
-                       column_is_numeric(sample, header->first_row, columns->targets[0])};
+    struct edge_table edges = {sample, header, columns, .width = width > 2 ? width : 2};
+    edges.start = table_from_row(sample, header->first_row);
+    edges.numeric_ids = column_is_numeric(sample, header->first_row, columns->sources[0]) &&
+                        column_is_numeric(sample, header->first_row, columns->targets[0]);
     edges.start.doubtful_is_row =
         header->is_row && sample->table.delimiter != ' ' && !edges.numeric_ids;
     if (!graph_builder_read(builder, add_rows, &edges))

@@ -146,45 +146,32 @@ struct table_field table_next_field(struct table *table)
 bool table_read_row(struct table *table, struct table_row *row)
 {
     while (table_start_row(table)) {
-        size_t count = 0, used = 0;
+        row->count = row->used = 0;
         row->line = table->line;
         row->start = table->at;
-        row->has_doubled_quotes = false;
         while (table->in_row) {
             struct table_field field = table_next_field(table);
-            row->has_doubled_quotes |= field.has_doubled_quotes;
-            if (count < MAX_COLUMNS)
-                row->fields[count] = field;
-            count++;
-            used = field.text.size > 0 ? count : used;
+            if (row->count++ < MAX_COLUMNS)
+                row->fields[row->count - 1] = field;
+            row->used = field.text.size > 0 ? row->count : row->used;
         }
-        row->count = count;
-        row->used = used;
-        if (used > 0)
+        if (row->used > 0)
             return !table->unended;
     }
     return false;
 }
 
-bool row_unquote(struct table_row *row, struct arena *arena, struct scratch *scratch)
+bool row_id(const struct table_row *row, size_t column, struct arena *arena,
+            struct scratch *scratch, struct span *id)
 {
-    size_t count = !row->has_doubled_quotes   ? 0
-                   : row->count < MAX_COLUMNS ? row->count
-                                              : MAX_COLUMNS;
-    size_t size = 0;
-    for (size_t i = 0; i < count; i++)
-        size += row->fields[i].text.size;
-    if (size > 0 && !scratch_reserve(arena, scratch, size))
+    struct span text = *id = row_text(row, column);
+    if (text.size == 0 || !row->fields[column].has_doubled_quotes)
+        return true;
+    if (!scratch_reserve(arena, scratch, text.size))
         return false;
-    char *out = scratch->data;
-    for (struct table_field *field = row->fields; field < row->fields + count; field++) {
-        struct span text = field->text;
-        char *start = out;
-        for (size_t i = 0; i < text.size;
-             i += 1U + (field->has_doubled_quotes && text.text[i] == '"'))
-            *out++ = text.text[i];
-        *field = (struct table_field){{start, (size_t)(out - start)}, false};
-    }
+    *id = (struct span){scratch->data, 0};
+    for (size_t i = 0; i < text.size; i += 1U + (text.text[i] == '"'))
+        scratch->data[id->size++] = text.text[i];
     return true;
 }
 

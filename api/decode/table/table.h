@@ -37,7 +37,6 @@ struct table_row {
     const char *start;
     size_t count; // of fields
     size_t used;  // up to the last that is not empty
-    bool has_doubled_quotes;
     struct table_field fields[MAX_COLUMNS];
 };
 
@@ -48,15 +47,16 @@ struct table_field table_next_field(struct table *table);
 // Reads the next row that has anything in it.
 bool table_read_row(struct table *table, struct table_row *row);
 
-// Rewrites the fields that have doubled quotes, in `scratch`. On false, arena->failure says why.
-bool row_unquote(struct table_row *row, struct arena *arena, struct scratch *scratch);
-
 // Empty for a column that the row does not reach.
 static inline struct span row_text(const struct table_row *row, size_t column)
 {
     return column < row->count && column < MAX_COLUMNS ? row->fields[column].text
                                                        : (struct span){"", 0};
 }
+
+// The same with doubled quotes made single, in `scratch`. On false, arena->failure says why.
+bool row_id(const struct table_row *row, size_t column, struct arena *arena,
+            struct scratch *scratch, struct span *id);
 
 // Reports `unended`, if it is set.
 bool table_check_end(const struct table *table, struct failure *failure);

@@ -90,36 +90,35 @@ static bool doubt_unnamed_ends(const struct picker *picker, const struct choice 
     // Three words or more may be a sentence, or names that have spaces in them.
     return !spaced || sample->width < 3 || weighted || column_is_numeric(sample, first_row, 1) ||
            option_given(picker->decoding->options, OPTION_FORMAT) ||
-           failure_set(
-               picker->decoding->arena->failure, FAILURE_AMBIGUOUS,
-               "The body is lines of words, in no known format. If it is an edge table, say which "
-               "words are the ends, as in columns=0,1, and put quotes around ids that have "
-               "spaces.");
+           failure_set(picker->decoding->arena->failure, FAILURE_AMBIGUOUS,
+                       "The body is lines of words. If it is an edge table, say which are the "
+                       "ends, as in columns=0,1, and put quotes around ids that have spaces.");
 }
 
 static bool guess_ends(struct picker *picker, size_t *source, size_t *target)
 {
     const struct table_header *header = picker->header;
-    struct choice sources = columns_with(picker, COLUMN_SOURCE),
-                  targets = columns_with(picker, COLUMN_TARGET);
-    struct choice choice = columns_with(picker, ANY_END),
-                  others = columns_with(picker, COLUMN_OTHER);
-    bool by_name = choice.count == 2, doubt = false;
-    if (!by_name)
-        choice = columns_with(picker, ANY_END | COLUMN_OTHER);
+    struct choice sources = columns_with(picker, COLUMN_SOURCE);
+    struct choice targets = columns_with(picker, COLUMN_TARGET);
+    struct choice choice = columns_with(picker, ANY_END | COLUMN_OTHER);
+    struct choice ids = columns_with(picker, ANY_END);
+    bool doubt = false;
     if (choice.count < 2)
         choice = columns_with(picker, ~(unsigned)COLUMN_INDEX);
-    if (sources.count > 0 && targets.count > 0)
+    if (sources.count > 0 && targets.count > 0) {
         choice = (struct choice){2, {sources.columns[0], targets.columns[0]}};
-    else if (choice.count < 2)
+    } else if (choice.count < 2) {
         choice = (struct choice){2, {0, 1}};
-    else if (header->named) // a bare "id" may well number the rows
-        doubt = choice.count > 2 || (by_name && others.count > 0 &&
-                                     (others.columns[0] < choice.columns[1] ||
-                                      span_is(row_text(&header->names, choice.columns[0]), "id") ||
-                                      span_is(row_text(&header->names, choice.columns[1]), "id")));
-    else if (!doubt_unnamed_ends(picker, &choice, &doubt))
+    } else if (ids.count == 2) { // sure if they come first, and neither is a row's bare "id"
+        doubt = choice.count > 2 && (ids.columns[1] != choice.columns[1] ||
+                                     span_is(row_text(&header->names, ids.columns[0]), "id") ||
+                                     span_is(row_text(&header->names, ids.columns[1]), "id"));
+        choice = ids;
+    } else if (header->named) {
+        doubt = choice.count > 2;
+    } else if (!doubt_unnamed_ends(picker, &choice, &doubt)) {
         return false;
+    }
     *source = choice.columns[0];
     *target = choice.columns[1];
     picker->roles[*source] = picker->roles[*target] = 0;
@@ -152,10 +151,8 @@ static bool guess_weight(struct picker *picker, struct graph_builder *builder, s
         picker->sample->count == header->first_row)
         return true;
     if (choice.count == 0)
-        return failure_set(
-            failure, FAILURE_INAPPLICABLE,
-            "min_weight needs a weight for each edge, and the table has no column of "
-            "them. If it has, name it with weight_column=.");
+        return failure_set(failure, FAILURE_INAPPLICABLE,
+                           "min_weight needs a column of weights. Name it with weight_column=.");
     if (choice.count > 1 && header->named)
         return failure_set(failure, FAILURE_AMBIGUOUS,
                            "min_weight could apply to each of the columns %s. Name the one that is "

@@ -3,13 +3,8 @@
 #include "api/decode/table/table.h"
 
 // Where two suit equally, the earlier wins: it is the rarer inside an id.
-static const struct {
-    char character;
-    const char *name;
-} delimiters[] = {
-    {'\t', "tabs"}, {';', "semicolons"}, {',', "commas"}, {'|', "bars"}, {' ', "spaces"}};
-
-enum { DELIMITER_COUNT = sizeof delimiters / sizeof *delimiters };
+static const char delimiters[] = {'\t', ';', ',', '|', ' '};
+enum { DELIMITER_COUNT = sizeof delimiters };
 
 static void split_rows(struct table_sample *sample, char delimiter)
 {
@@ -85,18 +80,18 @@ struct table_sample *sample_table(struct decoding *decoding, struct span text, u
 
     size_t scores[DELIMITER_COUNT], best = 0;
     for (size_t i = 0; i < DELIMITER_COUNT; i++) {
-        split_rows(sample, delimiters[i].character);
+        split_rows(sample, delimiters[i]);
         scores[i] = score_rows(sample);
         best = scores[i] > scores[best] ? i : best;
     }
-    split_rows(sample, delimiters[scores[best] > 0 ? best : DELIMITER_COUNT - 1].character);
+    split_rows(sample, delimiters[scores[best] > 0 ? best : DELIMITER_COUNT - 1]);
     // Ids have spaces far more often than they have tabs, so only the rest are rivals.
     for (size_t i = best + 1; best > 0 && i < DELIMITER_COUNT - 1; i++)
         if (scores[i] == scores[best])
             warnings_add(decoding->warnings,
-                         "The table was split at %s, though %s would fit too. "
-                         "A first line \"sep=%c\" picks those.",
-                         delimiters[best].name, delimiters[i].name, delimiters[i].character);
+                         "The table was split at '%c', though '%c' would fit too. "
+                         "A first line \"sep=%c\" picks that.",
+                         delimiters[best], delimiters[i], delimiters[i]);
     // Names have spaces and commas in them, and a list of them needs no delimiter.
     if (list_parts == 1 && sample->count > 0 &&
         (sample->rows[0].count == 1 ||

@@ -65,8 +65,12 @@ static void wait_for_call(struct worker *worker)
     int64_t until = nanoseconds() + SPIN_NANOSECONDS;
     for (unsigned spins = 1; !worker->called; spins++) {
         relax();
-        if (spins % SPINS_PER_LOOK || nanoseconds() < until)
+        if (spins % SPINS_PER_LOOK)
             continue;
+        if (nanoseconds() < until) {
+            sched_yield(); // to the daemon, say, if cores are short
+            continue;
+        }
         pthread_mutex_lock(&worker->lock);
         worker->awake = false;
         while (!worker->called)

@@ -15,6 +15,7 @@ from typing import Any, Iterator
 from ._client import Client
 from ._errors import Unreachable
 from ._options import as_text
+from ._transport import Incoming, Transport
 
 START_SECONDS, STOP_SECONDS = 120.0, 10.0
 
@@ -28,16 +29,25 @@ wait $daemon; kill $watcher 2>/dev/null; rm -rf "$folder"
 """
 
 
-def _wait_until_listening(keeper: subprocess.Popen[bytes], log: Any) -> None:
+def _answers(keeper: subprocess.Popen[bytes], url: str) -> bool:
     deadline = time.monotonic() + START_SECONDS
-    while True:
-        ended = keeper.poll() is not None
-        said = os.pread(log.fileno(), 1 << 16, 0).decode(errors="replace")
-        if "listening on" in said and not ended:
-            return
-        if ended or time.monotonic() > deadline:
-            raise Unreachable(f"the daemon did not start:\n{said.strip()}")
+    probe = Transport(url, None, START_SECONDS, retries=0, compress=False)
+    while keeper.poll() is None and time.monotonic() < deadline:
+        with contextlib.suppress(Unreachable):
+            probe.request("GET", "/readyz", Incoming.rest)
+            return True
         time.sleep(0.005)
+    return False
+
+
+def _stop(keeper: subprocess.Popen[bytes]) -> None:
+    assert keeper.stdin is not None
+    with contextlib.suppress(BrokenPipeError):
+        keeper.stdin.write(b"\n")  # closing is not enough while a forked child has the pipe too
+    try:
+        keeper.wait(STOP_SECONDS)
+    except subprocess.TimeoutExpired:
+        os.killpg(keeper.pid, signal.SIGKILL)
 
 
 @contextlib.contextmanager
@@ -56,24 +66,18 @@ def local(program: str | os.PathLike[str] | None = None, **flags: Any) -> Iterat
     url = f"unix:{Path(folder, 'socket')}"
     command = [found, f"--listen={url}", *(f"--{name.replace('_', '-')}={as_text(value)}"
                                            for name, value in flags.items())]
+    environment = {name: value for name, value in os.environ.items()
+                   if not name.startswith("SKERRY_TOKEN")}  # the folder's permissions do that job
     # Its own session keeps Ctrl-C, which is meant for a call, from stopping the daemon.
     with tempfile.TemporaryFile() as log, subprocess.Popen(
             ["/bin/sh", "-c", KEEPER, "skerry", folder, *command], stdin=subprocess.PIPE,
-            stdout=log, stderr=log, bufsize=0, start_new_session=True) as keeper:
+            stdout=log, stderr=log, bufsize=0, env=environment, start_new_session=True) as keeper:
         try:
-            _wait_until_listening(keeper, log)
+            if not _answers(keeper, url):
+                said = os.pread(log.fileno(), 1 << 16, 0).decode(errors="replace")
+                raise Unreachable(f"the daemon did not start:\n{said.strip()}")
             with Client(url, flags.get("token")) as client:
                 yield client
         finally:
             _stop(keeper)
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def _stop(keeper: subprocess.Popen[bytes]) -> None:
-    assert keeper.stdin is not None
-    with contextlib.suppress(BrokenPipeError):
-        keeper.stdin.write(b"\n")  # closing is not enough while a forked child has the pipe too
-    try:
-        keeper.wait(STOP_SECONDS)
-    except subprocess.TimeoutExpired:
-        os.killpg(keeper.pid, signal.SIGKILL)

@@ -8,9 +8,16 @@ export function element(tag, ...children) {
   return made;
 }
 
-export const tableRow = (tag, cells) => element("tr", ...cells.map((cell) => element(tag, cell)));
+export const button = (text, onclick) =>
+  Object.assign(element("button", text), { type: "button", onclick });
+
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 export const whole = (number) => number.toLocaleString("en");
+
+// Integers stay exact.
+export const figure = (number) => typeof number === "bigint" || Number.isInteger(number)
+  ? whole(number) : number.toLocaleString("en", { maximumSignificantDigits: 5 });
 
 export const counted = (number, one, many = one + "s") =>
   `${whole(number)} ${number === 1 ? one : many}`;

@@ -1,166 +1,208 @@
-// The page's state: one file, the options in the forms, and at most one question in flight.
+// The page's state: one file, the forms, and at most one question in flight. Every change ends in
+// `update`, which asks again for whatever no longer matches the forms.
 
-import { byId, counted, element } from "./elements.js";
-import { markPath, markPoints, pixelAt, showComponents, showImage } from "./picture.js";
+import { readAnswer, readInput } from "./answers.js";
+import { onSelect, select, showComponents } from "./components.js";
+import { clearDownloads, showDownloads } from "./downloads.js";
+import { button, byId, counted } from "./elements.js";
+import { MOST_DISCS, graphScene } from "./graph_scene.js";
+import { imageScene } from "./image_scene.js";
+import { hasOption, optionsForm, question, readingQuestion } from "./options.js";
 import { prepareRace } from "./race.js";
-import { ask, curlCommand, get, hasToken, setToken, withOptions } from "./requests.js";
+import { showCommand, showError, showHint, showNoReply, showProgress, showReply, suggestThreshold } from "./report.js";
+import { Refusal, address, ask, get, setToken, withFields, withOptions } from "./requests.js";
 import { samples } from "./samples.js";
-import { clearStats, showStats, showTiming } from "./tables.js";
+import { canvas, onPick, redraw, reveal, showScene } from "./stage.js";
 
-const optionsForm = byId("options"), routeForm = byId("route");
-const { source, target } = routeForm.elements;
-const LABEL_ONLY = ["mode", "delta", "periodic", "batch", "min_size", "largest", "label_dtype"];
-const BFS_ONLY = ["max_depth"];
-const MOST_STATS = 50000; // beyond this, only the largest are fetched
+const routeForm = byId("route"), { source, target } = routeForm.elements;
 
 let file = null;
-let shape = null; // of the image, once the daemon has read it
+let input = null, answer = null; // each with the `address` that it answers
+let scene = null;
 let pending = null;
+const marks = { layer: "answer", selected: -1, ends: [], search: null };
 
-function question(route) {
-  const { others, ...fields } = Object.fromEntries(new FormData(optionsForm));
-  if (fields.connectivity) fields.connectivity = shape?.length === 3 ? 26 : 8;
-  const foreign = route === "label" ? BFS_ONLY : LABEL_ONLY;
-  const options = [...Object.entries(fields).filter(([, value]) => value !== ""),
-                   ...new URLSearchParams(others.trim())];
-  return { route, file, options: options.filter(([name]) => !foreign.includes(name)) };
+function showLayer(layer) {
+  marks.layer = layer;
+  for (const choice of byId("layers").children) choice.ariaPressed = choice.value === layer;
+  redraw();
 }
 
-function showReply(reply, headline, hint) {
-  const size = reply.shape?.join(" × ") ??
-    `${counted(reply.num_vertices, "vertex", "vertices")}, ${counted(reply.num_edges, "edge")}`;
-  byId("headline").textContent = headline;
-  byId("subject").textContent = `${file.name} · ${size} · ${reply.algorithm}`;
-  byId("hint").textContent = hint;
-  byId("warnings").replaceChildren(...(reply.warnings ?? []).map((text) => element("li", text)));
-  showTiming(reply.timing_ms);
-  byId("stage").hidden = byId("timing").hidden = false;
+function setAnswer(next) {
+  answer = next;
+  Object.assign(marks, { selected: -1, search: null });
+  scene = input?.planes ? imageScene(input, answer, marks)
+    : input?.kind === "graph" && answer?.reply.count ? graphScene(answer, marks) : null;
+  showScene(scene);
+  showComponents(answer);
+  clearDownloads();
 }
 
-function askShowingCommand(asked, signal, saveAs) {
-  byId("curl").textContent = curlCommand(asked, saveAs);
-  return ask(asked, signal);
+function setInput(next) {
+  input = next;
+  marks.ends = [];
+  document.body.dataset.input = input?.kind ?? "";
+  byId("layers").hidden = !input?.planes;
+  routeForm.hidden = Boolean(input?.batch);
+  source.placeholder = target.placeholder = input?.shape ? ["z", "y", "x"].slice(-input.shape.length) : "id";
+  setAnswer(null);
 }
 
-async function label(signal) {
-  const asked = question("label");
-  clearStats();
-  // Only the daemon can tell an image from a graph, and how long the table would be.
-  const outline = await askShowingCommand(withOptions(asked, { fields: "none" }), signal);
-  shape = outline.shape ?? null;
-  const input = document.body.dataset.input = shape ? "image" : "graph";
-  source.placeholder = target.placeholder = shape ? ["z", "y", "x"].slice(-shape.length) : "id";
-  byId("stage").classList.toggle("pickable", shape?.length === 2);
+function setPicking(picking) {
+  byId("pick").ariaPressed = picking;
+  canvas.classList.toggle("picking", picking);
+}
 
-  const complete = outline.count <= MOST_STATS || asked.options.some(([name]) => name === "largest");
-  const forStats = withOptions(asked, { fields: "stats", ...(complete ? {} : { largest: 1000 }) });
-  const headline = counted(outline.count, "component");
-  if (shape) {
-    const reply = await askShowingCommand(withOptions(asked, { output: "png" }), signal, "labels.png");
-    await showImage(reply.blob, signal);
-    showReply(reply, headline, shape.length === 2 ? "Click two points for the path between them." : "");
-    showStats((await ask(forStats, signal)).stats, outline.count, complete);
-  } else {
-    const reply = await askShowingCommand(forStats, signal);
-    const drawn = showComponents([...reply.stats.size].sort((a, b) => b - a));
-    const which = drawn < outline.count ? `each of the ${drawn} largest components` : "each component";
-    showReply(reply, headline, `A disc for ${which}, sized by its vertices.`);
-    showStats(reply.stats, outline.count, complete);
+function hintFor({ reply: { count } }) {
+  if (input.kind === "graph")
+    return count ? `A disc for ${count > MOST_DISCS ? `each of the ${MOST_DISCS} largest components` : "each component"}. ` +
+                   "Click one for its members, or zoom in for their names." : "";
+  if (!scene) return "This image is too large to show here, or empty. The table and the downloads are whole.";
+  return "Click an object to find its row, or choose Pick on the picture for a path. Zoom in and drag to move about.";
+}
+
+// The point that an end of the path names, if it lies in a picture that is on the stage.
+function pointIn({ value }) {
+  const point = value.split(",").map(Number);
+  const fits = input.planes && point.length === input.shape.length &&
+    point.every((at, axis) => Number.isInteger(at) && at >= 0 && at < input.shape[axis]);
+  return fits ? point : null;
+}
+
+function checkEnd(point, name) {
+  if (point && answer.rowAt(scene.indexOf(point)) < 0)
+    throw new Refusal(422, `The ${name}, ${point}, is on the background, and a path keeps to the objects. Pick another point.`);
+}
+
+async function search(watch) {
+  checkEnd(pointIn(source), "start");
+  checkEnd(pointIn(target), "end");
+  const asked = withOptions(question("bfs", input), { source: source.value.trim(), target: target.value.trim() });
+  const reply = await ask(asked, input.planes ? "distances,path" : "path", watch), { path } = reply.arrays;
+  marks.search = reply;
+  showLayer("answer");
+  showReply(reply.distance < 0 ? "No path" : `A path of ${counted(reply.distance, "step")}`, input, reply);
+  showHint(input.kind === "image" ? "Colour shows the distance from the start."
+                                  : Array.from({ length: path.shape[0] }, (_, step) => path.at(step)).join(" → "));
+  showCommand(asked);
+  showDownloads(input, answer.question, asked);
+  prepareRace(asked, input.kind);
+}
+
+async function catchUp(watch) {
+  const reading = readingQuestion(file);
+  if (input?.address !== address(reading)) {
+    showNoReply("Reading…", file);
+    setInput(null);
+    setInput({ ...await readInput(reading, watch), address: address(reading) });
   }
-  prepareRace(asked, input);
-}
-
-async function search(signal) {
-  const asked = withOptions(question("bfs"), { source: source.value, target: target.value });
-  const reply = shape
-    ? await askShowingCommand(withOptions(asked, { output: "png" }), signal, "path.png")
-    : await askShowingCommand(asked, signal);
-  if (shape) await showImage(reply.blob, signal);
-  showReply(reply, reply.distance < 0 ? "No path" : `A path of ${counted(reply.distance, "step")}`,
-            shape ? "Colour shows the distance from the start." : reply.path.join(" → "));
-  if (shape?.length === 2 && reply.distance > 0) markPath((await ask(asked, signal)).path);
-  prepareRace(asked, shape ? "image" : "graph");
-}
-
-function showError(error) {
-  if (error.status === 401) {
-    byId("token-note").textContent = hasToken() ? "The daemon did not accept that token." : "";
-    byId("token-form").hidden = false;
-    byId("token").focus();
+  const asked = question("label", input), isNew = answer?.address !== address(asked);
+  if (isNew) {
+    showNoReply("Labelling…", file);
+    setAnswer(null);
+    setAnswer({ ...await readAnswer(asked, input, watch), address: address(asked) });
   }
-  byId("error").textContent = error.message;
-  byId("error").hidden = false;
+  const { reply, stats } = answer, suggested = suggestThreshold(input, asked);
+  Object.assign(marks, { search: null, ends: [source, target].map(pointIn).filter(Boolean) });
+  // Where one component covers most of the picture, it would hide all that there is to see.
+  const covered = suggested && stats.size.data.some((size) => size > input.planes[0].length / 2);
+  showLayer(!isNew ? marks.layer : covered ? "original" : "answer");
+  showReply(counted(reply.count, "component"), input, reply);
+  showHint(hintFor(answer));
+  showCommand(withFields(asked, hasOption(asked, "measure", "spacing") ? "stats" : "none"));
+  showDownloads(input, asked, asked);
+  prepareRace(asked, input.kind);
+  if (source.value && target.value && !input.batch) await search(watch);
 }
-
-// The ends that are points on a flat picture.
-const chosenPoints = () => [source, target].map((end) => end.value.split(",").map(Number))
-  .filter((point) => shape?.length === 2 && point.length === 2 && point.every(Number.isFinite));
 
 // Drops the question in flight, and runs `task` in its place.
 async function run(task) {
   pending?.abort();
-  const { signal } = pending = new AbortController();
+  const controller = pending = new AbortController();
   prepareRace(null);
-  markPath([]);
-  byId("error").hidden = true;
-  byId("stage").hidden = false;
+  showError(null);
+  showProgress("Working");
   byId("view").ariaBusy = "true";
   try {
-    await task(signal);
+    await task({ signal: controller.signal, onProgress: showProgress });
   } catch (error) {
-    if (signal.aborted) return;
-    showError(error);
-    byId("headline").textContent = "No answer";
-    byId("subject").textContent = file.name;
-    byId("warnings").replaceChildren();
-    byId("hint").textContent = "";
-    byId("timing").hidden = true;
-    byId("stage").hidden = task === label; // after a bad click, the picture is needed for the next
+    if (controller !== pending) return;
+    if (!answer) showNoReply("No answer", file);
+    showError(controller.signal.aborted ? new Refusal(499, "You cancelled the request.") : error);
+    if (!(error instanceof Refusal || controller.signal.aborted)) console.error(error);
   }
-  markPoints(chosenPoints());
-  byId("view").ariaBusy = "false";
+  if (controller === pending) byId("view").ariaBusy = "false";
 }
 
-function open(chosen, sampleButton) {
-  file = chosen;
-  shape = null;
-  delete document.body.dataset.input;
-  for (const button of byId("samples").children) button.ariaPressed = button === sampleButton;
-  const save = byId("save");
-  URL.revokeObjectURL(save.href);
-  Object.assign(save, { hidden: !sampleButton, download: file.name, href: URL.createObjectURL(file) });
+const update = () => file && run(catchUp);
+
+function open(make, sampleButton) {
+  file = null;
+  setInput(null);
+  showNoReply("Reading…");
+  for (const choice of byId("samples").children) choice.ariaPressed = choice === sampleButton;
   optionsForm.reset();
-  routeForm.reset(); // which labels it
+  routeForm.reset();
+  byId("lookup").reset();
+  setPicking(false);
+  return run(async (watch) => {
+    const made = await make(), save = byId("save");
+    watch.signal.throwIfAborted();
+    file = made;
+    URL.revokeObjectURL(save.href);
+    Object.assign(save, { hidden: !sampleButton, download: file.name, href: URL.createObjectURL(file) });
+    await catchUp(watch);
+  });
 }
 
-async function connect() {
+// The daemon may be another than before, so nothing that it said is kept.
+const connect = () => run(async (watch) => {
+  setInput(null);
+  const { device, software } = await get("info", watch);
+  byId("token-form").hidden = true;
+  byId("device").textContent = device + (software ? " · software, not a GPU" : "");
+  byId("device").classList.toggle("software", software);
+  byId("device").hidden = false;
+  if (file) await catchUp(watch);
+  else byId("samples").firstChild.click();
+});
+
+function pickEnd(point) {
+  const isStart = !source.value || Boolean(target.value);
   try {
-    const { device, software } = await get("info");
-    byId("token-form").hidden = true;
-    byId("device").textContent = device + (software ? " · software, not a GPU" : "");
-    byId("device").classList.toggle("software", software);
-    byId("device").hidden = false;
+    checkEnd(point, isStart ? "start" : "end");
   } catch (error) {
     showError(error);
-    byId("view").ariaBusy = "false";
     return;
   }
-  if (file) run(label);
-  else byId("samples").firstChild.click();
+  if (isStart) routeForm.reset();
+  (isStart ? source : target).value = point;
+  setPicking(isStart);
+  update();
+  if (isStart) showHint("Now click where the path should end.");
 }
 
-for (const [name, make] of Object.entries(samples)) {
-  const button = element("button", name);
-  button.onclick = async () => {
-    pending?.abort();
-    byId("view").ariaBusy = "true";
-    open(await make(), button);
-  };
-  byId("samples").append(button);
-}
+onPick((place) => {
+  if (!answer) return;
+  if (input.planes && byId("pick").ariaPressed === "true") pickEnd(scene.pointOf(place));
+  else select(scene.rowAt(place), { byStage: true });
+});
+
+onSelect((row, byStage) => {
+  const place = row >= 0 && !byStage && scene?.placeOf(row);
+  marks.selected = row;
+  if (byStage) showHint(byId("selection").textContent); // on a phone the table is out of sight
+  if (place) reveal(place);
+  else redraw();
+});
+
+for (const [name, make] of Object.entries(samples))
+  byId("samples").append(button(name, ({ target: pressed }) => open(make, pressed)));
+for (const choice of byId("layers").children) choice.onclick = () => showLayer(choice.value);
 
 byId("file").onchange = ({ target: picker }) => {
-  if (picker.files.length) open(picker.files[0]);
+  const [chosen] = picker.files;
+  if (chosen) open(() => chosen);
   picker.value = ""; // so that the same file can be chosen again
 };
 document.ondragover = (event) => {
@@ -169,37 +211,41 @@ document.ondragover = (event) => {
 };
 document.ondragleave = () => document.body.classList.remove("dragging");
 document.ondrop = (event) => {
+  const [dropped] = event.dataTransfer.files;
   document.body.classList.remove("dragging");
-  if (!event.dataTransfer.files.length) return;
+  if (!dropped) return;
   event.preventDefault();
-  open(event.dataTransfer.files[0]);
+  open(() => dropped);
 };
 
-optionsForm.onchange = () => routeForm.reset();
+function setOption(name, value) {
+  optionsForm.elements[name].value = value;
+  update();
+}
+
+optionsForm.onchange = update;
 optionsForm.onsubmit = (event) => event.preventDefault();
-routeForm.onreset = () => {
-  source.value = target.value = ""; // the form itself clears them only after this returns
-  if (file) run(label);
-};
+byId("use-threshold").onclick = () => setOption("threshold", "otsu");
+byId("use-values").onclick = () => setOption("mode", "value");
+
 routeForm.onsubmit = (event) => {
   event.preventDefault();
-  if (file) run(search);
+  update();
+};
+byId("pick").onclick = () => {
+  const picking = byId("pick").ariaPressed !== "true";
+  setPicking(picking);
+  showHint(picking ? "Click where the path should start." : "");
+  if (picking) canvas.focus();
+};
+byId("clear").onclick = () => {
+  routeForm.reset();
+  setPicking(false);
+  update();
 };
 
-byId("stage").onclick = (event) => {
-  const point = shape?.length === 2 && pixelAt(event);
-  if (!point) return;
-  if (source.value && !target.value) {
-    target.value = point;
-    run(search);
-  } else {
-    source.value = point;
-    target.value = "";
-    byId("hint").textContent = "Now click where the path should end.";
-  }
-  markPoints(chosenPoints());
-};
-
+byId("cancel").onclick = () => pending.abort();
+byId("retry").onclick = connect;
 byId("token-form").onsubmit = (event) => {
   event.preventDefault();
   setToken(byId("token").value.trim());

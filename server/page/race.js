@@ -1,70 +1,79 @@
-// Puts one question to every algorithm that serves its route and input.
+// Puts one question to every algorithm that serves its route and input, and compares the answers.
 
-import { byId, element, milliseconds, tableRow, whole } from "./elements.js";
+import { byId, counted, element, milliseconds } from "./elements.js";
 import { Refusal, ask, get, withOptions } from "./requests.js";
 
-const button = byId("race"), table = byId("race-table"), note = byId("race-note");
+const button = byId("race"), list = byId("lanes"), note = byId("race-note");
 const REPEAT_UNDER_MS = 300;
 
-let entry = null; // {question, input}
+let entry = null; // {question, kind}
 let running = null;
 
 // Ends any race, and readies the next. With no question there is nothing to race on.
-export function prepareRace(question, input) {
+export function prepareRace(question, kind) {
   running?.abort();
-  entry = question && { question, input };
+  entry = question && { question, kind };
   button.disabled = !question;
-  table.replaceChildren();
+  list.replaceChildren();
   note.textContent = "Every algorithm on this input, timed by the device.";
 }
 
 // The first run may pay for memory, so a quick one gets a second try.
-async function bestRun(question, signal) {
-  const first = await ask(question, signal);
+async function bestRun(question, field, watch) {
+  const first = await ask(question, field, watch);
   if (first.timing_ms.total > REPEAT_UNDER_MS) return first;
-  const second = await ask(question, signal);
+  const second = await ask(question, field, watch);
   return second.timing_ms.compute < first.timing_ms.compute ? second : first;
 }
 
+const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 1 : 0)}×`;
+const finishers = (lanes) => lanes.filter((lane) => lane.time).sort((a, b) => a.time - b.time);
+
 function showLanes(lanes) {
-  const time = (lane) => lane.reply?.timing_ms.compute ?? Number.MAX_VALUE;
-  const longest = Math.max(...lanes.filter((lane) => lane.reply).map(time));
-  const rows = [...lanes].sort((a, b) => time(a) - time(b)).map((lane) => {
-    const { algorithm, reply, remark } = lane;
+  const ranked = finishers(lanes);
+  const item = ({ algorithm }, text, ...more) =>
+    Object.assign(element("li", element("strong", algorithm.name), element("span", text), ...more), { title: algorithm.summary });
+  list.replaceChildren(...ranked.map((lane, place) => {
     const bar = element("div");
-    const row = tableRow("td", reply
-      ? [algorithm.name, reply.count === undefined ? reply.distance : whole(reply.count),
-         whole(reply.iterations), milliseconds(time(lane)), bar]
-      : [algorithm.name, remark]);
-    row.title = lane.refusal ?? algorithm.summary;
-    bar.style.width = `${100 * time(lane) / longest}%`;
-    Object.assign(row.lastChild, reply ? { className: "lane" } : { className: "remark", colSpan: 4 });
-    return row;
-  });
-  const answer = entry.question.route === "label" ? "count" : "steps";
-  table.replaceChildren(tableRow("th", ["algorithm", answer, "iterations", "compute", ""]), ...rows);
+    bar.style.setProperty("--share", `max(2px, ${100 * lane.time / ranked.at(-1).time}%)`);
+    const facts = [!lane.agrees && "a different answer", counted(lane.iterations, "iteration"), milliseconds(lane.time),
+                   place ? `${times(lane.time / ranked[0].time)} as long` : "fastest"];
+    return item(lane, facts.filter(Boolean).join(" · "), bar);
+  }), ...lanes.filter((lane) => !lane.time).map((lane) => item(lane, lane.remark)));
 }
 
-async function race({ question, input }, signal) {
-  const { algorithms } = await get("algorithms");
-  signal.throwIfAborted();
+function verdict(lanes, field) {
+  const ranked = finishers(lanes), [winner, second] = ranked;
+  if (!second) return winner ? `Only ${winner.algorithm.name} can run this.` : "None could run this.";
+  return `${winner.algorithm.name} won, ${times(second.time / winner.time)} as fast as ${second.algorithm.name}. ` +
+    (ranked.every((lane) => lane.agrees) ? `All ${ranked.length} gave the same ${field}.` : `The ${field} differ!`);
+}
+
+async function race({ question, kind }, watch) {
+  const { algorithms } = await get("algorithms", watch), field = question.route === "label" ? "labels" : "distances";
   const lanes = algorithms
-    .filter((algorithm) => algorithm.route.endsWith(question.route) && algorithm.input.includes(input))
+    .filter((algorithm) => algorithm.route.endsWith(question.route) && algorithm.input.includes(kind))
     .map((algorithm) => ({ algorithm, remark: "not run" }));
   const open = { ...question, options: question.options.filter(([name]) => name !== "algorithm") };
+  let expected = null;
+  showLanes(lanes);
+  byId("racing").scrollIntoView({ block: "center" });
   for (const lane of lanes) {
     lane.remark = "running…";
     showLanes(lanes);
     try {
-      lane.reply = await bestRun(
-        withOptions(open, { algorithm: lane.algorithm.name, output: "npz" }), signal);
+      const reply = await bestRun(withOptions(open, { algorithm: lane.algorithm.name }), field, watch);
+      const { data } = reply.arrays[field];
+      expected ??= data;
+      Object.assign(lane, { time: Math.max(reply.timing_ms.compute, 1e-4), iterations: reply.iterations,
+                            agrees: data.every((value, i) => value === expected[i]) });
     } catch (error) {
-      if (!(error instanceof Refusal) || signal.aborted) throw error;
-      lane.refusal = error.message;
-      lane.remark = error.status === 422 ? "cannot take this request" : error.message;
+      if (!(error instanceof Refusal)) throw error;
+      lane.remark = error.message;
     }
   }
   showLanes(lanes);
+  note.textContent = verdict(lanes, field);
 }
 
 button.onclick = async () => {
@@ -75,11 +84,11 @@ button.onclick = async () => {
   running = new AbortController();
   button.textContent = "Stop";
   try {
-    await race(entry, running.signal);
+    await race(entry, { signal: running.signal });
   } catch (error) {
     if (!running.signal.aborted) note.textContent = error.message;
-    for (const cell of table.querySelectorAll(".remark"))
-      if (cell.textContent === "running…") cell.textContent = "stopped";
+    for (const remark of list.querySelectorAll("span"))
+      if (remark.textContent === "running…") remark.textContent = "stopped";
   } finally {
     running = null;
     button.textContent = "Run all algorithms";

@@ -1,5 +1,8 @@
 // Requests to the daemon that served this page, and the curl commands that match them.
 // A question is {route, options, file}: options are [name, value] pairs, and the file is the body.
+// A watch is {signal, onProgress}; the second hears of a step, and of how much of it is done.
+
+import { readNpz } from "./arrays.js";
 
 let token = sessionStorage.getItem("token");
 
@@ -10,66 +13,85 @@ export class Refusal extends Error {
   }
 }
 
-export const hasToken = () => token !== null;
-
 export function setToken(value) {
   token = value;
   sessionStorage.setItem("token", value);
 }
 
-// Ids may be 64-bit, which a JavaScript number would round.
-function parse(text) {
-  if (!/\d{16}[,\]]/.test(text.replace(/\.\d+/g, ""))) return JSON.parse(text);
-  return JSON.parse(text, (_, value, context) =>
-    Number.isInteger(value) && !Number.isSafeInteger(value) ? context?.source ?? value : value);
-}
-
-function address({ route, options }) {
+export function address({ route, options }) {
   const query = new URLSearchParams(options).toString().replaceAll("%2C", ",");
   return new URL(route + (query && "?" + query), document.baseURI).href;
 }
 
-async function send(url, init) {
-  // A header holds only Latin-1, so the token goes as its UTF-8 bytes.
-  const bytes = String.fromCharCode(...new TextEncoder().encode(token ?? ""));
-  const headers = hasToken() ? { Authorization: `Bearer ${bytes}` } : {};
-  let response;
+const parse = (buffer) => JSON.parse(new TextDecoder().decode(buffer));
+
+function refusalOf({ status, response }) {
+  if (status === 0)
+    return new Refusal(0, "No reply came. The daemon may have stopped, or the file may have changed.");
+  if (status === 401)
+    return new Refusal(401, token === null ? "Enter the token above. Whoever runs the daemon has it."
+                                           : "The daemon did not accept that token.");
   try {
-    response = await fetch(url, { ...init, headers });
-  } catch (error) {
-    if (error.name === "AbortError") throw error;
-    throw new Refusal(0, "No reply came. Is the daemon still running, and the file unchanged?");
+    return new Refusal(status, parse(response).detail);
+  } catch {
+    return new Refusal(status, `The reply was HTTP ${status}.`);
   }
-  if (response.ok) return response;
-  const problem = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, problem.detail ?? `The reply was HTTP ${response.status}.`);
 }
 
-export async function get(route) {
-  return (await send(route)).json();
+// Unlike fetch, XMLHttpRequest says how an upload is going.
+async function send(url, body, { signal, onProgress } = {}) {
+  signal?.throwIfAborted();
+  const request = new XMLHttpRequest();
+  request.open(body ? "POST" : "GET", url);
+  request.responseType = "arraybuffer";
+  // A header holds only Latin-1, so the token goes as its UTF-8 bytes.
+  if (token !== null)
+    request.setRequestHeader("Authorization", `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`);
+  request.upload.onprogress = ({ loaded, total }) =>
+    loaded < total ? onProgress?.("Sending", loaded / total) : onProgress?.("Working");
+  request.onprogress = ({ loaded, total }) => onProgress?.("Receiving", total ? loaded / total : undefined);
+  const stop = () => request.abort();
+  signal?.addEventListener("abort", stop);
+  await new Promise((done) => {
+    request.onloadend = done;
+    request.send(body);
+  });
+  signal?.removeEventListener("abort", stop);
+  signal?.throwIfAborted();
+  if (request.status !== 200) throw refusalOf(request);
+  return request;
 }
 
-// The reply's fields. One that is not JSON also has its bytes, as `blob`.
-export async function ask(question, signal) {
-  const { file } = question;
-  // Sliced to drop the browser's guess at a type: the daemon reads the bytes.
-  const response = await send(address(question), { method: "POST", body: file.slice(), signal });
-  const summary = response.headers.get("Skerry-Summary");
-  const fields = summary ? { ...parse(summary), blob: await response.blob() }
-                         : parse(await response.text());
-  signal.throwIfAborted();
-  return fields;
-}
+export const get = async (route, watch) => parse((await send(route, null, watch)).response);
+
+// The file is sliced to drop the browser's guess at a type: the daemon reads the bytes.
+const post = (question, watch) => send(address(question), question.file.slice(), watch);
 
 export const withOptions = (question, more) =>
   ({ ...question, options: [...question.options, ...Object.entries(more)] });
 
+// The daemon refuses options that would do nothing for the reply that is asked for.
+export function withFields(question, fields, output) {
+  const idle = fields.includes("stats") ? []
+    : ["measure", "intensity_channel", ...output === "tiff" || output === "nifti" ? [] : ["spacing"]];
+  const options = question.options.filter(([name]) => !idle.includes(name));
+  return withOptions({ ...question, options }, output ? { fields, output } : { fields });
+}
+
+// The reply's summary, with its `arrays` by name.
+export async function ask(question, fields, watch) {
+  const request = await post(withFields(question, fields, "npz"), watch);
+  return { ...JSON.parse(request.getResponseHeader("Skerry-Summary")), arrays: readNpz(request.response) };
+}
+
+export const askForFile = async (question, watch) => new Blob([(await post(question, watch)).response]);
+
 const quoted = (word) => /^[\w@./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-export function curlCommand(question, saveAs) {
-  const words = ["curl", quoted(address(question))];
-  if (hasToken()) words.push("-H", '"Authorization: Bearer $SKERRY_TOKEN"');
-  words.push("--data-binary", quoted("@" + question.file.name));
-  if (saveAs) words.push("-o", saveAs);
+// It prints the answer, and writes no file.
+export function curlCommand(question) {
+  const { name } = question.file, words = ["curl", "-sS", quoted(address(question))];
+  if (token !== null) words.push("-H", '"Authorization: Bearer $SKERRY_TOKEN"');
+  words.push("--data-binary", quoted(name === "-" ? "@./-" : "@" + name));
   return words.join(" ");
 }

@@ -83,13 +83,13 @@ function network() {
   const random = seeded(65537);
   const record = () => `r${Math.floor(random() * 3000)}`;
   const rows = Array.from({ length: 1560 }, () => `${record()},${record()}\n`);
-  return new File(["source,target\n", ...rows], "network.csv");
+  return new File(["source,target\n", ...rows], "sample-network.csv");
 }
 
 export const samples = {
-  Cells: () => mask("cells.png", 640, 480, paintCells),
-  Maze: () => mask("maze.png", 32 * ROOM + WALL, 24 * ROOM + WALL, paintMaze),
-  Noise: () => mask("noise.png", 640, 480, paintNoise),
-  Spiral: () => mask("spiral.png", 512, 384, paintSpiral),
+  Cells: () => mask("sample-cells.png", 640, 480, paintCells),
+  Maze: () => mask("sample-maze.png", 32 * ROOM + WALL, 24 * ROOM + WALL, paintMaze),
+  Noise: () => mask("sample-noise.png", 640, 480, paintNoise),
+  Spiral: () => mask("sample-spiral.png", 512, 384, paintSpiral),
   Network: network,
 };

@@ -1,23 +1,31 @@
-"""The page in headless Chromium. SKERRY_SCREENSHOTS names a folder to keep pictures of it in."""
+"""The page in headless Chromium."""
 
-import base64
-import io
+import csv
+import gzip
+import json
 import os
 import shutil
-import subprocess
-from pathlib import Path
+import signal
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 from scipy import ndimage
+from skimage.filters import threshold_otsu
 from skimage.graph import MCP
 
-from daemon import Daemon
+from binary_files import nifti, pillow, read_nifti, tiff
+from daemon import ROOT, Daemon
 
 webdriver = pytest.importorskip("selenium.webdriver")
 Service = pytest.importorskip("selenium.webdriver.chrome.service").Service
-WebDriverWait = pytest.importorskip("selenium.webdriver.support.ui").WebDriverWait
+Page = pytest.importorskip("page_driver").Page
+Keys = webdriver.Keys
+
+SQUARES = np.zeros((30, 40), np.uint8)  # of 16, 144 and 36 pixels
+SQUARES[2:6, 2:6] = SQUARES[9:21, 14:26] = SQUARES[22:28, 32:38] = 255
+WHITE = [255] * 3
 
 
 @pytest.fixture(scope="module")
@@ -39,75 +47,9 @@ def browser(tmp_path_factory):
         yield browser
 
 
-class Page:
-    def __init__(self, browser, url):
-        self.browser = browser
-        browser.get(url)
-        self.settle()
-
-    def find(self, selector):
-        return self.browser.find_element("css selector", selector)
-
-    def text(self, selector):
-        return self.find(selector).text
-
-    def wait(self, condition):
-        WebDriverWait(self.browser, 120, 0.05).until(lambda _: condition())
-
-    def settle(self):
-        self.wait(lambda: self.find("#view").get_attribute("aria-busy") == "false")
-
-    def rows(self, table):
-        return self.browser.execute_script(
-            "return [...arguments[0].rows].slice(1).map(r => [...r.cells].map(c => c.textContent))",
-            self.find(table))
-
-    def sample(self, name):
-        self.browser.find_element("xpath", f"//button[.='{name}']").click()
-        self.settle()
-
-    def choose(self, path):
-        self.find("#file").send_keys(str(path))
-        self.settle()
-
-    def enter(self, **fields):
-        for name, value in fields.items():
-            self.find(f"[name={name}]").send_keys(value + "\n")
-        self.settle()
-
-    def saved_sample(self, folder):
-        self.browser.execute_cdp_cmd("Browser.setDownloadBehavior",
-                                     {"behavior": "allow", "downloadPath": str(folder)})
-        path = folder / self.find("#save").get_attribute("download")
-        self.find("#save").click()
-        self.wait(lambda: path.exists() and path.stat().st_size)
-        return path
-
-    def picture(self):
-        url = self.browser.execute_script("return arguments[0].toDataURL()", self.find("#picture"))
-        return np.asarray(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))))[..., :3]
-
-    def click_pixel(self, point, shape):
-        stage = self.find("#stage")
-        scale = min(stage.size["height"] / shape[0], stage.size["width"] / shape[1])
-        y, x = (round((at + 0.5 - length / 2) * scale) for at, length in zip(point, shape))
-        actions = webdriver.ActionChains(self.browser, duration=0)
-        actions.move_to_element_with_offset(stage, x, y).click().perform()
-        self.settle()
-
-    def race(self):
-        self.find("#race").click()
-        self.wait(lambda: self.text("#race") != "Stop")
-        return self.rows("#race-table")
-
-    def keep(self, name):
-        if folder := os.environ.get("SKERRY_SCREENSHOTS"):
-            self.browser.save_screenshot(str(Path(folder) / f"{name}.png"))
-
-
 @pytest.fixture
-def page(browser, skerry):
-    yield Page(browser, skerry.url)
+def page(browser, skerry, tmp_path):
+    yield Page(browser, skerry.url, tmp_path)
     # Script errors and breaches of the content security policy. Refusals are logged as "network".
     assert [entry for entry in browser.get_log("browser")
             if entry["level"] == "SEVERE" and entry["source"] != "network"] == []
@@ -122,86 +64,206 @@ def algorithms(skerry, route, kind):
             if route in algorithm["route"] and kind in algorithm["input"]}
 
 
-def test_it_opens_on_a_labelled_sample(page, skerry, tmp_path):
-    labels, count = ndimage.label(mask_of(page.saved_sample(tmp_path)))
+def test_it_opens_on_a_labelled_sample(page, skerry):
+    sample = page.saved_sample()
+    labels, count = ndimage.label(mask_of(sample))
     sizes = np.bincount(labels.ravel())[1:]
     assert page.text("#headline") == f"{count} components"
-    assert page.rows("#stats")[0][:2] == [str(sizes.argmax() + 1), f"{sizes.max():,}"]
+    assert page.rows()[0][:2] == [str(sizes.argmax() + 1), f"{sizes.max():,}"]
     assert "compute" in page.text("#timing-legend")
     assert skerry.get("/info").json()["device"] in page.text("#device")
-    colours = page.picture()[labels > 0].astype(np.int64) @ [1 << 16, 1 << 8, 1]
-    assert len(np.unique(colours)) > count // 2
-
-    subprocess.run(page.text("#curl"), shell=True, cwd=tmp_path, check=True, capture_output=True)
-    assert np.array_equal(Image.open(tmp_path / "labels.png").convert("RGB"), page.picture())
-
+    assert len(np.unique(page.stage().reshape(-1, 4), axis=0)) > count // 2
+    assert json.loads(page.run_command())["count"] == count
+    assert not (ROOT / "docs" / "samples" / sample.name).exists()
     page.keep("cells")
 
+    listed = page.rows()
+    while page.find("#later").is_enabled():
+        page.click("#later")
+        listed += page.rows()
+    assert sorted(int(row[0]) for row in listed) == list(range(1, count + 1))
+    table = page.download(page.button("table"), "sample-cells-table.csv").read_text()
+    assert [int(row["size"]) for row in csv.DictReader(table.splitlines())] == sizes.tolist()
+    saved = tifffile.imread(page.download(page.button("labels"), "sample-cells-labels.tif"))
+    np.testing.assert_array_equal(saved, labels)
+    picture = Image.open(page.download(page.button("picture"), "sample-cells-picture.png"))
+    np.testing.assert_array_equal(np.asarray(picture).any(axis=2), labels > 0)
 
-def test_the_race(page, skerry, tmp_path):
-    mask = np.random.default_rng(0).random((30, 40)) < 0.5
-    np.save(tmp_path / "mask.npy", mask)
-    page.choose(tmp_path / "mask.npy")
-    lanes = page.race()
-    assert {lane[0] for lane in lanes} == algorithms(skerry, "label", "image")
-    assert {lane[1] for lane in lanes} == {str(ndimage.label(mask)[1])}
-    assert int(next(lane[2] for lane in lanes if lane[0] == "propagate")) > 1
+
+def test_the_command_prints_and_writes_nothing(page):
+    file = pillow(SQUARES, "PNG")
+    for name in "labels.png", "-", "it's $HOME.png":
+        page.choose(name, file)
+        assert json.loads(page.run_command())["count"] == 3
+        assert (page.folder / name).read_bytes() == file
 
 
-def test_two_clicks_solve_the_maze(page, tmp_path):
-    page.sample("Maze")
-    maze = mask_of(page.saved_sample(tmp_path))
-    page.click_pixel((2, 200), maze.shape)  # a wall
-    page.click_pixel((10, 10), maze.shape)
-    assert "background" in page.text("#error")
+def test_objects_and_rows_find_each_other(page):
+    page.choose("squares.npy", SQUARES)
+    np.testing.assert_array_equal(page.picture(SQUARES.shape).any(axis=2), SQUARES > 0)
+    page.click_pixel((24, 34), SQUARES.shape)
+    assert (page.selected_row()["label"], page.selected_row()["size"]) == ("3", "36")
+    assert page.value("source") == ""
+    page.click("tbody tr:first-child")
+    assert page.picture(SQUARES.shape)[15, 20].tolist() == WHITE
+    page.browser.switch_to.active_element.send_keys(Keys.DOWN, Keys.DOWN)
+    assert page.selected_row()["size"] == "16"
+    assert page.picture(SQUARES.shape)[3, 3].tolist() == WHITE
+    page.find("#stage").send_keys(Keys.RIGHT, Keys.ENTER)
+    assert page.selected_row()["size"] == "144"
+    page.look_up("3")
+    assert page.text("#selection") == "Component 3 has 36 pixels."
 
+
+def test_a_grey_image(page):
+    image = np.random.default_rng(0).integers(300, 900, SQUARES.shape, "u2")
+    image[SQUARES > 0] += 2000
+    page.choose("grey.tif", tiff(image))
+    assert f"from {image.min()} to {image.max():,}" in page.text("#suggestion")
+    assert np.corrcoef(page.picture(image.shape)[..., 0].ravel(), image.ravel())[0, 1] > 0.999
+    assert f"{threshold_otsu(image)}" in page.text("#use-threshold")
+    page.keep("grey")
+    page.click("#use-threshold")
+    assert page.text("#headline") == "3 components" and not page.find("#suggestion").is_displayed()
+
+    colours = np.dstack([SQUARES, SQUARES // 2 + 9, 0 * SQUARES])
+    page.choose("colours.png", pillow(colours, "PNG"))
+    np.testing.assert_array_equal(page.picture(SQUARES.shape), colours)
+
+
+def test_cleaning_and_measuring(page):
+    image = SQUARES.copy()
+    image[12:15, 17:20], image[0, 10:30] = 0, 255
+    page.choose("holed.nii.gz", gzip.compress(nifti(image, affine=np.diag([2, 2, 1, 1]))))
+    for control in "name=fill_holes", "name=clear_border", "value=intensity", "value=shape":
+        page.click(f"[{control}]")
+    page.enter(min_size="17")
+    assert page.text("#headline") == "2 components"
+    page.click("tbody tr:first-child")
+    row = page.selected_row()
+    assert (row["size"], row["physical size"], row["intensity max"]) == ("144", "576", "255")
+    assert row["eccentricity"] == "0"
+    assert json.loads(page.run_command())["stats"]["physical_size"] == [576, 144]
+    page.keep("measured")
+    page.enter(spacing="1,3")
+    for what in "table.csv", "labels.nii", "picture.png":
+        page.download(page.button(what[:-4]), f"holed-{what}")
+    cleaned = read_nifti(page.download(page.button("cleaned"), "holed-cleaned.nii").read_bytes())
+    assert (cleaned.get_fdata() > 0).sum() == 144 + 36
+
+
+def test_a_volume(page):
+    volume = np.random.default_rng(0).random((6, 30, 40)) < 0.05
+    labels, count = ndimage.label(volume, np.ones((3, 3, 3)))
+    page.choose("volume.npy", volume)
+    page.click("[value=corners]")
+    assert page.text("#headline") == f"{count} components"
+    for z in 3, 4:
+        assert page.text("#slice-name") == f"z {z} of 0–5"
+        np.testing.assert_array_equal(page.picture((30, 40)).any(axis=2), volume[z])
+        page.find("#stage").send_keys(Keys.PAGE_DOWN)
+    point = np.argwhere(volume[5])[9]
+    page.click_pixel(point, (30, 40))
+    assert page.selected_row()["label"] == str(labels[5][tuple(point)])
+    page.look_up("1")
+    assert page.text("#slice-name").startswith(f"z {round(np.argwhere(labels == 1)[:, 0].mean())} ")
+    page.keep("volume")
+    whole = page.stage()
+    page.click("#zoom-in")
+    assert page.stage()[..., 3].all() and not whole[..., 3].all()
+    page.click("#zoom-fit")
+    np.testing.assert_array_equal(page.stage(), whole)
+
+
+def test_corners_suit_what_is_read(page):
+    planes = np.stack([np.eye(9, dtype="u1"), np.eye(9, dtype="u1")[::-1]])
+    page.choose("channels.tif", tiff(planes, imagej=True, metadata={"axes": "CYX"}))
+    assert "channel=" in page.text("#error") and page.find(".needed [name=channel]").is_displayed()
+    page.keep("channels")
+    page.click("[value=corners]")
+    page.enter(channel="1")
+    assert page.text("#headline") == "1 component"
+    page.choose("batch.npy", planes)
+    page.click("[value=corners]")
+    page.click("[name=batch]")
+    assert page.text("#headline") == "2 components"
+    assert "connectivity=8" in page.text("#curl")
+    page.click_pixel((8, 0), (9, 9))
+    assert (page.selected_row()["label"], page.selected_row()["image"]) == ("1", "1")
+
+
+def test_a_very_long_image(page):
+    image = np.zeros((70000, 40), bool)
+    image[::20, 5:35] = image[-9:] = True
+    page.choose("long.png", pillow(image, "PNG"))
+    assert page.text("#headline") == "3,501 components"
+    assert page.stage()[..., :3].any(axis=(0, 2)).sum() == 30
+    page.click("tbody tr:first-child")
+    assert (page.stage()[..., :3] == 255).all(axis=2).sum() >= 9 * 40
+    page.choose("squares.npy", SQUARES)
+    np.testing.assert_array_equal(page.picture(SQUARES.shape).any(axis=2), SQUARES > 0)
+
+
+def test_two_clicks_solve_the_maze(page):
+    page.press("Maze")
+    maze = mask_of(page.saved_sample())
+    page.click("#pick")
     ends = [(10, 10), (maze.shape[0] - 11, maze.shape[1] - 11)]
     for end in ends:
+        page.click_pixel((2, 200), maze.shape)  # a wall
+        assert "background" in page.text("#error")
         page.click_pixel(end, maze.shape)
-    source, target = (tuple(map(int, page.find(f"[name={name}]").get_property("value").split(",")))
-                      for name in ("source", "target"))
+    source, target = (tuple(map(int, page.value(name).split(","))) for name in ("source", "target"))
     assert np.abs(np.subtract([source, target], ends)).max() <= 1
-    costs, _ = MCP(np.where(maze, 1.0, -1.0), fully_connected=False).find_costs([source])
-    assert page.text("#headline") == f"A path of {int(costs[target]) - 1:,} steps"
-    assert len(page.find("polyline").get_attribute("points").split()) == costs[target]
-    page.keep("maze")
-    page.find("#clear").click()
-    page.settle()
+    for corners in False, True:  # the ends outlast a change of option
+        walls = MCP(np.where(maze, 1.0, -1.0), fully_connected=corners)
+        steps = int(walls.find_costs([source])[0][target]) - 1
+        assert page.text("#headline") == f"A path of {steps:,} steps"
+        assert json.loads(page.run_command())["distance"] == steps
+        assert (page.stage() == (255, 45, 64, 255)).all(axis=2).sum() > steps
+        page.keep("maze")
+        page.click("[value=corners]")
+    page.click("#clear")
     assert page.text("#headline") == "1 component"
 
 
-def test_options_apply(page, tmp_path):
-    page.sample("Noise")
-    mask = mask_of(page.saved_sample(tmp_path))
-    page.keep("noise")
-    page.find("[name=connectivity] option[value=corners]").click()
-    page.enter(min_size="9")
-    sizes = np.bincount(ndimage.label(mask, np.ones((3, 3)))[0].ravel())[1:]
-    assert page.text("#headline") == f"{(sizes >= 9).sum():,} components"
-    assert "connectivity=8&min_size=9" in page.text("#curl")
-    page.sample("Spiral")
-    assert page.text("#headline") == "3 components"
-    page.keep("spiral")
-
-
-def test_graphs(page, skerry, tmp_path):
-    page.sample("Network")
-    assert page.picture().any()
+def test_the_race(page, skerry):
+    page.choose("squares.npy", SQUARES)
     lanes = page.race()
-    assert {lane[0] for lane in lanes} == algorithms(skerry, "label", "graph")
-    page.keep("network")
+    assert set(lanes) == algorithms(skerry, "label", "image")
+    first, second, *_ = lanes
+    assert lanes[first].endswith("fastest") and lanes[second].endswith("× as long")
+    assert page.text("#race-note").startswith(f"{first} won")
+    assert f"All {len(lanes)} gave the same labels" in page.text("#race-note")
+    assert page.find("#lanes div").size["width"] > 300
+    page.keep("race")
+    page.enter(mode="equal values that")
+    refusal = skerry.label(SQUARES, mode="value", algorithm="merge").problem(422)
+    assert page.race()["merge"] == refusal
 
-    path = tmp_path / "it's <b>a.csv"
-    path.write_text("source,target\n<i>a,b\nb,c\nd,e\n")
-    page.choose(path)
-    assert path.name in page.text("#subject")
-    assert page.rows("#stats") == [["0", "3", "<i>a"], ["1", "2", "d"]]
-    printed = subprocess.run(page.text("#curl"), shell=True, cwd=tmp_path, capture_output=True)
-    assert b'"count":2' in printed.stdout
+
+def test_graphs(page, skerry):
+    page.press("Network")
+    page.keep("network")
+    page.choose("pairs.csv", (ROOT / "docs" / "samples" / "pairs.csv").read_bytes())
+    page.enter(min_weight="0.8")
+    page.look_up("shop-42")
+    assert page.texts("#members li") == ["crm-330", "shop-42", "web-90"]
+    assert page.selected_row()["first vertex"] == "crm-330"
+    page.keep("pairs")
+    page.look_up("shop-4")
+    assert page.text("#selection") == 'No vertex has the id "shop-4".'
+    labels = page.download(page.button("labels"), "pairs-labels.csv").read_text()
+    assert len(labels.splitlines()) == 11
+
+    page.choose("it's <b>a.csv", b"source,target\n<i>a,b\nb,c\nd,e\n")
+    assert "it's <b>a.csv" in page.text("#subject")
+    assert page.rows() == [["0", "3", "<i>a"], ["1", "2", "d"]]
+    assert json.loads(page.run_command())["count"] == 2
     page.enter(source="c", target="<i>a")
     assert page.text("#hint") == "c → b → <i>a"
-    assert {tuple(lane[:2]) for lane in page.race()} == \
-        {(name, "2") for name in algorithms(skerry, "bfs", "graph")}
+    assert set(page.race()) == algorithms(skerry, "bfs", "graph")
+    assert "same distances" in page.text("#race-note")
 
 
 def test_a_dropped_file_keeps_its_64_bit_ids(page):
@@ -210,33 +272,71 @@ def test_a_dropped_file_keeps_its_64_bit_ids(page):
         dataTransfer.items.add(new File(["9007199254740993 9007199254740995\\n"], "big.txt"));
         document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));""")
     page.settle()
-    assert page.rows("#stats") == [["0", "2", "9007199254740993"]]
+    page.look_up("9007199254740995")
+    assert page.rows() == [["0", "2", "9007199254740993"]]
+    assert page.texts("#members .wanted") == ["9007199254740995"]
 
 
-def test_a_volume(page, tmp_path):
-    volume = np.random.default_rng(0).random((6, 30, 40)) < 0.1
-    np.save(tmp_path / "volume.npy", volume)
-    page.choose(tmp_path / "volume.npy")
-    page.find("[name=connectivity] option[value=corners]").click()
-    page.settle()
-    assert page.text("#headline") == f"{ndimage.label(volume, np.ones((3, 3, 3)))[1]} components"
-    assert ["playne", "cannot take this request"] in page.race()
-    page.keep("volume")
-
-
-def test_errors_are_shown_as_text(page, skerry):
+def test_errors_are_words_for_the_page(page, skerry):
     page.enter(others="<b>bold</b>=1")
-    assert page.text("#error") == skerry.label(np.eye(2), **{"<b>bold</b>": 1}).problem(400)
+    refusal = skerry.label(np.eye(2), **{"<b>bold</b>": 1}).problem(400)
+    assert page.text("#error-text") == refusal
+    for name, file, cause in ("cut.png", pillow(SQUARES, "PNG")[:-30], "ends"), ("0", b"", "empty"):
+        page.choose(name, file)
+        assert cause in page.text("#error") and "curl" not in page.text("main")
+        assert not page.rows() and not page.stage().any()
     page.keep("error")
-    page.sample("Maze")
-    assert not page.find("#error").is_displayed()
+    page.press("Spiral")
+    assert page.text("#headline") == "3 components" and not page.find("#error").is_displayed()
 
 
-def test_it_asks_for_the_token(browser):
+def test_at_a_phones_width(page):
+    metrics = {"width": 375, "height": 740, "deviceScaleFactor": 2, "mobile": True}
+    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+    try:
+        page.choose("squares.npy", SQUARES)
+        page.keep("phone")
+        assert page.browser.execute_script("return document.documentElement.scrollWidth") == 375
+        assert page.find("#stage").rect["y"] < 500
+        page.click_pixel((15, 20), SQUARES.shape)
+        assert page.selected_row()["size"] == "144" and "144" in page.text("#hint")
+        page.keep("phone-picked")
+    finally:
+        page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_a_daemon_that_stalls_and_restarts(browser, tmp_path):
+    with Daemon() as daemon:
+        page = Page(browser, daemon.url, tmp_path)
+        daemon.process.send_signal(signal.SIGSTOP)
+        try:
+            page.start_choosing("squares.npy", SQUARES)
+            page.wait(page.find("#progress").is_displayed)
+            assert (page.text("#headline"), page.text("#subject")) == ("Reading…", "squares.npy")
+            assert not page.rows() and not page.stage().any()
+            page.keep("working")
+            page.click("#cancel")
+            assert page.text("#headline") == "No answer" and "cancelled" in page.text("#error")
+            page.find("[name=source]").send_keys("9,14")
+            page.find("[name=target]").send_keys("20,25\n")
+        finally:
+            daemon.process.send_signal(signal.SIGCONT)
+        page.settle()
+        assert (page.text("#headline"), len(page.rows())) == ("A path of 22 steps", 3)
+    page.enter(min_size="17")
+    assert "No reply" in page.text("#error")
+    with Daemon("--listen", f"127.0.0.1:{daemon.port}"):
+        page.click("#retry")
+        assert (page.text("#headline"), len(page.rows())) == ("A path of 22 steps", 2)
+        browser.get("about:blank")
+
+
+def test_it_asks_for_the_token(browser, tmp_path):
     with Daemon("--token", "open-sesame") as daemon:
-        page = Page(browser, daemon.url)
+        page = Page(browser, daemon.url, tmp_path)
+        assert "Enter the token" in page.text("#error") and "Bearer" not in page.text("main")
         page.find("#token").send_keys("guess\n")
-        page.wait(lambda: "did not accept" in page.text("#token-note"))
+        page.wait(lambda: "did not accept" in page.text("#error"))
         page.keep("token")
         page.find("#token").clear()
         page.find("#token").send_keys("open-sesame\n")

@@ -139,9 +139,7 @@ bool parse_ome(struct decoding *decoding, const char *description, struct ome_im
         XML_SetStartDoctypeDeclHandler(reading.parser, on_doctype);
         if (XML_Parse(reading.parser, text, (int)size, XML_FALSE) != XML_STATUS_OK &&
             !reading.finished)
-            warnings_add(decoding->warnings,
-                         "The TIFF's OME description cannot be read past its byte %ld: %s. %s.",
-                         XML_GetCurrentByteIndex(reading.parser),
+            warnings_add(decoding->warnings, "The TIFF's OME description cannot be read: %s. %s.",
                          XML_ErrorString(XML_GetErrorCode(reading.parser)),
                          image->found ? "The rest was set aside"
                                       : "It was set aside, and the pages were taken as slices");

@@ -1,0 +1,99 @@
+// What the page learns from the daemon: a file's input, and its components.
+
+import { findId, product } from "./arrays.js";
+import { hasOption, narrowed } from "./options.js";
+import { Refusal, ask, withOptions } from "./requests.js";
+
+const MOST_PIXELS = 2 ** 28; // that are brought to the browser
+const SAMPLES = 50000;
+
+// The least and greatest values, whether any lie between, and the span that is worth showing.
+function survey(values) {
+  let least = Infinity, most = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < least) least = values[i];
+    if (values[i] > most) most = values[i];
+  }
+  const graded = values.some((value) => value > least && value < most);
+  const stride = Math.ceil(values.length / SAMPLES) | 1; // odd, so as not to follow a column
+  const sample = Float64Array.from({ length: values.length / stride }, (_, i) => values[i * stride])
+    .filter(Number.isFinite).sort();
+  const outliers = Math.floor(sample.length / 1000), dark = sample[outliers], bright = sample.at(-1 - outliers);
+  return { least, most, graded, ...(dark < bright ? { dark, bright } : { dark: least, bright: most }) };
+}
+
+// The input's own values, which `cleaned` gives when there is nothing to clean. It refuses
+// colours, and those come as three planes.
+async function readPlanes(question, watch) {
+  const plane = async (more) => {
+    const { data } = (await ask(withOptions(question, more), "cleaned", watch)).arrays.cleaned;
+    return typeof data[0] === "bigint" ? Float64Array.from(data, Number) : data;
+  };
+  try {
+    return [await plane({})];
+  } catch (error) {
+    if (error.status !== 422 || hasOption(question, "channel")) throw error;
+    return [await plane({ channel: 0 }), await plane({ channel: 1 }), await plane({ channel: 2 })];
+  }
+}
+
+export async function readInput(question, watch) {
+  if (!question.file.size) throw new Refusal(400, "The file is empty.");
+  // Only the daemon can tell an image from a graph.
+  const { shape } = await ask(question, "none", watch), { file } = question;
+  if (!shape) return { file, kind: "graph" };
+  const batch = question.options.some(([name, value]) => name === "batch" && value !== "false");
+  const input = { file, kind: "image", shape, batch, isVolume: shape.length - batch === 3 };
+  if (!product(shape) || product(shape) > MOST_PIXELS) return input;
+
+  input.planes = await readPlanes(question, watch);
+  const ranges = input.planes.map(survey), each = (name) => ranges.map((range) => range[name]);
+  input.range = { least: Math.min(...each("least")), most: Math.max(...each("most")),
+                  dark: Math.min(...each("dark")), bright: Math.max(...each("bright")) };
+  input.isMask = ranges.every(({ least, most, graded }) => !graded && (least === most || least === 0 || most === 0));
+  if (!input.isMask) input.otsu = (await ask(withOptions(question, { threshold: "otsu" }), "none", watch)).threshold;
+  return input;
+}
+
+// A component is known by its row in `stats`. `rowAt` gives a pixel's or a vertex's, or -1.
+function imageAnswer(input, { labels, counts }, stats) {
+  const firstRows = [0];
+  for (const count of counts?.data ?? []) firstRows.push(firstRows.at(-1) + Number(count));
+  const itemSize = product(input.shape.slice(input.batch ? 1 : 0));
+  return {
+    labels: labels?.data,
+    labelOf: (row) => row + 1 - firstRows[stats.image?.at(row) ?? 0],
+    rowAt: (pixel) => labels.data[pixel] ? firstRows[Math.floor(pixel / itemSize)] + labels.data[pixel] - 1 : -1,
+  };
+}
+
+function graphAnswer({ labels, vertices }, count) {
+  if (labels.shape.length > 1) throw new Refusal(422, "The page shows one `min_weight` at a time.");
+  // Each component's vertices, as a list that is linked in ascending order.
+  const first = new Int32Array(count).fill(-1), next = new Int32Array(labels.data.length);
+  for (let vertex = next.length - 1; vertex >= 0; vertex--) {
+    next[vertex] = first[labels.data[vertex]];
+    first[labels.data[vertex]] = vertex;
+  }
+  return {
+    labelOf: (row) => row,
+    rowAt: (vertex) => labels.data[vertex],
+    idOf: (vertex) => String(vertices?.at(vertex) ?? vertex),
+    findVertex: (id) => vertices ? findId(vertices, id) : /^\d+$/.test(id) && id < next.length ? Number(id) : -1,
+    membersOf(row, most) {
+      const members = [];
+      for (let vertex = first[row]; vertex >= 0 && members.length < most; vertex = next[vertex]) members.push(vertex);
+      return members;
+    },
+  };
+}
+
+export async function readAnswer(question, input, watch) {
+  const isImage = input.kind === "image";
+  const reply = await ask(isImage ? narrowed(question) : question,
+                          isImage && !input.planes ? "stats" : "labels,stats", watch);
+  const { labels, vertices, counts, thresholds, ...columns } = reply.arrays;
+  const stats = Object.fromEntries(Object.entries(columns).filter(([, { shape }]) => shape[0] === reply.count));
+  return { question, reply, stats,
+           ...(isImage ? imageAnswer(input, reply.arrays, stats) : graphAnswer(reply.arrays, reply.count)) };
+}

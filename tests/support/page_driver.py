@@ -1,0 +1,124 @@
+"""Works the page in a browser, as a user would. SKERRY_SCREENSHOTS names a folder for pictures."""
+
+import base64
+import io
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from selenium.webdriver import ActionChains
+from selenium.webdriver.support.ui import WebDriverWait
+
+from daemon import npy
+
+
+class Page:
+    def __init__(self, browser, url, folder):
+        self.browser, self.folder = browser, folder
+        browser.get(url)
+        browser.execute_cdp_cmd("Browser.setDownloadBehavior",
+                                {"behavior": "allow", "downloadPath": str(folder)})
+        self.settle()
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def text(self, selector):
+        return self.find(selector).text
+
+    def value(self, name):
+        return self.find(f"[name={name}]").get_property("value")
+
+    def texts(self, selector):
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector)
+
+    def rows(self, selector="tbody tr"):
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll(arguments[0])]"
+            ".map(row => [...row.children].map(cell => cell.textContent))", selector)
+
+    def selected_row(self):
+        row, = self.rows("tr[aria-current=true]")
+        return dict(zip(self.texts("th"), row))
+
+    def wait(self, condition):
+        WebDriverWait(self.browser, 120, 0.05).until(lambda _: condition())
+
+    def settle(self):
+        self.wait(lambda: self.find("#view").get_attribute("aria-busy") == "false")
+
+    def click(self, selector):
+        self.find(selector).click()
+        self.settle()
+
+    def button(self, start):
+        return self.browser.find_element("xpath", f"//button[starts-with(., '{start}')]")
+
+    def press(self, start):
+        self.button(start).click()
+        self.settle()
+
+    def start_choosing(self, name, content):
+        path = self.folder / name
+        path.write_bytes(npy(content) if isinstance(content, np.ndarray) else content)
+        self.find("#file").send_keys(str(path))
+
+    def choose(self, name, content):
+        self.start_choosing(name, content)
+        self.settle()
+
+    def enter(self, **fields):
+        for name, value in fields.items():
+            self.find(f"[name={name}]").send_keys(value + "\n")
+        self.settle()
+
+    def look_up(self, text):
+        self.find("#wanted").clear()
+        self.find("#wanted").send_keys(text + "\n")
+
+    def download(self, control, name):
+        path = self.folder / name
+        control.click()
+        self.wait(lambda: path.exists() and path.stat().st_size or self.text("#error"))
+        assert not self.text("#error")
+        return path
+
+    def saved_sample(self):
+        return self.download(self.find("#save"), self.find("#save").get_attribute("download"))
+
+    def run_command(self):
+        return subprocess.run(self.text("#curl"), shell=True, cwd=self.folder, check=True,
+                              capture_output=True).stdout
+
+    def stage(self):
+        url = self.browser.execute_script("return arguments[0].toDataURL()", self.find("#stage"))
+        return np.asarray(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))))
+
+    def picture(self, shape):
+        """The colour at each pixel's middle, for an image that is shown whole."""
+        stage = self.stage()
+        scale = min(np.divide(stage.shape[:2], shape))
+        rows, columns = (((np.arange(length) + 0.5 - length / 2) * scale + side / 2).astype(int)
+                         for length, side in zip(shape, stage.shape))
+        return stage[np.ix_(rows, columns)][..., :3]
+
+    def click_pixel(self, point, shape):
+        stage = self.find("#stage")
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", stage)
+        scale = min(stage.size["height"] / shape[0], stage.size["width"] / shape[1])
+        y, x = (round((at + 0.5 - length / 2) * scale) for at, length in zip(point, shape))
+        ActionChains(self.browser, 0).move_to_element_with_offset(stage, x, y).click().perform()
+        self.settle()
+
+    def race(self):
+        """What is said of each algorithm, in the order of their places."""
+        self.find("#race").click()
+        self.wait(lambda: self.text("#race") != "Stop")
+        return {lane[0]: lane[1] for lane in self.rows("#lanes li")}
+
+    def keep(self, name):
+        if folder := os.environ.get("SKERRY_SCREENSHOTS"):
+            self.browser.save_screenshot(str(Path(folder) / f"{name}.png"))

@@ -58,6 +58,14 @@ def test_small_requests_are_answered_beside_a_long_one():
         assert requests_series(200, "/bfs") not in metrics(daemon)
 
 
+def test_a_small_body_with_much_work_in_it_never_passes_for_a_hang():
+    with Daemon("--timeout", 1, "--hang-timeout", 10) as daemon:
+        for shape, fields in ((30_000_000, 1, 1), "none"), ((1, 17_000_000), "stats"):
+            reply = daemon.label(gzip.compress(npy(np.ones(shape, "u1")), 1), fields=fields)
+            assert reply.status == 504 or reply.json()["count"] == 1
+        daemon.get("/readyz").ok()
+
+
 def test_requests_that_fit_the_device_only_alone_wait_for_each_other(faults):
     image = noise(1024, 1024)
     with (faults.on("discrete"), faults.on("more-queues"),

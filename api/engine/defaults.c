@@ -37,7 +37,7 @@ static uint64_t limit_along(const char *mount, char *group, const char *name)
     return limit;
 }
 
-uint64_t host_memory(void)
+uint64_t defaults_host_memory(void)
 {
     uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     FILE *groups = fopen("/proc/self/cgroup", "r");
@@ -58,12 +58,12 @@ uint64_t host_memory(void)
 }
 
 // The other half is for the driver, the idle pools and the connections.
-uint64_t default_max_memory(uint64_t host)
+uint64_t defaults_max_memory(uint64_t host)
 {
     return host / 2;
 }
 
-uint64_t idle_pool_allowance(uint64_t host, uint64_t max_memory)
+uint64_t defaults_idle_pool_bytes(uint64_t host, uint64_t max_memory)
 {
     uint64_t spare = host > max_memory ? host - max_memory : 0;
     return least(8 * GIB, least(max_memory, spare / 4));
@@ -76,7 +76,7 @@ static void fill(uint64_t *limit, uint64_t value)
 }
 
 // These only turn away what is hopeless. The memory budget decides the rest.
-void fill_default_limits(struct limits *limits, uint64_t host, struct job_capacity device)
+void defaults_fill_limits(struct limits *limits, uint64_t host, struct job_capacity device)
 {
     fill(&limits->max_body, least(8 * GIB, host / 4));
     fill(&limits->max_pixels, least(INT32_MAX, least(device.pixels, host / 8)));

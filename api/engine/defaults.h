@@ -5,10 +5,10 @@
 #include "pipelines/jobs/job.h"
 
 // Physical memory, or the tightest limit of the process's control groups if that is less.
-uint64_t host_memory(void);
+uint64_t defaults_host_memory(void);
 
-uint64_t default_max_memory(uint64_t host);
+uint64_t defaults_max_memory(uint64_t host);
 // How much unused memory the pools may keep beside a full budget.
-uint64_t idle_pool_allowance(uint64_t host, uint64_t max_memory);
+uint64_t defaults_idle_pool_bytes(uint64_t host, uint64_t max_memory);
 // Sets those that are 0.
-void fill_default_limits(struct limits *limits, uint64_t host, struct job_capacity device);
+void defaults_fill_limits(struct limits *limits, uint64_t host, struct job_capacity device);

@@ -13,10 +13,10 @@ struct engine *engine_open(const struct engine_settings *wanted, struct failure 
     }
     struct engine_settings *settings = &engine->settings;
     *settings = *wanted;
-    uint64_t host = host_memory();
+    uint64_t host = defaults_host_memory();
     if (!settings->max_memory)
-        settings->max_memory = default_max_memory(host);
-    settings->gpu.idle_host_bytes = idle_pool_allowance(host, settings->max_memory);
+        settings->max_memory = defaults_max_memory(host);
+    settings->gpu.idle_host_bytes = defaults_idle_pool_bytes(host, settings->max_memory);
 
     char why[sizeof failure->detail] = "";
     engine->device = gpu_open(&settings->gpu, why, sizeof why);
@@ -25,7 +25,7 @@ struct engine *engine_open(const struct engine_settings *wanted, struct failure 
         free(engine);
         return NULL;
     }
-    fill_default_limits(&settings->limits, host, job_capacity(engine->device));
+    defaults_fill_limits(&settings->limits, host, job_capacity(engine->device));
     engine->budget.limit = settings->max_memory;
     budget_use_staging(&engine->budget, engine->device);
     registry_open(&engine->registry, engine->device, &engine->budget);

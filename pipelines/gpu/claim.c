@@ -71,7 +71,7 @@ struct gpu_block *run_claim(struct gpu_run *run, struct pool *pool, uint64_t byt
         return NULL;
     }
     block->charged = charge;
-    block->outlasts_free = false;
+    block->is_shared = false;
     if (!pool->staging) {
         state->device_bytes += block->size;
         device->bytes_in_runs += block->size;

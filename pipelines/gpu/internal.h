@@ -13,7 +13,8 @@ enum {
     MAX_MARKS = 1024,   // timestamps in one submission
     MAX_DOWNLOADS = 64, // waiting for the end of a run
     MAX_BOOKED = 32,    // kinds of work that one submission's time is put down to
-    PUSH_BYTES = 128,   // the least that Vulkan promises
+    MAX_SMALL_TRACKED = 128,
+    PUSH_BYTES = 128, // the least that Vulkan promises
     DEFAULT_GROUP_SIZE = 256,
 };
 
@@ -41,7 +42,7 @@ struct gpu_block {
     gpu_address address;
     char *mapped; // staging only
     bool in_use;
-    bool outlasts_free; // small allocations share it, or a download is to come from it
+    bool is_shared; // by small allocations
 };
 
 struct pool {
@@ -118,8 +119,14 @@ struct mark {
     const char *kernel; // when profiled
 };
 
+struct extent {
+    gpu_address start;
+    uint64_t bytes;
+};
+
 struct download {
     void *to;
+    gpu_address address;
     struct buffer_offset from, staged;
     uint64_t bytes;
     const void *by_way_of; // `staged` on the host, where `to` is not staging memory itself
@@ -138,6 +145,8 @@ struct run_state {
     struct gpu_persistent *persistent;
     gpu_address spare; // the unused end of the block that small allocations share
     uint64_t spare_bytes;
+    struct extent small[MAX_SMALL_TRACKED]; // those allocations, if memory is poisoned
+    uint32_t small_count;
     uint64_t device_bytes, largest_block, charged_for_persistent;
 
     bool recording, has_passes, has_computed, ending;
@@ -266,7 +275,6 @@ gpu_address persistent_alloc(struct gpu_run *run, uint64_t bytes);
 
 // memory.c
 struct buffer_offset run_locate(struct gpu_run *run, gpu_address address);
-struct gpu_block *run_block_holding(struct gpu_run *run, gpu_address address); // of its own
 struct gpu_block *run_take_staging(struct gpu_run *run, uint64_t bytes);
 // As gpu_alloc, but never memory that commands still to run may use.
 gpu_address run_alloc_unused(struct gpu_run *run, uint64_t bytes);

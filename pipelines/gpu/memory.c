@@ -1,6 +1,4 @@
 // A run's device memory, and fills and copies within it.
-#include <assert.h>
-
 #include "pipelines/gpu/internal.h"
 
 enum {
@@ -22,14 +20,9 @@ static struct gpu_block **link_to_block(struct gpu_run *run, gpu_address address
     return link;
 }
 
-struct gpu_block *run_block_holding(struct gpu_run *run, gpu_address address)
-{
-    return *link_to_block(run, address);
-}
-
 struct buffer_offset run_locate(struct gpu_run *run, gpu_address address)
 {
-    const struct gpu_block *own = run_block_holding(run, address);
+    const struct gpu_block *own = *link_to_block(run, address);
     struct buffer_offset place = own ? (struct buffer_offset){own->buffer, address - own->address}
                                      : pool_locate(&run->device->device_pool, address);
     if (!place.buffer)
@@ -126,10 +119,12 @@ static gpu_address allocate(struct gpu_run *run, uint64_t bytes, bool may_be_fre
         struct gpu_block *block = take_block(run, SHARED_BLOCK, false);
         if (!block)
             return 0;
-        block->outlasts_free = true;
+        block->is_shared = true;
         state->spare = divide_up(block->address, ALIGNMENT) * ALIGNMENT;
         state->spare_bytes = block->address + block->size - state->spare;
     }
+    if (run->device->settings.poison && state->small_count < MAX_SMALL_TRACKED)
+        state->small[state->small_count++] = (struct extent){state->spare, bytes};
     state->spare += bytes;
     state->spare_bytes -= bytes;
     return gpu_ok(run) ? state->spare - bytes : 0;
@@ -157,14 +152,32 @@ gpu_address gpu_alloc_filled(struct gpu_run *run, uint64_t words, uint32_t value
     return address;
 }
 
+static bool awaits_download(const struct run_state *state, struct extent extent)
+{
+    for (uint32_t i = 0; i < state->download_count; i++)
+        if (state->downloads[i].address - extent.start < extent.bytes)
+            return true;
+    return false;
+}
+
+// Only large allocations are used again. The poison lets tests of any size see a use after free.
 void gpu_free(struct gpu_run *run, gpu_address address)
 {
+    struct run_state *state = &run->state;
     struct gpu_block **link = link_to_block(run, address), *block = *link;
-    if (!gpu_ok(run) || !block || block->outlasts_free)
+    if (!gpu_ok(run) || !block)
         return;
-    assert(address == block->address);
-    *link = block->next_owned;
-    add_to(&run->state.freed, block);
+    struct extent extent = {block->address, block->is_shared ? 0 : block->size};
+    for (uint32_t i = 0; i < state->small_count; i++)
+        if (state->small[i].start == address)
+            extent = state->small[i];
+    if (extent.start != address || awaits_download(state, extent))
+        return;
+    poisoned(run, address, extent.bytes);
+    if (!block->is_shared) {
+        *link = block->next_owned;
+        add_to(&state->freed, block);
+    }
 }
 
 void gpu_fill(struct gpu_run *run, gpu_address at, uint64_t words, uint32_t value)

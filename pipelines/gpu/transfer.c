@@ -1,5 +1,4 @@
 // Copies between the host and a run's device memory.
-#include <assert.h>
 #include <string.h>
 
 #include "pipelines/gpu/internal.h"
@@ -90,13 +89,12 @@ uint32_t gpu_read_word(struct gpu_run *run, gpu_address from)
 void gpu_download(struct gpu_run *run, void *to, gpu_address from, uint64_t bytes)
 {
     struct run_state *state = &run->state;
-    assert(state->download_count < MAX_DOWNLOADS);
+    if (state->download_count == MAX_DOWNLOADS)
+        gpu_fail(run, GPU_BROKEN);
     if (!gpu_ok(run) || bytes == 0)
         return;
-    struct gpu_block *source = run_block_holding(run, from);
-    if (source)
-        source->outlasts_free = true;
-    struct download download = {to, run_locate(run, from), locate_staged(run, to), bytes, NULL};
+    struct download download = {to,    from, run_locate(run, from), locate_staged(run, to),
+                                bytes, NULL};
     if (!download.staged.buffer) {
         struct gpu_block *staging = run_take_staging(run, bytes);
         if (!staging)

@@ -10,6 +10,8 @@ enum { SMALLEST_STAGED = 32 << 10 };
 
 // An arena within this fraction of the budget need not leave room for a patient one.
 enum { MODEST_FRACTION = 64 };
+// Others queue behind a patient arena, so it waits only this long for slow clients.
+static const double MOST_MS_FOR_CLIENTS = 2000;
 
 struct arena_block {
     struct arena_block *next;
@@ -85,7 +87,7 @@ static bool try_charging(struct arena *arena, uint64_t bytes)
 }
 
 // Otherwise it says why not.
-static bool is_worth_waiting(struct arena *arena, uint64_t bytes)
+static bool is_worth_waiting(struct arena *arena, uint64_t bytes, double waited_ms)
 {
     const struct budget *budget = arena->budget;
     if (bytes > less(budget->limit, held_by_request(arena)))
@@ -100,7 +102,8 @@ static bool is_worth_waiting(struct arena *arena, uint64_t bytes)
                               " bytes of memory that are allowed, and this request needs more "
                               "than the rest.",
                               (uint64_t)budget->resident, budget->limit);
-    if (!arena->patient || bytes > less(room, budget->parked))
+    uint64_t stuck = budget->parked + (waited_ms > MOST_MS_FOR_CLIENTS ? budget->in_transit : 0);
+    if (!arena->patient || bytes > less(room, stuck))
         return failure_caused(arena->failure, FAILURE_MEMORY_BUSY, CAUSE_MEMORY_LIMIT,
                               "Other requests hold the memory that requests may use. Try again.");
     return arena_check_wanted(arena);
@@ -109,9 +112,9 @@ static bool is_worth_waiting(struct arena *arena, uint64_t bytes)
 bool arena_charge(struct arena *arena, uint64_t bytes)
 {
     bool charged = try_charging(arena, bytes);
-    while (!charged && is_worth_waiting(arena, bytes)) {
+    for (double waited_ms = 0; !charged && is_worth_waiting(arena, bytes, waited_ms);) {
         arena->budget->awaited = bytes;
-        watch_nap();
+        waited_ms += watch_nap();
         charged = try_charging(arena, bytes);
     }
     if (arena->patient)

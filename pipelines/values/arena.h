@@ -11,9 +11,10 @@
 struct budget {
     uint64_t limit;
     _Atomic uint64_t used;
-    _Atomic uint64_t resident; // of `used`, what outlives every request
-    _Atomic uint64_t parked;   // of `used`, what requests hold that wait to become patient
-    _Atomic uint64_t awaited;  // by the patient arena
+    _Atomic uint64_t resident;   // of `used`, what outlives every request
+    _Atomic uint64_t parked;     // of `used`, what requests hold that wait to become patient
+    _Atomic uint64_t in_transit; // of `used`, what comes or goes at a client's pace
+    _Atomic uint64_t awaited;    // by the patient arena
     // Where arena_alloc_staged gets large blocks. When unset, it uses the heap.
     void *(*take_staged)(void *context, size_t bytes);
     void (*give_staged)(void *context, void *memory);

@@ -15,7 +15,7 @@ static bool fail_queue_full(struct request *request)
                        request->server->settings->max_queue);
 }
 
-bool job_admit(struct request *request)
+bool request_admit_job(struct request *request)
 {
     struct server *server = request->server;
     // Counted first: a shutdown then either sees this request or is seen by it.
@@ -112,7 +112,7 @@ static bool attempt_patiently(struct request *request)
     return done;
 }
 
-bool job_answer(struct request *request)
+bool request_answer_job(struct request *request)
 {
     struct server *server = request->server;
     if (!queue_take_place(&server->queue))

@@ -6,6 +6,6 @@
 // On false, request->failure says why.
 
 // At the headers, so that a client need not send a body that would be refused.
-bool job_admit(struct request *request);
+bool request_admit_job(struct request *request);
 // Once the body is in. Fills request->reply.
-bool job_answer(struct request *request);
+bool request_answer_job(struct request *request);

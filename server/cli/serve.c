@@ -56,7 +56,7 @@ static void prepare_process(void)
 static bool open_engine(struct server *server)
 {
     const struct settings *settings = server->settings;
-    uint64_t host = host_memory();
+    uint64_t host = defaults_host_memory();
     if (settings->max_memory > host)
         log_message(LOG_WARNING,
                     "--max-memory is more than the %" PRIu64

@@ -61,25 +61,34 @@ bool request_admit(struct request *request)
     if (!access_check_origin(request) || !route_find(request) || !access_check_token(request))
         return false;
     if (!request->route.answer)
-        return job_admit(request);
+        return request_admit_job(request);
     return !request_has_body(request) ||
            failure_set(&request->failure, FAILURE_MALFORMED, "%s %s takes no body.",
                        request->route.method, request->route.path);
+}
+
+static void set_in_transit(struct request *request, uint64_t bytes)
+{
+    request->arena.budget->in_transit += bytes - request->in_transit;
+    request->in_transit = bytes;
 }
 
 bool request_receive(struct request *request, const void *data, size_t size)
 {
     request->received += size;
     client_sent(request->client, size);
-    return upload_append(&request->body, &request->arena, data, size);
+    bool kept = upload_append(&request->body, &request->arena, data, size);
+    set_in_transit(request, request->arena.charged);
+    return kept;
 }
 
 bool request_answer(struct request *request)
 {
     client_expect_nothing(request->client);
+    set_in_transit(request, 0);
     request->received_at = clock_seconds();
     request->timing.receive = 1e3 * (request->received_at - request->started);
-    return request->route.answer ? request->route.answer(request) : job_answer(request);
+    return request->route.answer ? request->route.answer(request) : request_answer_job(request);
 }
 
 static void release_memory(struct request *request)
@@ -87,6 +96,7 @@ static void release_memory(struct request *request)
     api_finish(request->call);
     request->call = NULL;
     arena_release(&request->arena);
+    set_in_transit(request, 0);
 }
 
 // The first header of a name stands.
@@ -104,7 +114,8 @@ static void reply_with_problem(struct request *request)
     release_memory(request);
     failure_add_advice(&request->failure, request->question.advise);
     api_describe_failure(&request->failure, problem);
-    reply_with(request, problem->status, "application/problem+json", problem->json, problem->size);
+    request_reply_with(request, problem->status, "application/problem+json", problem->json,
+                       problem->size);
     if (problem->status == 401)
         add_header(request, "WWW-Authenticate", "Bearer");
     if (problem->status == 405)
@@ -134,11 +145,12 @@ void request_seal(struct request *request, bool closing)
         add_header(request, "Connection", "close");
     for (size_t i = 0; i < reply->part_count; i++)
         request->reply_size += reply->parts[i].size;
+    set_in_transit(request, request->arena.charged);
     client_expect_reading(request->client, request->reply_size);
 }
 
 // The query and a refusal's detail stay out of the log, since both can quote the caller's data.
-static void log_request(const struct request *request, const struct outcome *outcome,
+static void log_request(const struct request *request, const struct request_outcome *outcome,
                         const char *code)
 {
     char method[24], path[160];
@@ -173,7 +185,7 @@ void request_destroy(struct request *request, enum delivery delivery)
     bool delivered = delivery == DELIVERED;
     bool ran = delivered && request->accepted && request->failure.kind == FAILURE_NONE;
     double now = clock_seconds();
-    struct outcome outcome = {
+    struct request_outcome outcome = {
         .route = request->route.path ? request->route.path : "none",
         .method = request->route.path ? request->route.method : "none",
         .algorithm = ran ? request->algorithm : NULL,

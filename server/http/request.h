@@ -54,7 +54,7 @@ struct request {
     uint64_t reply_size;
     char server_timing[48];
 
-    uint64_t received;
+    uint64_t received, in_transit;           // the latter as its budget counts it
     double started, received_at, replied_at; // in clock_seconds()
     struct api_timing timing;
 };

@@ -7,8 +7,8 @@
 
 extern const struct embedded_file page_files[]; // those of server/page/
 
-bool reply_with(struct request *request, unsigned status, const char *content_type,
-                const void *data, size_t size)
+bool request_reply_with(struct request *request, unsigned status, const char *content_type,
+                        const void *data, size_t size)
 {
     request->only_part = (struct api_part){data, size};
     request->reply = (struct api_reply){.status = status,
@@ -37,7 +37,7 @@ bool server_check_ready(struct server *server, struct failure *failure)
 
 static bool reply_json(struct request *request, const char *json)
 {
-    return reply_with(request, 200, "application/json", json, strlen(json));
+    return request_reply_with(request, 200, "application/json", json, strlen(json));
 }
 
 static bool answer_health(struct request *request)
@@ -57,7 +57,8 @@ static bool answer_metrics(struct request *request)
 {
     size_t size = 0;
     const char *text = metrics_render(request->server, &request->arena, &size);
-    return text && reply_with(request, 200, "text/plain; version=0.0.4; charset=utf-8", text, size);
+    return text &&
+           request_reply_with(request, 200, "text/plain; version=0.0.4; charset=utf-8", text, size);
 }
 
 static const struct embedded_file *find_page_file(const char *path)
@@ -81,7 +82,7 @@ static bool answer_page(struct request *request)
         {"Cache-Control", "no-cache"},
     };
     const struct embedded_file *file = find_page_file(request->head.path);
-    reply_with(request, 200, file->content_type, file->data, file->size);
+    request_reply_with(request, 200, file->content_type, file->data, file->size);
     for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
         request->reply.headers[request->reply.header_count++] = headers[i];
     return true;

@@ -12,5 +12,5 @@ bool server_check_ready(struct server *server, struct failure *failure);
 bool server_check_device(struct server *server, struct failure *failure);
 
 // `content_type` and `data` must last until the request is destroyed.
-bool reply_with(struct request *request, unsigned status, const char *content_type,
-                const void *data, size_t size);
+bool request_reply_with(struct request *request, unsigned status, const char *content_type,
+                        const void *data, size_t size);

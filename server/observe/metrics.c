@@ -34,7 +34,7 @@ static void count(struct tally *tally, const char *labels)
     series->value++;
 }
 
-static void observe_stages(struct metrics *metrics, const struct outcome *outcome)
+static void observe_stages(struct metrics *metrics, const struct request_outcome *outcome)
 {
     const struct api_timing *timing = outcome->timing;
     const double stage_ms[STAGE_COUNT] = {timing->receive, timing->decode,   timing->queue,
@@ -50,7 +50,7 @@ static void observe_stages(struct metrics *metrics, const struct outcome *outcom
     }
 }
 
-void metrics_record(struct metrics *metrics, const struct outcome *outcome)
+void metrics_record(struct metrics *metrics, const struct request_outcome *outcome)
 {
     char labels[sizeof metrics->requests.series->labels];
     snprintf(labels, sizeof labels, "route=\"%s\",method=\"%s\",status=\"%u\"", outcome->route,

@@ -8,7 +8,7 @@
 struct server;
 
 // How a request ended. Its strings come from tables, so a caller cannot invent a series.
-struct outcome {
+struct request_outcome {
     const char *route, *method;
     const char *algorithm; // NULL unless one ran and its answer was delivered
     unsigned status;
@@ -38,6 +38,6 @@ struct metrics {
     } stages[STAGE_COUNT];
 };
 
-void metrics_record(struct metrics *metrics, const struct outcome *outcome);
+void metrics_record(struct metrics *metrics, const struct request_outcome *outcome);
 // The text lies in the arena. On NULL, arena->failure says why.
 const char *metrics_render(struct server *server, struct arena *arena, size_t *size);

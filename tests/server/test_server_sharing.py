@@ -100,6 +100,15 @@ def test_a_burst_that_fits_the_host_only_one_by_one_gets_through(tight):
         assert [reply.json()["count"] for reply in replies] == [1] * 6
 
 
+def test_memory_that_a_stalled_client_holds_is_not_waited_for_long(tight):
+    packed = gzip.compress(TINY.ljust(20 * MIB))
+    with Wire(tight.port) as stalled:
+        stalled.head("/label", 20 * MIB).send(bytes(MIB))
+        wait_until(lambda: metrics(tight)["skerry_memory_used_bytes"] >= 20 * MIB)
+        assert "--max-memory" in tight.label(packed).problem(429)
+    assert tight.label(packed).json()["count"] == 2
+
+
 def test_a_body_that_fits_does_so_however_it_is_sent(faults):
     image = np.tile(noise(100, 1700), (21, 1)).astype("f8")  # 27 of the 40 MiB
     body, count = npy(image), ndimage.label(image)[1]

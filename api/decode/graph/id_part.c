@@ -197,7 +197,7 @@ static bool read_list(struct graph_builder *builder, struct decoding *decoding, 
     return add_text(builder, &list);
 }
 
-static bool blame_part(struct failure *failure, enum part part)
+bool decode_blame_part(struct failure *failure, enum part part)
 {
     struct failure found = *failure;
     *failure = (struct failure){0};
@@ -219,7 +219,7 @@ bool decode_add_vertices(struct decoding *decoding, struct input *input)
     struct graph_columns *all = arena_alloc(decoding->arena, sizeof *all);
     if (!all || !read_list(&builder, decoding, decoding->parts[PART_VERTICES], input->ids.key_parts,
                            has_text))
-        return blame_part(decoding->arena->failure, PART_VERTICES);
+        return decode_blame_part(decoding->arena->failure, PART_VERTICES);
     for (size_t i = 0; i < edges->chunk_count; i++)
         if (!graph_builder_add_chunk(&builder, edges->chunks[i]))
             return false;
@@ -285,5 +285,5 @@ bool read_id_positions(struct decoding *decoding, enum part part, const struct v
 {
     *count = 0;
     return read_positions(decoding, decoding->parts[part], ids, positions, count) ||
-           blame_part(decoding->arena->failure, part);
+           decode_blame_part(decoding->arena->failure, part);
 }

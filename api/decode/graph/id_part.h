@@ -11,3 +11,6 @@ bool decode_add_vertices(struct decoding *decoding, struct input *input);
 // each vertex, is a mask.
 bool read_id_positions(struct decoding *decoding, enum part part, const struct vertex_ids *ids,
                        uint32_t **positions, size_t *count);
+
+// Puts the part's name before a failure's detail, and returns false.
+bool decode_blame_part(struct failure *failure, enum part part);

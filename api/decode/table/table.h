@@ -24,7 +24,8 @@ struct table {
 
 static inline struct table table_of(struct span text)
 {
-    return (struct table){text.text, text.text + text.size, text.text + text.size, .line = 1};
+    const char *end = text.text + text.size;
+    return (struct table){text.text, end, end, .line = 1, .last_comment = {"", 0}};
 }
 
 struct table_field {

@@ -22,6 +22,7 @@ import compute
 import growth
 import measuring
 import ports
+import searches
 import shapes
 import whole
 import workloads
@@ -41,6 +42,8 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "shapes": shapes.shapes,
     "graphs": compute.graphs,
     "bfs": compute.bfs,
+    "pixel-searches": searches.pixels,
+    "questions": searches.questions,
     "requests": whole.requests,
     "transports": whole.transports,
     "python": calls.images,

@@ -1,5 +1,6 @@
 #include "api/routes/places.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -18,6 +19,9 @@ static bool find_vertex(const struct api_call *call, const char *option, const c
     char hint[128] = "Its vertices are the ids that occur in it.";
     if (ids->count == 0)
         snprintf(hint, sizeof hint, "It has no vertices.");
+    else if (ids->key_parts)
+        snprintf(hint, sizeof hint, "Its ids are keys, written as JSON lists without spaces: %.*s.",
+                 (int)(ids->offsets[1] < 60 ? ids->offsets[1] : 60), ids->text);
     else if (strchr(text, ','))
         snprintf(hint, sizeof hint, "For several sources, repeat the option: source=1&source=2.");
     else if (ids->kind == IDS_RANGE && !ids->is_unsigned)
@@ -122,10 +126,28 @@ static struct shape_text shape_of(const struct raster *raster)
     return describe_shape(raster->rank, shape);
 }
 
-// The pixels at the coordinates in a table's rows, or NULL.
-static const uint32_t *find_rows(struct api_call *call, const char *name, const struct raster *rows)
+// Which column holds each axis. A header such as `x,y` says so; otherwise they are in order.
+static void find_columns(struct bytes table, unsigned rank, unsigned columns[MAX_RANK])
 {
-    const struct raster *image = &call->input.raster;
+    const char *axes = rank == 3 ? "zyx" : "yx";
+    const uint8_t *text = table.data;
+    unsigned named[MAX_RANK] = {0}, count = 0, seen = 0;
+    for (size_t i = 0; i + 1 < table.size && text[i] != '\n' && text[i] != '\r'; i++) {
+        const char *axis = memchr(axes, tolower(text[i]), rank);
+        if (axis && (i == 0 || !isalpha(text[i - 1])) && !isalpha(text[i + 1])) {
+            named[axis - axes] = count++;
+            seen |= 1U << (axis - axes);
+        }
+    }
+    for (unsigned axis = 0; axis < rank; axis++)
+        columns[axis] = count == rank && seen == (1U << rank) - 1 ? named[axis] : axis;
+}
+
+// The pixels at the coordinates in a table's rows, or NULL.
+static const uint32_t *find_rows(struct api_call *call, enum part part, const struct input *table)
+{
+    const char *name = part_name(part);
+    const struct raster *image = &call->input.raster, *rows = &table->raster;
     struct failure *failure = call->arena->failure;
     if (rows->rank != 2 || rows->shape[1] != image->rank || rows->packed || rows->colour ||
         !rows->pixels) {
@@ -135,10 +157,13 @@ static const uint32_t *find_rows(struct api_call *call, const char *name, const 
                     name, shape_of(rows).text, shape_of(image).text, image->rank);
         return NULL;
     }
+    unsigned columns[MAX_RANK];
+    bool is_text = strcmp(table->format, "edges") == 0;
+    find_columns(is_text ? call->decoding.parts[part] : (struct bytes){0}, image->rank, columns);
     uint32_t *pixels = arena_zeroed(call->arena, rows->shape[0], sizeof *pixels);
     for (size_t row = 0; pixels && row < rows->shape[0]; row++) {
         for (unsigned axis = 0; axis < image->rank; axis++) {
-            double at = dtype_load(rows->dtype, rows->pixels, row * image->rank + axis);
+            double at = dtype_load(rows->dtype, rows->pixels, row * image->rank + columns[axis]);
             if (!(at >= 0 && at < image->shape[axis]) || at != floor(at)) {
                 failure_set(failure, FAILURE_IMPOSSIBLE,
                             "Row %zu of the part `%s` has %.10g for %c, which must be a whole "
@@ -152,24 +177,6 @@ static const uint32_t *find_rows(struct api_call *call, const char *name, const 
     return pixels;
 }
 
-static bool read_pixel_part(struct api_call *call, enum part part, struct found_places *found)
-{
-    struct options options = {.given = OPTION_BIT(OPTION_INPUT), .input = INPUT_IMAGE};
-    struct input *input = arena_alloc(call->arena, sizeof *input);
-    if (!input || !decode_file(&call->decoding, &options, call->decoding.parts[part], input))
-        return false;
-    if (input->kind != INPUT_IMAGE)
-        return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
-                           "The part `%s` holds neither a mask nor coordinates.", part_name(part));
-    if (is_mask(&input->raster, &call->input.raster)) {
-        found->mask = &input->raster;
-        return true;
-    }
-    found->positions = find_rows(call, part_name(part), &input->raster);
-    found->count = input->raster.shape[0];
-    return found->positions != NULL;
-}
-
 static bool set_count(struct api_call *call, const char *name, size_t count,
                       struct found_places *found)
 {
@@ -177,6 +184,36 @@ static bool set_count(struct api_call *call, const char *name, size_t count,
     return (count > 0 && count <= INT32_MAX) ||
            failure_set(call->arena->failure, FAILURE_BAD_OPTION, "`%s` lists %s.", name,
                        count ? "2^31 places or more" : "no place");
+}
+
+static bool read_option(struct api_call *call, enum option option, struct options *options,
+                        struct found_places *found)
+{
+    struct places *written = option == OPTION_SOURCE ? &options->source : &options->target;
+    found->positions = find_written(call, option_name(option), written);
+    return found->positions && set_count(call, option_name(option), written->count, found);
+}
+
+static bool read_pixel_part(struct api_call *call, enum part part, struct found_places *found)
+{
+    const char *name = part_name(part);
+    struct failure *failure = call->arena->failure;
+    struct options options = {.given = OPTION_BIT(OPTION_INPUT), .input = INPUT_IMAGE};
+    size_t earlier_warnings = call->warnings.count;
+    struct input *input = arena_alloc(call->arena, sizeof *input);
+    if (!input || !decode_file(&call->decoding, &options, call->decoding.parts[part], input))
+        return decode_blame_part(failure, part);
+    if (input->kind != INPUT_IMAGE)
+        return failure_set(failure, FAILURE_IMPOSSIBLE,
+                           "The part `%s` holds neither a mask nor coordinates.", name);
+    if (is_mask(&input->raster, &call->input.raster)) {
+        found->mask = &input->raster;
+        return true;
+    }
+    if (input->raster.shape[0] == 1) // which would be odd for an image, but is not for a list
+        call->warnings.count = earlier_warnings;
+    found->positions = find_rows(call, part, input);
+    return found->positions && set_count(call, name, input->raster.shape[0], found);
 }
 
 static bool read_vertex_part(struct api_call *call, enum part part, struct found_places *found)
@@ -204,16 +241,20 @@ bool places_find(struct api_call *call, enum option option, struct found_places 
     const char *name = option_name(option);
     enum part part = part_for(option);
     *found = (struct found_places){0};
-    if (!call->decoding.parts[part].data) {
-        struct places *written =
-            option == OPTION_SOURCE ? &call->options.source : &call->options.target;
-        found->positions = find_written(call, name, written);
-        return found->positions && set_count(call, name, written->count, found);
-    }
+    struct bytes file = call->decoding.parts[part];
+    if (!file.data)
+        return read_option(call, option, &call->options, found);
     if (option_given(&call->options, option))
         return inapplicable(
             call, "`%s` is both an option and a part of the body. Give one of them.", name);
     call->parts_used |= 1U << part;
-    return call->input.kind == INPUT_IMAGE ? read_pixel_part(call, part, found)
-                                           : read_vertex_part(call, part, found);
+    if (file.size == 0)
+        return set_count(call, name, 0, found);
+    if (call->input.kind == INPUT_GRAPH)
+        return read_vertex_part(call, part, found);
+    if (file.data[0] != '[')
+        return read_pixel_part(call, part, found);
+    struct options own = {0}; // a JSON list reads as it does in a JSON body
+    return options_set_json(&own, call->arena, name, (const char *)file.data, file.size) &&
+           read_option(call, option, &own, found);
 }

@@ -154,6 +154,14 @@ def test_separate_searches_of_graphs(skerry, count):
         check_separate(reply, arcs(graph, direction), sources, targets, max_depth)
 
 
+def test_separate_searches_that_visit_more_than_was_guessed(skerry):
+    graph, sources = random_graph(8, 600, 2000), np.arange(600)
+    reply = skerry.bfs(graph.edges, source=sources.tolist(), separately=True, fields="visited",
+                       output="npz", **graph.options)
+    check_separate(reply, arcs(graph), sources, None)
+    assert len(reply.array()["visited"]) > 2**18
+
+
 def test_separate_paths_past_hubs_and_along_chains(skerry):
     """Both take more than one dispatch to trace, and the hub's row is cut into long chunks."""
     leaves = np.arange(1500, 81_500)
@@ -249,6 +257,23 @@ def test_a_search_above_otsus_threshold(skerry):
     found = skerry.bfs(image, source=(0, 0), threshold="otsu").json()
     assert found["threshold"] == filters.threshold_otsu(image)
     assert found["distances"] == [[0, 1, -1, -1], [-1, 2, -1, -1]]
+
+
+@pytest.mark.parametrize("part", [b"0,3\n2,1", b"y,x\n0,3\n2,1\n", b'"X";"Y"\r\n3;0\r\n1;2\r\n',
+                                  b",x,y\n0,3,0\n1,1,2\n", b"[[0, 3], [2, 1]]\n"])
+def test_coordinates_as_people_save_them(skerry, part):
+    found = bfs_with_parts(skerry, {"image": np.ones((4, 4), bool), "source": part}, max_depth=0,
+                           fields="visited").json()
+    assert found["visited"] == [[0, 3], [2, 1]]
+
+
+@pytest.mark.parametrize("part, status, words", [
+    (b"", 400, "`source` lists no place"), (np.zeros((0, 2), int), 400, "`source` lists no place"),
+    (b"\0\1\2", 415, "`source`"), (b"[[0, 1], [2", 400, "`source`")])
+def test_parts_without_a_place(skerry, part, status, words):
+    reply = bfs_with_parts(skerry, {"image": np.ones((4, 4), bool), "source": part},
+                           separately=True)
+    assert words in reply.problem(status)
 
 
 def test_a_blocked_inlet_reaches_nothing(skerry):

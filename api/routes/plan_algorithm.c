@@ -42,6 +42,8 @@ static const char *ability_name(unsigned abilities)
 
 static bool can_run(const struct api_call *call, const struct algorithm *algorithm)
 {
+    if (call->job.components.strong)
+        return algorithm->label_strong != NULL;
     return algorithm_serves(algorithm, call->job.kind, call->input.kind) &&
            !(abilities_needed(&call->job) & ~algorithm->abilities);
 }
@@ -63,6 +65,10 @@ static bool refuse_algorithm(const struct api_call *call, const char *name)
             call->arena->failure, FAILURE_BAD_OPTION,
             "There is no `algorithm` \"%.80s\". Did you mean `%s`? This request can use: %s.", name,
             all.nearest, able.text);
+    if (call->job.components.strong != (named->label_strong != NULL))
+        return inapplicable(
+            call, "The `algorithm` %s %s connection=strong. This request can use: %s.", name,
+            named->label_strong ? "is only for" : "does not support", able.text);
     if (!algorithm_serves(named, call->job.kind, call->input.kind))
         return inapplicable(call, "The `algorithm` %s does not %s %s. This request can use: %s.",
                             name, call->job.kind == JOB_LABEL ? "label" : "search",

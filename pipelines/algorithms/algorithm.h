@@ -30,6 +30,7 @@ struct algorithm {
     // The ones that are set say which route and inputs it serves.
     void (*label_image)(struct gpu_run *, const struct device_image *, struct labelling *);
     void (*label_graph)(struct gpu_run *, const struct device_graph *, struct labelling *);
+    void (*label_strong)(struct gpu_run *, const struct device_graph *, struct labelling *);
     void (*search_image)(struct gpu_run *, const struct device_image *, struct search *);
     void (*search_graph)(struct gpu_run *, const struct device_graph *, struct search *);
 };
@@ -39,5 +40,5 @@ extern const struct algorithm *const algorithms[];
 
 static inline enum job_kind algorithm_job(const struct algorithm *algorithm)
 {
-    return algorithm->label_image || algorithm->label_graph ? JOB_LABEL : JOB_SEARCH;
+    return algorithm->search_image || algorithm->search_graph ? JOB_SEARCH : JOB_LABEL;
 }

@@ -45,6 +45,8 @@ static void find_answer(struct task *task, uint32_t index, struct answers *answe
     struct labelling found = {.count_only = !job->fields && !filter_is_set(&job->filter)};
     if (vertex_count == 0)
         found.count = found.labels = gpu_alloc_filled(run, 1, 0);
+    else if (job->components.strong)
+        job->algorithm->label_strong(run, &task->graph, &found);
     else
         job->algorithm->label_graph(run, &task->graph, &found);
     task->result->iterations += found.iterations;

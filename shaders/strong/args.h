@@ -1,0 +1,35 @@
+#ifndef SHADERS_STRONG_ARGS_H
+#define SHADERS_STRONG_ARGS_H
+#include "shaders/common/types.h"
+
+#define KEPT_AT_ONCE 4U // edges, by one invocation
+
+// Two bits for each vertex.
+#define FROM_PIVOT 1U
+#define TO_PIVOT 2U
+#define WITH_PIVOT 3U
+#define VERTICES_PER_WORD 16U
+
+struct pivot_args {
+    Pairs edges;
+    Words first_bad_edge;
+    Words reached;
+    Words root; // the first vertex that is WITH_PIVOT
+    Words parents;
+    Pairs kept;
+    Words kept_count;
+    uint32_t vertex_count, edge_count;
+};
+
+// The edges that may still lie on a cycle, between the components found so far.
+struct strong_args {
+    Pairs edges, kept;
+    Words count, kept_count;
+    Words parents;
+    Pairs marks;  // for each vertex, the greatest label known upstream and downstream of it, or 0
+    Pairs stamps; // for each vertex, the last pass that kept an edge into it and out of it
+    Words changed;
+    uint32_t pass, seed, cuts;
+};
+
+#endif

@@ -12,7 +12,9 @@ project(skerry_fuzz LANGUAGES C)
 set(root ${PROJECT_SOURCE_DIR}/../..)
 set(CMAKE_C_STANDARD 11)
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-O1 -g -Wall -Wextra -Werror -fno-omit-frame-pointer
+# The two warnings that are left out are about style, and are stricter in clang than in gcc.
+add_compile_options(-O1 -g -Wall -Wextra -Werror -Wno-missing-field-initializers
+                    -Wno-string-concatenation -fno-omit-frame-pointer
                     -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 include_directories(${root})
@@ -25,7 +27,8 @@ add_library(readers STATIC ${sources})
 target_link_libraries(readers PUBLIC skerry_codecs m)
 
 # Each gets its format by name. `multipart` and `any` leave it to be detected.
-foreach(reader json edges mtx dimacs metis npy raw pnm npz png tiff jpeg nifti multipart any)
+foreach(reader json edges mtx dimacs metis npy raw pnm npz png tiff jpeg nifti runs columns
+               multipart any)
   add_executable(fuzz_${reader} fuzz_reader.c)
   target_compile_definitions(fuzz_${reader} PRIVATE READER="${reader}")
   target_link_libraries(fuzz_${reader} PRIVATE readers)

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/decode/decode.h"
+#include "api/common/runs_header.h"
+#include "api/decode/graph/id_part.h"
 
 #ifndef READER
 #define READER "any"
@@ -31,13 +32,33 @@ static void touch(const void *data, size_t size)
         (void)(bytes[0] + bytes[size - 1]);
 }
 
+static bool bit_or(const uint8_t *plane, uint64_t pixel, bool otherwise)
+{
+    return plane ? plane[pixel / 8] >> pixel % 8 & 1 : otherwise;
+}
+
+static void check_runs(const struct raster_runs *runs, uint64_t pixels)
+{
+    uint64_t count = 0;
+    CHECK(runs->row > 0);
+    for (uint64_t i = 0; i < pixels; i++)
+        count +=
+            bit_or(runs->mask, i, true) && (bit_or(runs->breaks, i, false) || i % runs->row == 0 ||
+                                            !bit_or(runs->mask, i - 1, true));
+    CHECK(runs->value_size == 0 || count == runs->count);
+    touch(runs->values, count * runs->value_size);
+}
+
 static void check_raster(const struct raster *raster)
 {
     CHECK(raster->rank >= 2 && raster->rank <= MAX_RANK && raster->dtype < DTYPE_COUNT);
     uint64_t size = raster_size(raster), width = raster->shape[raster->rank - 1];
     uint64_t packed_size = size > 0 ? size / width * ((width + 7) / 8) : 0;
     CHECK(size <= limits.max_pixels);
-    touch(raster->pixels, raster->packed ? packed_size : size * dtypes[raster->dtype].size);
+    if (raster->runs)
+        check_runs(raster->runs, size);
+    else
+        touch(raster->pixels, raster->packed ? packed_size : size * dtypes[raster->dtype].size);
     touch(raster->opaque, raster->opaque ? packed_size : 0);
     for (unsigned axis = 0; axis < raster->rank; axis++)
         CHECK(raster->geometry.spacing[axis] >= 0 && raster->geometry.spacing[axis] < 1e30);
@@ -64,9 +85,44 @@ static void check_ids(const struct vertex_ids *ids)
     }
 }
 
+static void check_column(const struct id_column *column, uint64_t length, uint64_t bound)
+{
+    const struct dtype_traits *type = &dtypes[column->dtype];
+    CHECK((type->kind == 'u' || type->kind == 'i') && (!column->text || type->size >= 4));
+    for (uint64_t i = 0; i < length; i++) {
+        uint64_t value = id_column_value(column, i);
+        if (column->text) {
+            uint64_t end = id_column_value(column, i + 1);
+            CHECK(end > value && !memchr(column->text + value, 0, end - value));
+        }
+        CHECK(value <= bound);
+    }
+}
+
+// With `num_vertices`, the range of positions may be left to the device.
+static void check_columns(const struct graph *graph, const struct options *options)
+{
+    const struct graph_columns *columns = graph->columns;
+    bool bounded = columns->holds_positions && !option_given(options, OPTION_NUM_VERTICES);
+    CHECK(columns_count_edges(columns) <= limits.max_edges);
+    CHECK(!columns->holds_positions || graph->vertex_count <= limits.max_vertices);
+    for (size_t i = 0; i < columns->chunk_count; i++) {
+        const struct edge_chunk *chunk = &columns->chunks[i];
+        for (unsigned end = 0; end < chunk_column_count(chunk); end++)
+            check_column(&chunk->ids[end], chunk_column_length(chunk),
+                         bounded ? (uint64_t)graph->vertex_count - 1 : UINT64_MAX);
+        if (columns->has_weights && chunk->layout != CHUNK_VERTICES)
+            touch(chunk->weights, (size_t)chunk->row_count * dtypes[chunk->weight_dtype].size);
+    }
+}
+
 static void check_graph(const struct input *input, const struct options *options)
 {
     const struct graph *graph = &input->graph;
+    if (graph->columns) {
+        check_columns(graph, options);
+        return;
+    }
     size_t end_count = 2 * (size_t)graph->edge_count;
     CHECK(graph->vertex_count == input->ids.count);
     CHECK(graph->vertex_count <= limits.max_vertices && graph->edge_count <= limits.max_edges);
@@ -93,6 +149,21 @@ static void set_options(struct options *options, struct arena *arena, char *quer
     }
 }
 
+// The parts that list ids.
+static bool read_parts(struct decoding *decoding, struct input *input)
+{
+    const struct vertex_ids ids = {.kind = IDS_RANGE, .count = 5};
+    uint32_t *positions = NULL;
+    size_t count = 0;
+    if (decoding->parts[PART_SOURCE].data &&
+        !read_id_positions(decoding, PART_SOURCE, &ids, &positions, &count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        CHECK(positions[i] < ids.count);
+    return input->kind != INPUT_GRAPH || !decoding->parts[PART_VERTICES].data ||
+           decode_add_vertices(decoding, input);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char query[128];
@@ -117,7 +188,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     set_options(&options, &arena, query);
 
     struct input input;
-    bool read = decode_body(&decoding, (struct bytes){line_end + 1, size - query_size - 1}, &input);
+    bool read =
+        decode_body(&decoding, (struct bytes){line_end + 1, size - query_size - 1}, &input) &&
+        read_parts(&decoding, &input);
     CHECK(read == (failure.kind == FAILURE_NONE));
     CHECK(failure.kind != FAILURE_INTERNAL);
     if (read && input.kind == INPUT_IMAGE)

@@ -1,6 +1,7 @@
 """Writes the fuzzers' starting inputs, a folder for each reader: seeds.py FOLDER."""
 
 import json
+import struct
 import sys
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import scipy.io
 import scipy.sparse
 
 from binary_files import seed_files, written
+from graph_files import columns_body
 
 RANDOM = np.random.default_rng(1)
 PIXELS = RANDOM.integers(0, 4, (5, 9))
@@ -58,10 +60,42 @@ def mtx_seeds():
             for matrix in matrices for query in ("", "min_weight=1")]
 
 
+def runs_seeds():
+    def body(flags, kind, size, value_size, runs, *sections):
+        header = struct.pack("<6sHBcBBI4III", b"SKRUNS", 1, flags, kind, size, value_size,
+                             2, 2, 8, 0, 0, 8, runs)
+        return "", header + b"".join(section.ljust(8, b"\0") for section in sections)
+
+    return [body(2, b"b", 1, 0, 0, b"\x33\xf0"), body(4, b"i", 4, 2, 3, b"\x10", b"\1\0\2\0\3"),
+            body(7, b"u", 1, 1, 4, b"", b"\x33\xf0", b"\0\x40", b"\1\2\3\4")]
+
+
+def columns_seeds():
+    scored = {"a": ["x", None, "é"], "b": ["y", "z", "x"], "note": None, "weight": [1, None, 0.5]}
+    return [("", columns_body({"source": [1, 2], "target": ["a", None]})),
+            ("num_vertices=4", columns_body({0: EDGES[:, 0], 1: EDGES[:, 1].astype("u2")}, 2)),
+            ("min_weight=1", columns_body(scored, 2)),
+            ("bipartite=true", columns_body(scored)),
+            ("source_columns=0,1&target_columns=1,0", columns_body(scored))]
+
+
+def part_seeds():
+    def form(name, ids):
+        return b"".join(b'--cut\r\nContent-Disposition: form-data; name="%s"\r\n\r\n%s\r\n' % part
+                        for part in [(b"file", b"0 1\n1 2\n"), (name, ids)]) + b"--cut--\r\n"
+
+    lists = [b"0\n4\n", b'[1, "2"]', columns_body({"id": [3, 1]}), written(np.save, ["1", "3"]),
+             written(np.save, EDGES[0]), written(np.save, PIXELS[:, 0] > 1)]
+    return [("", form(name, ids)) for name in (b"vertices", b"source") for ids in lists]
+
+
 def all_seeds():
     seeds = {
         "json": json_seeds(),
         "edges": table_seeds(),
+        "runs": runs_seeds(),
+        "columns": columns_seeds(),
+        "multipart": part_seeds(),
         "mtx": mtx_seeds(),
         "dimacs": [("min_weight=2", b"c roads\np sp 3 2\nn 1 s\na 1 2 5\na 2 3 1\n"),
                    ("", b"p edge 3 4\ne 1 2\ne 2 3\n"), ("", b"p tw 2 1\n1 2\n")],

@@ -2,14 +2,9 @@
 
 #include <inttypes.h>
 
-static bool is_padding(const struct table *table, char c)
-{
-    return c == ' ' || (c == '\t' && table->delimiter != '\t');
-}
-
 static const char *skip_padding(const struct table *table, const char *at)
 {
-    while (at < table->end && is_padding(table, *at))
+    while (at < table->end && (*at == ' ' || (*at == '\t' && table->delimiter != '\t')))
         at++;
     return at;
 }
@@ -43,10 +38,10 @@ static bool skip_comment(struct table *table, const char *at)
 bool table_start_row(struct table *table)
 {
     while (table->at < table->limit) {
-        const char *at = is_digit(*table->at) ? table->at : skip_padding(table, table->at);
+        const char *at = skip_padding(table, table->at);
         if (at == table->end || is_line_end(*at)) {
             end_line(table, at);
-        } else if (is_digit(*at) || !skip_comment(table, at)) {
+        } else if (!skip_comment(table, at)) {
             table->column = 0;
             table->in_row = true;
             return true;

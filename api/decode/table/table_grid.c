@@ -9,7 +9,7 @@ struct grid_reader {
     struct number_grid grid;
     struct table table;
     bool has_index;  // the first field of each row is its number
-    bool has_margin; // the last is always empty
+    bool has_margin; // the last is always empty, as where each row ends with the delimiter
     size_t width;    // in fields, once the first row is read
     uint32_t height;
 };
@@ -35,9 +35,8 @@ static bool skip_headers(struct grid_reader *reader, const struct table_sample *
         const struct table_row *row = &sample->rows[skipped];
         if (row->count > 2 && row_counts_columns(row, 0))
             return failure_set(decoding->arena->failure, FAILURE_AMBIGUOUS,
-                               "Line %" PRIu64
-                               " counts 0, 1, 2, and may be column numbers or pixels. "
-                               "Give header=true or header=false.",
+                               "Line %" PRIu64 " counts 0, 1, 2, and may be column numbers or "
+                               "pixels. Give header=true or header=false.",
                                row->line);
         skipped += row_text(row, 0).size == 0 && row_counts_columns(row, 1);
     }
@@ -50,15 +49,6 @@ static bool skip_headers(struct grid_reader *reader, const struct table_sample *
                          reader->has_index ? ", and the first column as row numbers" : "");
     }
     reader->table = table_from_row(sample, skipped);
-    return true;
-}
-
-// Some programs end every row with the delimiter.
-static bool last_field_is_always_empty(struct table table)
-{
-    for (struct table_row row; table_read_row(&table, &row);)
-        if (row.used == row.count)
-            return false;
     return true;
 }
 
@@ -80,9 +70,8 @@ static bool add_row(struct grid_reader *reader)
         reader->width = width;
     return width == reader->width ||
            failure_set(reader->grid.decoding->arena->failure, FAILURE_MALFORMED,
-                       "The row on line %" PRIu64
-                       " has %zu fields, but the first has %zu. All rows of "
-                       "an image must be the same length.",
+                       "The row on line %" PRIu64 " has %zu fields, but the first has %zu. All "
+                       "rows of an image must be the same length.",
                        reader->grid.place, width, reader->width);
 }
 
@@ -120,11 +109,14 @@ static bool add_rows(struct grid_reader *reader)
 
 bool read_grid(struct decoding *decoding, const struct table_sample *sample, struct input *input)
 {
-    struct grid_reader reader = {.grid = {.decoding = decoding, .place_unit = "line"}};
+    struct grid_reader reader = {.grid = {.decoding = decoding, .place_unit = "line"},
+                                 .has_margin = true};
     decoding->options_used |= OPTION_BIT(OPTION_HEADER);
     if (!skip_headers(&reader, sample))
         return false;
-    reader.has_margin = last_field_is_always_empty(reader.table);
+    struct table rest = reader.table;
+    for (struct table_row row; reader.has_margin && table_read_row(&rest, &row);)
+        reader.has_margin = row.used < row.count;
     if (!add_rows(&reader))
         return false;
     uint32_t shape[] = {reader.height,

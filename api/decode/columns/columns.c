@@ -2,8 +2,8 @@
 // stretches of plain ids then go to the device from where they lie, and the rest row by row.
 #include "api/decode/columns/columns.h"
 
+#include <assert.h>
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "api/decode/array/array.h"
 #include "api/decode/columns/columns_file.h"
@@ -29,9 +29,19 @@ struct stretch {
     const struct typed_table *table;
     struct graph_builder *builder;
     uint64_t row, stop;
-    const struct column *columns[MOST_USED];
     const struct column_chunk *chunks[MOST_USED];
 };
+
+static const struct column *used_column(const struct stretch *stretch, size_t k)
+{
+    return &stretch->table->file.columns[stretch->table->used[k]];
+}
+
+static const struct column_chunk *used_chunk(const struct stretch *stretch, size_t k)
+{
+    assert(stretch->chunks[k]);
+    return stretch->chunks[k];
+}
 
 // Empty for a missing value. False if it can be no id.
 static bool cell_text(const struct column *column, const struct column_chunk *chunk, uint64_t row,
@@ -56,8 +66,8 @@ static bool cell_text(const struct column *column, const struct column_chunk *ch
 
 static bool refuse_cell(const struct stretch *stretch, size_t k, uint64_t row)
 {
-    const struct column *column = stretch->columns[k];
-    const struct column_chunk *chunk = stretch->chunks[k];
+    const struct column *column = used_column(stretch, k);
+    const struct column_chunk *chunk = used_chunk(stretch, k);
     struct failure *failure = stretch->builder->decoding->arena->failure;
     struct column_label label = column_label(&stretch->table->header, stretch->table->used[k]);
     if (column->holds == COLUMN_OF_TEXT)
@@ -76,8 +86,8 @@ static bool refuse_cell(const struct stretch *stretch, size_t k, uint64_t row)
 static bool read_weight(const struct stretch *stretch, uint64_t row, double *weight)
 {
     size_t k = stretch->table->id_count;
-    const struct column *column = stretch->columns[k];
-    const struct column_chunk *chunk = stretch->chunks[k];
+    const struct column *column = used_column(stretch, k);
+    const struct column_chunk *chunk = used_chunk(stretch, k);
     char unused[INTEGER_DIGITS];
     struct span text;
     *weight = NAN;
@@ -104,7 +114,8 @@ static bool copy_rows(const struct stretch *stretch)
         struct span ids[MOST_USED];
         double weight = 0;
         for (size_t k = 0; k < stretch->table->id_count; k++)
-            if (!cell_text(stretch->columns[k], stretch->chunks[k], row, digits[k], &ids[k]))
+            if (!cell_text(used_column(stretch, k), used_chunk(stretch, k), row, digits[k],
+                           &ids[k]))
                 return refuse_cell(stretch, k, row);
         builder->place = row;
         if ((builder->rules.weighs && !read_weight(stretch, row, &weight)) ||
@@ -119,19 +130,19 @@ static bool copy_rows(const struct stretch *stretch)
 // The stretch's values in a column, or NULL if any is missing.
 static const void *values_in_place(const struct stretch *stretch, size_t k)
 {
-    const struct column_chunk *chunk = stretch->chunks[k];
+    const struct column_chunk *chunk = used_chunk(stretch, k);
     for (uint64_t row = stretch->row; chunk->validity && row < stretch->stop; row++)
         if (!chunk_has_value(chunk, row))
             return NULL;
     return chunk->values +
-           (stretch->row - chunk->first_row) * dtypes[stretch->columns[k]->dtype].size;
+           (stretch->row - chunk->first_row) * dtypes[used_column(stretch, k)->dtype].size;
 }
 
 // False if anything about the ids needs the care that copy_rows takes.
 static bool ids_in_place(const struct stretch *stretch, size_t k, struct id_column *ids)
 {
-    const struct column *column = stretch->columns[k];
-    const struct column_chunk *chunk = stretch->chunks[k];
+    const struct column *column = used_column(stretch, k);
+    const struct column_chunk *chunk = used_chunk(stretch, k);
     struct span text;
     *ids = (struct id_column){column->dtype, values_in_place(stretch, k), NULL};
     if (!ids->values || column->holds == COLUMN_OF_NUMBERS)
@@ -159,7 +170,7 @@ static bool add_stretch(const struct stretch *stretch)
     for (size_t k = 0; in_place && k < id_count; k++)
         in_place = ids_in_place(stretch, k, &chunk.ids[k]);
     if (in_place && rules->weighs) {
-        chunk.weight_dtype = stretch->columns[id_count]->dtype;
+        chunk.weight_dtype = used_column(stretch, id_count)->dtype;
         chunk.weights = values_in_place(stretch, id_count);
         in_place = chunk.weights &&
                    (chunk.weight_dtype == DTYPE_FLOAT32 || chunk.weight_dtype == DTYPE_FLOAT64);
@@ -175,8 +186,7 @@ static bool read_piece(const void *context, struct piece *piece)
         stretch.row = piece->at;
         stretch.stop = piece->limit;
         for (size_t k = 0; k < table->id_count + piece->builder->rules.weighs; k++) {
-            stretch.columns[k] = &table->file.columns[table->used[k]];
-            stretch.chunks[k] = chunk_of_row(stretch.columns[k], stretch.row);
+            stretch.chunks[k] = chunk_of_row(used_column(&stretch, k), stretch.row);
             uint64_t end = stretch.chunks[k]->first_row + stretch.chunks[k]->count;
             stretch.stop = end < stretch.stop ? end : stretch.stop;
         }

@@ -7,6 +7,7 @@
 #include "api/call/checks.h"
 #include "api/call/load.h"
 #include "api/call/reply.h"
+#include "api/decode/graph/id_part.h"
 
 static bool read_query(struct api_call *call)
 {
@@ -49,6 +50,14 @@ static bool expect_appended_ids(struct api_call *call)
     return true;
 }
 
+static bool add_listed_vertices(struct api_call *call)
+{
+    if (!call->decoding.parts[PART_VERTICES].data || call->input.kind != INPUT_GRAPH)
+        return true;
+    call->parts_used |= 1U << PART_VERTICES;
+    return decode_add_vertices(&call->decoding, &call->input);
+}
+
 static bool read_input(struct api_call *call)
 {
     const struct api_request *request = &call->request;
@@ -65,6 +74,8 @@ static bool read_input(struct api_call *call)
     if (request->body_size > 0 &&
         !decode_body(&call->decoding, (struct bytes){request->body, request->body_size},
                      &call->input))
+        return false;
+    if (!add_listed_vertices(call))
         return false;
 
     call->direction_given = option_given(&call->options, OPTION_DIRECTED);

@@ -20,7 +20,7 @@ static bool check_min_weight(struct api_call *call)
                             "it again with them, naming a table's column with weight_column=.",
                             call->held->name);
     const struct graph_columns *columns = call->input.graph.columns;
-    return !columns || columns->has_weights ||
+    return (columns && columns->has_weights) ||
            inapplicable(call, "`min_weight` needs weights, and this graph has none. Leave it out.");
 }
 
@@ -32,8 +32,7 @@ bool load_prepare(struct api_call *call)
     bool filters = option_given(&call->options, OPTION_MIN_WEIGHT);
     if (graph->columns)
         graph->edge_count = (uint32_t)columns_count_edges(graph->columns);
-    call->must_load =
-        graph->columns ? filters || !graph->columns->holds_positions : filters && call->held;
+    call->must_load = filters || (graph->columns && !graph->columns->holds_positions);
     return !filters || check_min_weight(call);
 }
 

@@ -2,7 +2,6 @@
 
 import itertools
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import ANY
 
 import pytest
 
@@ -38,7 +37,7 @@ def test_put_replace_list_and_delete(skerry):
     assert facts.items() <= created.json().items()
     assert facts.pop("device_bytes") > 0
     assert facts == {"name": "life.2", "num_vertices": 5, "num_edges": 3, "directed": False,
-                     "ids": "string", "weighted": ANY}
+                     "ids": "string", "weighted": True}
     assert put(skerry, "life.1", {"edges": []}).status == 201
     assert skerry.label(graph="life.1").json()["count"] == 0
     assert put(skerry, "life.2", "7 9\n").status == 200

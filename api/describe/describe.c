@@ -96,14 +96,19 @@ static cJSON *describe_algorithm(const struct algorithm *algorithm)
         append_string(inputs, "image");
     if (graphs)
         append_string(inputs, "graph");
+    // Not "graph": it cannot stand in for those that find weak components.
+    if (algorithm->label_strong)
+        append_string(inputs, "directed graph");
     cJSON_AddBoolToObject(entry, "default",
-                          is_default(algorithm, graphs ? INPUT_GRAPH : INPUT_IMAGE));
+                          algorithm->label_strong ||
+                              is_default(algorithm, graphs ? INPUT_GRAPH : INPUT_IMAGE));
     cJSON_AddStringToObject(entry, "summary", algorithm->summary);
     cJSON_AddStringToObject(entry, "source", algorithm->source ? algorithm->source : "");
     cJSON *kernels = cJSON_AddArrayToObject(entry, "kernels");
     for (const char *const *kernel = algorithm->kernels; *kernel; kernel++)
         append_string(kernels, *kernel);
-    add_options(entry, algorithm, (images ? FOR_IMAGES : 0) | (graphs ? FOR_GRAPHS : 0));
+    add_options(entry, algorithm,
+                (images ? FOR_IMAGES : 0) | (graphs || algorithm->label_strong ? FOR_GRAPHS : 0));
     if (images)
         add_connectivities(entry, algorithm->abilities);
     return entry;

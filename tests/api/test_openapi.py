@@ -23,7 +23,21 @@ EXCHANGES = [
     ("post", "/label", {"edges": [[1, 2]], "output": "npy"}),
     ("post", "/label", {**NAMED, "output": "csv"}),
     *[("post", "/label", {**IMAGE, "output": form}) for form in ("raw", "npz", "tiff", "png")],
+    *[("post", "/label", {**IMAGE, "output": form}) for form in ("nifti", "runs", "columns")],
     ("post", "/label", {**IMAGE, "connectivity": 6}),
+    ("post", "/label", {**IMAGE, "threshold": "otsu", "fill_holes": True, "max_size": 9,
+                        "measure": ["intensity", "shape"], "spacing": [1, 2],
+                        "fields": ["stats", "cleaned"]}),
+    ("post", "/label", {"image": [[[1, 2]], [[0, 3]]], "batch": True, "threshold": "otsu"}),
+    ("post", "/label", {"image": [[[1, 2]], [[0, 3]]], "mode": "given", "measure": ["shape"],
+                        "fields": ["stats", "contacts"]}),
+    ("post", "/label", {"edges": [["a", "b", 0.7]], "min_weight": [0.5, 0.9],
+                        "fields": ["labels", "representatives", "stats"]}),
+    ("post", "/label", {**NAMED, "directed": True, "connection": "strong", "min_size": 2,
+                        "fields": ["representatives"]}),
+    ("post", "/bfs", {**IMAGE, "source": [0, 0], "threshold": "otsu", "fields": ["visited"]}),
+    ("post", "/bfs", {**NAMED, "source": ["a", "x"], "target": "c", "separately": True,
+                      "direction": "both", "fields": ["visited", "path"]}),
     ("post", "/bfs", {**NAMED, "source": ["a"], "target": "c", "fields": ALL_FIELDS}),
     ("post", "/bfs", {**IMAGE, "source": [0, 0], "target": [0, 1], "fields": ALL_FIELDS}),
     ("put", "/graphs/{name}", NAMED),
@@ -131,7 +145,7 @@ def test_info_and_algorithms_agree_with_it(skerry, document):
     assert label["output"]["schema"]["enum"] == formats["output"]
     algorithms = skerry.get("/algorithms").json()["algorithms"]
     assert [entry["name"] for entry in algorithms if entry["default"]] == \
-        ["runs", "union-find", "adaptive"]
+        ["runs", "union-find", "contract", "adaptive"]
     for entry in algorithms:
         listed = parameters(document, "post", entry["route"])
         assert entry["name"] in listed["algorithm"]["schema"]["enum"]

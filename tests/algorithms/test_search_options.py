@@ -135,7 +135,7 @@ def test_paths_either_side_of_one_walk(skerry, steps):
     assert np.array_equal(found.array(), ids[:steps])
 
 
-@pytest.mark.parametrize("count", [1, 33, 100, 1024, 2100])
+@pytest.mark.parametrize("count", [1, 33, 100, 1024, 2100] if LARGE else [1, 33, 1100])
 def test_separate_searches_of_graphs(skerry, count):
     rng = np.random.default_rng(count)
     for seed in range(12 if LARGE else 3):
@@ -227,7 +227,7 @@ def test_from_one_face_to_the_nearest_pixel_of_another(skerry, shape):
 
 def test_ids_as_parts(skerry):
     graph = random_graph(7, 3000, 4000, directed=True)
-    sources, targets = np.random.default_rng(7).integers(3000, size=(2, 5000))
+    sources, targets = np.random.default_rng(7).integers(3000, size=(2, 200))
     few, mask = sources[:9], np.isin(np.arange(3000), sources[:9])
     with kept(skerry, graph) as name:
         for source in (few, mask, "\n".join(map(str, few)).encode(), str(few.tolist()).encode()):

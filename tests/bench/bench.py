@@ -62,6 +62,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
 GROUPS = {
     "all": list(SECTIONS),
     "kernels": ["images", "small-images", "volumes", "stats", "graphs", "bfs"],
+    "calls": ["python", "python-shapes", "python-tables", "command"],
     "wire": ["requests", "transports", "python", "clients"],
     "algorithms": ["mazes", "image-algorithms", "graph-algorithms", "bfs-algorithms", "playne"],
 }
@@ -89,7 +90,7 @@ def parse_flags() -> argparse.Namespace:
     add("--profile", action="store_true", help="also print each case's kernel times, in ms")
     add("--no-cpu-peers", action="store_true", help="do not time scipy and OpenCV, which is slow")
     add("--json", type=Path, metavar="FILE", help="write the rows as JSON")
-    add("--svg", type=Path, metavar="FILE", help="write a chart of the main rows")
+    add("--svg", type=Path, metavar="FILE", help="write a chart of the whole calls")
     flags = parser.parse_args()
     if flags.repeats is not None and flags.repeats < 1:
         parser.error("--repeats must be at least 1")
@@ -112,8 +113,7 @@ def run_section(bench: Bench, name: str) -> tuple[list[Row], bool]:
 
 
 def main_rows(results: dict[str, list[Row]]) -> list[Row]:
-    rows = [row for row in results.get("images", []) if "connectivity" not in row.work]
-    return rows + [row for name in ("volumes", "graphs", "bfs") for row in results.get(name, [])]
+    return [row for name in ("python", "python-tables") for row in results.get(name, [])]
 
 
 def run(flags: argparse.Namespace, url: str) -> bool:

@@ -4,7 +4,7 @@ from html import escape
 
 from report import Row, figure
 
-WIDTH, LEFT, LONGEST_BAR, TOP, ROW_HEIGHT = 880, 270, 370, 58, 36
+WIDTH, LEFT, LONGEST_BAR, TOP, ROW_HEIGHT = 900, 330, 380, 58, 36
 OURS, THEIRS = "#0b7285", "#adb5bd"
 
 
@@ -23,7 +23,8 @@ def svg(rows: list[Row], device: str) -> str:
         f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>',
         '<text x="12" y="22" font-size="15" font-weight="bold">'
         f'Skerry and the fastest peer on {escape(device)}</text>',
-        '<text x="12" y="40">Compute time; shorter is better. Each pair has its own scale.</text>']
+        '<text x="12" y="40">Whole calls from Python, host memory to host memory. '
+        'Shorter is better, and each pair has its own scale.</text>']
     for index, (work, ms, peer) in enumerate(pairs):
         y, scale = TOP + ROW_HEIGHT * index, LONGEST_BAR / max(ms, peer.ms)
         parts += [f'<text x="{LEFT - 8}" y="{y + 18}" text-anchor="end">{escape(work)}</text>',

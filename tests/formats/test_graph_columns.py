@@ -208,6 +208,19 @@ def test_vertices_may_come_beside_the_edges(skerry, ids):
         assert not reply.get("warnings")
 
 
+@pytest.mark.parametrize("listed, vertices, warning", [
+    ("id,\n7,\n", [1, 2, 7], None),
+    ("All records\n\nrecord_id\n7\n", [1, 2, 7], "after line 3"),
+    ("customer\n7\n", [1, 2, 7], "after line 1"),
+    ("David\nSigrid\n", ["1", "2", "David", "Sigrid"], None),
+    ("node1\nnode2\n", ["1", "2", "node1", "node2"], None),
+    ("", [1, 2], None)])
+def test_the_header_of_a_list(skerry, listed, vertices, warning):
+    reply = post_parts(skerry, "/label", {"file": "1 2\n", "vertices": listed}).json()
+    assert reply["vertices"] == vertices
+    assert warning in reply["warnings"][0] if warning else not reply.get("warnings")
+
+
 @pytest.mark.parametrize("listed", ["set,id\nx,1\nz,9\n", '[["x", 1], ["z", "9"]]',
                                     columns_body({"set": ["x", "z"], "id": [1, 9]})],
                          ids=["csv", "json", "columns"])
@@ -219,6 +232,7 @@ def test_a_list_of_keys(skerry, listed):
 
 @pytest.mark.parametrize("listed, options, status, words", [
     ("id,city\n1,Oslo\n", {}, 400, '"id", "city"'),
+    ("```\na\n```\n", {}, 400, "fence"),
     ("[1, true]", {}, 400, "byte 4"),
     (npy(np.array([1.5])), {}, 422, "1.5"),
     (npy(np.eye(2, dtype=int)), {}, 422, "(2, 2)"),

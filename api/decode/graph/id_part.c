@@ -66,20 +66,35 @@ static bool add_table_rows(struct graph_builder *builder, void *context)
     return table_check_end(&table, arena->failure);
 }
 
-// Its last field names ids, or is a word above numbers.
-static bool starts_with_header(struct decoding *decoding, const struct table_sample *sample)
+// Such as "id" and "unique_id", but not "David".
+static bool says_id(struct span name)
 {
-    size_t last = sample->rows[0].count - 1;
+    return (column_role(name) & ANY_END) && name.size >= 2 &&
+           span_is((struct span){name.text + name.size - 2, 2}, "id");
+}
+
+// The header is an early row that says "id", under any titles. Or else it is the first row, if that
+// has another usual name of ids, or a word above numbers.
+static size_t count_header_rows(struct decoding *decoding, const struct table_sample *sample)
+{
+    size_t count = 0;
+    for (size_t i = 0; count == 0 && i < sample->count && i < MOST_TITLE_ROWS; i++)
+        for (size_t column = 0; column < sample->rows[i].used && column < MAX_COLUMNS; column++)
+            count = says_id(row_text(&sample->rows[i], column)) ? i + 1 : count;
+    if (count == 1 || sample->count == 0)
+        return count;
+    size_t last = sample->rows[0].used - 1;
     struct span name = row_text(&sample->rows[0], last);
     bool named = name.size > 1 && (column_role(name) & ANY_END) &&
                  (sample->count < 2 || !(column_role(row_text(&sample->rows[1], last)) & ANY_END));
-    bool is_header = named || (is_word(name) && column_is_numeric(sample, 1, last));
-    if (is_header && !(named && span_is((struct span){name.text + name.size - 2, 2}, "id")))
+    if (count == 0)
+        count = named || (is_word(name) && column_is_numeric(sample, 1, last));
+    if (count > 0)
         warnings_add(decoding->warnings,
-                     "\"%.*s\" was read as the header of a list of ids. A first line \"id\" "
-                     "settles it.",
-                     SPAN_QUOTE(name));
-    return is_header;
+                     "A list of ids was read from after line %" PRIu64 ", which was taken for its "
+                     "header. A first line \"id\" settles it.",
+                     sample->rows[count - 1].line);
+    return count;
 }
 
 static bool add_text(struct graph_builder *builder, struct list *list)
@@ -89,13 +104,17 @@ static bool add_text(struct graph_builder *builder, struct list *list)
     builder->rules.place_unit = json_peek(&json) == '[' ? "byte" : "line";
     if (json_peek(&json) == '[')
         return graph_builder_read(builder, add_json_ids, list);
+    if (span_starts_with(list->text, "```"))
+        return failure_set(decoding->arena->failure, FAILURE_MALFORMED,
+                           "Line 1 is a Markdown code fence. Remove it, and the one at the end.");
     struct table_sample *sample = sample_table(decoding, list->text, builder->rules.parts);
     struct table_header header = {0};
     if (!sample)
         return false;
-    header.first_row = header.named = sample->count > 0 && starts_with_header(decoding, sample);
+    header.first_row = count_header_rows(decoding, sample);
+    header.named = header.first_row > 0;
     if (header.named)
-        header.names = sample->rows[0];
+        header.names = sample->rows[header.first_row - 1];
     list->table = table_from_row(sample, header.first_row);
     return pick_list_columns(builder, sample, &header, &list->columns) &&
            graph_builder_read(builder, add_table_rows, list);

@@ -4,8 +4,6 @@
 
 #include "api/decode/table/column_names.h"
 
-enum { MOST_TITLE_ROWS = 12 };
-
 static bool starts_with_numbers(const struct table_row *row)
 {
     return is_number(row_text(row, 0)) && is_number(row_text(row, 1));

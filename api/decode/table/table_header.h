@@ -3,6 +3,8 @@
 
 #include "api/decode/table/table.h"
 
+enum { MOST_TITLE_ROWS = 12 };
+
 struct table_header {
     size_t first_row; // of edges, in the sample
     bool named;       // `names` holds the columns' names

@@ -203,23 +203,24 @@ def label(array: Any, urls: str | Sequence[str], *, stats: Literal[False] = Fals
           **options: Any) -> tuple[da.Array, int]: ...
 
 
-def label(array: Any, urls: str | Sequence[str], *, min_size: int | None = None,
-          max_size: int | None = None, largest: int | None = None, clear_border: Any = False,
-          stats: bool = False, intensity: Any = None, token: str | None = None,
-          timeout: float = 600, progress: bool = False, **options: Any) -> tuple[Any, ...]:
+def label(array: Any, urls: str | Sequence[str], *, connectivity: int | None = None,
+          min_size: int | None = None, token: str | None = None, timeout: float = 600,
+          progress: bool = False, max_size: int | None = None, largest: int | None = None,
+          clear_border: Any = False, stats: bool = False, intensity: Any = None,
+          **options: Any) -> tuple[Any, ...]:
     """Returns (labels, count) as scipy.ndimage.label would for the whole Dask or Zarr array.
 
     The call reads every chunk once and joins them. `labels` is lazy, and reads each chunk again.
     It is int32, or int64 if `count` needs that. With `stats`, a dict of columns comes third, and
-    has the intensities of the array `intensity` if that is given. `options` are `connectivity` or
-    `structure`, `mode`, `threshold`, `background`, `invert` and `algorithm`. A daemon that is
-    silent for `timeout` seconds is passed over.
+    has the intensities of the array `intensity` if that is given. `options` are `structure`, `mode`,
+    `threshold`, `background`, `invert` and `algorithm`. A daemon that is silent for `timeout`
+    seconds is passed over.
     """
     if intensity is not None and not stats:
         raise TypeError("intensity= adds columns to the table; give stats=True too")
     measures_itself = intensity is array
     array = _as_chunks(array)
-    options = _chunk_options(array.ndim, options)
+    options = _chunk_options(array.ndim, {"connectivity": connectivity, **options})
     filters = _stitch.Filters(_at_least(0, "min_size", min_size) or 0,
                               _at_least(1, "max_size", max_size), _at_least(1, "largest", largest),
                               _border_axes(array.ndim, clear_border))
@@ -263,8 +264,8 @@ def _parts(edges: Any) -> list[Any]:
 
 
 def components(edges: Any, urls: str | Sequence[str], *, num_vertices: int | None = None,
-               vertices: Any = None, token: str | None = None, timeout: float = 600,
-               progress: bool = False, **options: Any) -> tuple[pandas.Series[int], int]:
+               token: str | None = None, timeout: float = 600, progress: bool = False,
+               vertices: Any = None, **options: Any) -> tuple[pandas.Series[int], int]:
     """Returns (labels, count) for a partitioned edge list, ignoring direction.
 
     `edges` is a Dask DataFrame, a Dask array of pairs, a folder of Parquet files, or a list of

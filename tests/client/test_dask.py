@@ -231,6 +231,9 @@ def test_parts_whose_ids_differ_in_type(skerry):
     labels, _ = package.dask.components([[(1, 2)], [("2", "x")], np.array([[5, 6, 1], [6, 7, 1]])],
                                         skerry.url)
     assert labels.to_dict() == {"1": 0, "2": 0, "5": 1, "6": 1, "7": 1, "x": 0}
+    labels, _ = package.dask.components([[(1, 2)], [(10, 3)]], skerry.url, ids="string")
+    assert list(labels.items()) == [("1", 0), ("10", 1), ("2", 0), ("3", 1)]
+    assert package.dask.components([[], []], skerry.url)[1] == 0
     assert package.dask.components([], skerry.url)[1] == 0
 
 

@@ -212,9 +212,9 @@ def label(array: Any, urls: str | Sequence[str], *, connectivity: int | None = N
 
     The call reads every chunk once and joins them. `labels` is lazy, and reads each chunk again.
     It is int32, or int64 if `count` needs that. With `stats`, a dict of columns comes third, and
-    has the intensities of the array `intensity` if that is given. `options` are `structure`, `mode`,
-    `threshold`, `background`, `invert` and `algorithm`. A daemon that is silent for `timeout`
-    seconds is passed over.
+    has the intensities of the array `intensity` if that is given. `options` are `structure`,
+    `mode`, `threshold`, `background`, `invert` and `algorithm`. A daemon that is silent for
+    `timeout` seconds is passed over.
     """
     if intensity is not None and not stats:
         raise TypeError("intensity= adds columns to the table; give stats=True too")
@@ -285,11 +285,12 @@ def components(edges: Any, urls: str | Sequence[str], *, num_vertices: int | Non
                for turn, part in enumerate(parts)]
     if num_vertices is not None or not forests:
         forests.append(delayed(_forests.declared)(num_vertices or 0))
+    stars = delayed(_forests.stars)
     while len(forests) > 1:
         groups = [forests[start:start + FORESTS_PER_MERGE]
                   for start in range(0, len(forests), FORESTS_PER_MERGE)]
-        forests = [delayed(_Call(_forests.merge, fleet, turn))(group) if group[1:] else group[0]
-                   for turn, group in enumerate(groups)]
+        forests = [delayed(_Call(_forests.merge, fleet, turn))(list(map(stars, group)))
+                   if group[1:] else group[0] for turn, group in enumerate(groups)]
 
     ids, labels = _persist(forests[0], progress).compute()
     series = _frames.to_pandas({**ids, "label": labels}).set_index(list(ids))["label"]

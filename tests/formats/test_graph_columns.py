@@ -213,6 +213,7 @@ def test_vertices_may_come_beside_the_edges(skerry, ids):
     ("All records\n\nrecord_id\n7\n", [1, 2, 7], "after line 3"),
     ("customer\n7\n", [1, 2, 7], "after line 1"),
     ("David\nSigrid\n", ["1", "2", "David", "Sigrid"], None),
+    ("cat\nbid\n", ["1", "2", "bid", "cat"], None),
     ("node1\nnode2\n", ["1", "2", "node1", "node2"], None),
     ("", [1, 2], None)])
 def test_the_header_of_a_list(skerry, listed, vertices, warning):
@@ -227,6 +228,15 @@ def test_the_header_of_a_list(skerry, listed, vertices, warning):
 def test_a_list_of_keys(skerry, listed):
     parts = {"file": "a,b,c,d\nx,1,y,1\n", "vertices": listed}
     reply = post_parts(skerry, "/label", parts, **KEYS).json()
+    assert vertices_of(reply) == [key("x", 1), key("y", 1), key("z", 9)]
+
+
+@pytest.mark.parametrize("write", [as_csv, columns_body])
+def test_a_lists_columns_are_found_by_name(skerry, write):
+    parts = {"file": "set_l,id_l,set_r,id_r\nx,1,y,1\n",
+             "vertices": write({"id": [1, 9], "city": ["Oslo", "Graz"], "set": ["x", "z"]})}
+    reply = post_parts(skerry, "/label", parts, source_columns="set_l,id_l",
+                       target_columns="set_r,id_r").json()
     assert vertices_of(reply) == [key("x", 1), key("y", 1), key("z", 9)]
 
 

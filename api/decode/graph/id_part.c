@@ -1,7 +1,7 @@
 #include "api/decode/graph/id_part.h"
 
+#include <ctype.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <unistr.h>
 
 #include "api/common/columns_format.h"
@@ -16,6 +16,7 @@ struct list {
     struct stored_array array;
     size_t characters; // in each of the array's strings
     struct table table;
+    size_t width; // of the table
     struct edge_columns columns;
     struct scratch scratches[MAX_KEY_PARTS + 1];
 };
@@ -55,7 +56,7 @@ static bool add_table_rows(struct graph_builder *builder, void *context)
     for (struct table_row row; table_read_row(&table, &row);) {
         struct span id[MAX_KEY_PARTS];
         builder->place = row.line;
-        if (row.used > list->columns.sources[parts - 1] + 1)
+        if (row.used > list->width)
             return refuse_width(builder, row.used);
         for (unsigned k = 0; k < parts; k++)
             if (!row_id(&row, list->columns.sources[k], arena, &list->scratches[k], &id[k]))
@@ -66,11 +67,14 @@ static bool add_table_rows(struct graph_builder *builder, void *context)
     return table_check_end(&table, arena->failure);
 }
 
-// Such as "id" and "unique_id", but not "David".
+// Such as "id", "unique_id" and "nodeId", but not "David" or "bid".
 static bool says_id(struct span name)
 {
-    return (column_role(name) & ANY_END) && name.size >= 2 &&
-           span_is((struct span){name.text + name.size - 2, 2}, "id");
+    if (name.size < 2 || !span_is((struct span){name.text + name.size - 2, 2}, "id"))
+        return false;
+    const char *id = name.text + name.size - 2;
+    return name.size == 2 ||
+           ((*id == 'I' || !isalpha((uint8_t)id[-1])) && (column_role(name) & ANY_END));
 }
 
 // The header is an early row that says "id", under any titles. Or else it is the first row, if that
@@ -115,6 +119,7 @@ static bool add_text(struct graph_builder *builder, struct list *list)
     header.named = header.first_row > 0;
     if (header.named)
         header.names = sample->rows[header.first_row - 1];
+    list->width = header.named ? header.names.count : builder->rules.parts;
     list->table = table_from_row(sample, header.first_row);
     return pick_list_columns(builder, sample, &header, &list->columns) &&
            graph_builder_read(builder, add_table_rows, list);

@@ -200,9 +200,19 @@ bool pick_list_columns(const struct graph_builder *builder, const struct table_s
                        const struct table_header *header, struct edge_columns *columns)
 {
     struct picker picker = {.decoding = builder->decoding, .sample = sample, .header = header};
+    struct names asked = asked_columns(builder->decoding->options).sources;
     unsigned parts = builder->rules.parts;
     survey(&picker);
-    struct choice choice = columns_with(&picker, ~(unsigned)COLUMN_INDEX);
+    struct choice choice = {0};
+    for (size_t k = 0; header->named && k < asked.count && k < parts; k++) {
+        const char *name = asked.texts[k], *suffix = strrchr(name, '_'); // as in "unique_id_l"
+        for (size_t i = 0; suffix && i < picker.width && choice.count == k; i++)
+            if (span_equals(row_text(&header->names, i),
+                            (struct span){name, (size_t)(suffix - name)}))
+                choice.columns[choice.count++] = i;
+    }
+    if (choice.count != parts)
+        choice = columns_with(&picker, ~(unsigned)COLUMN_INDEX);
     for (size_t k = 0; k < parts; k++)
         columns->sources[k] = choice.count == parts ? choice.columns[k] : k;
     return choice.count == parts || picker.width == parts || picker.width == 0 ||

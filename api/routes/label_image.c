@@ -2,6 +2,21 @@
 #include "api/routes/label.h"
 #include "api/routes/plan_measures.h"
 
+// Both ends of an axis of length 1 hold every pixel, which is seldom what the caller has in mind.
+static void warn_about_flat_axes(struct api_call *call, unsigned bordered)
+{
+    const struct job *job = &call->job;
+    unsigned used = job->filter.clear_border | (job->rule.largest_hole ? bordered : 0);
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (used >> axis & 1 && job->raster->shape[job->raster->rank - 1 - axis] == 1)
+            warnings_add(
+                &call->warnings,
+                "Axis %c has length 1, so every pixel is on the border: `fill_holes` finds no "
+                "holes, and `clear_border` along it drops everything. Send the image without that "
+                "axis.",
+                "xyz"[axis]);
+}
+
 // An axis that wraps has no border.
 static bool plan_border_options(struct api_call *call)
 {
@@ -20,6 +35,7 @@ static bool plan_border_options(struct api_call *call)
                                   "would fill all the background. Give it a greatest size.");
     job->filter.clear_border = options->clear_border.all ? bordered : options->clear_border.bits;
     job->rule.largest_hole = clamp_count(options->fill_holes);
+    warn_about_flat_axes(call, bordered);
     return true;
 }
 

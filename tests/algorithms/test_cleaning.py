@@ -8,10 +8,10 @@ import skimage.segmentation
 from PIL import Image
 from scipy import ndimage
 
-from algorithm_cases import noise
+from algorithm_cases import noise, random_graph
 from image_cases import (DTYPES, check_labels_and_stats, cleaning_options, label_options,
                          random_image)
-from option_oracles import LARGE, assert_same, pick, seeds
+from option_oracles import LARGE, assert_same, pick, renumbering, seeds
 
 
 def labels_of(skerry, image, **options):
@@ -74,6 +74,21 @@ def test_holes_of_a_one_bit_file_by_value(skerry):
     Image.fromarray(mask).save(file, "PNG")
     assert_same(labels_of(skerry, file.getvalue(), mode="value", fill_holes=True),
                 ndimage.label(ndimage.binary_fill_holes(mask))[0], "labels")
+
+
+@pytest.mark.parametrize("options", [{"max_size": 3}, {"min_size": 2, "max_size": 9, "largest": 9}])
+def test_max_size_of_a_graph(skerry, options):
+    graph = random_graph(3, 20_000, 9000)
+    components = graph.components()
+    found = skerry.label(graph.edges, output="npy", **graph.options, **options).array()
+    assert_same(found, renumbering(np.bincount(components), options)[components], "labels")
+
+
+def test_a_volume_of_one_plane_is_all_border(skerry):
+    reply = skerry.label(RINGS[None], clear_border=True, fields="none").json()
+    assert reply["count"] == 0 and "Axis z has length 1" in reply["warnings"][0]
+    reply = skerry.label(RINGS[None], clear_border="x", mode="value", fields="none").json()
+    assert reply["count"] == 2 and "warnings" not in reply
 
 
 @pytest.mark.parametrize("options, named", [

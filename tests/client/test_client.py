@@ -244,7 +244,7 @@ def test_errors_and_warnings_are_the_daemons(client, skerry):
     (lambda client: client.label([["a", "b"]]), "edges="),
     (lambda client: client.label(np.ma.array(noise(2, 2), mask=True)), "filled"),
     (lambda client: client.label(edges=np.zeros((2, 3), int)), "three pairs"),
-    (lambda client: client.label(edges=[[0, 1]], min_weight=1), "needs a weight"),
+    (lambda client: client.label(edges=[[0, 1]], min_weight=1), "min_weight needs"),
     (lambda client: client.label(sparse.eye(2, 3)), "square"),
     (lambda client: client.label(pd.DataFrame({"a": [1], "b": [2]}), columns="a,c"), "column"),
     (lambda client: client.bfs(noise(2, 2)), "source="),

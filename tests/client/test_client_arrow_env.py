@@ -11,7 +11,8 @@ from daemon import PROGRAM
 
 PYTHON = Path(os.environ.get("SKERRY_ARROW_PYTHON")
               or Path(PROGRAM).parent / "arrow-env" / "bin" / "python")
-FILES = ["test_client_arrow.py", "test_client_tables.py", "test_client_one_answer.py"]
+FILES = ["test_client_arrow.py", "test_client_tables.py", "test_client_one_answer.py",
+         "test_dask_forests.py"]
 
 
 def test_in_a_python_with_pyarrow():

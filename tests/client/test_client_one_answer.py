@@ -106,10 +106,10 @@ def test_a_graph(client, tmp_path, seed, kind):
 
 @pytest.mark.parametrize("options", [{}, {"columns": ("source", "target")}], ids=str)
 def test_no_row_of_a_table_is_taken_for_its_header(client, options):
-    table = pd.DataFrame({"target": ["target", "1"], "source": ["source", "2"]})
-    result = client.bfs(table, "source", directed=True, vertices=["3"], **options)
+    table = pd.DataFrame({"target": ["target", "a"], "source": ["source", "b"]})
+    result = client.bfs(table, "source", directed=True, vertices=["c"], **options)
     assert dict(zip(result.vertices, result.distances)) == \
-        {"1": -1, "2": -1, "3": -1, "source": 0, "target": 1}
+        {"a": -1, "b": -1, "c": -1, "source": 0, "target": 1}
 
 
 def picture(pixels, form):

@@ -69,7 +69,7 @@ def test_doubtful_ids_get_the_csvs_warnings(client):
 @pytest.mark.parametrize("name", [uuid.UUID(int=5).bytes.__mul__, lambda n: uuid.UUID(int=n),
                                   lambda n: datetime.date(2020, 1, n),
                                   lambda n: pd.Timestamp(2020, 1, n), lambda n: (n, None),
-                                  lambda n: 2**(30 * n)])
+                                  lambda n: 2**64 + n])
 def test_ids_of_other_types_come_back_as_they_were(client, name):
     a, b, c, d = map(name, (1, 2, 3, 4))
     for data in ({"edges": [(c, b), (b, a)]}, {"data": pd.DataFrame({"u": [c, b], "v": [b, a]})}):
@@ -77,6 +77,12 @@ def test_ids_of_other_types_come_back_as_they_were(client, name):
         assert result.vertices.tolist() == [a, b, c, d]
         assert result.representatives.tolist() == [a, a, a, d]
         assert client.bfs(**data, source=a, target=c).path.tolist() == [a, b, c]
+
+
+def test_an_integer_is_one_id_beside_any_other(client):
+    assert groups(client.label(edges=[(2**70, 5, 1), (5, 6, 1)], min_weight=1)) == [{5, 6, 2**70}]
+    table = pd.DataFrame({"u": [2**70, 5], "v": [5, 6]})
+    assert groups(client.label(table, ids="string")) == [{"5", "6", str(2**70)}]
 
 
 def test_weights_keep_their_type(client):

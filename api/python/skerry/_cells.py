@@ -44,14 +44,18 @@ def _integer_type(integers: Sequence[int]) -> type | None:
 
 
 class StandIns:
-    """Text that stands for ids of types that the daemon lacks, and that sorts as they do."""
+    """Text that stands for ids of types that the daemon lacks, and that sorts as they do.
 
-    def __init__(self, columns: Sequence[Sequence[Any]] = ()) -> None:
+    Beside text, integers would come back as text. So they get stand-ins too, if the columns are
+    `complete`: if no id is anywhere else.
+    """
+
+    def __init__(self, columns: Sequence[Sequence[Any]] = (), complete: bool = False) -> None:
         types = set(map(type, itertools.chain(*columns)))
         others = {kind for kind in types if not _is_plain(kind) and kind.__hash__ is not None}
-        if int in types and not any(issubclass(kind, str) for kind in types):
+        if complete and int in types and not any(issubclass(kind, str) for kind in types):
             integers = [cell for cell in itertools.chain(*columns) if type(cell) is int]
-            if others or _integer_type(integers) is None:  # they would come back as text
+            if others or _integer_type(integers) is None:
                 others |= {kind for kind in types if issubclass(kind, numbers.Integral)}
         found = dict.fromkeys(cell for cell in itertools.chain(*columns)
                               if type(cell) in others) if others else {}

@@ -140,7 +140,9 @@ def _write(graph: Graph, edges: Table, others: Any, options: dict[str, Any], typ
         graph.vertices = file_body(others)
     elif others is not None:
         listed = id_table(others, graph.keyed)
-    graph.stand_ins = StandIns(edges.objects() + (listed.objects() if listed else []))
+    tables = [edges, listed] if listed else [edges]
+    graph.stand_ins = StandIns([cells for table in tables for cells in table.objects()],
+                               not graph.vertices and not any(map(Table.has_typed_ids, tables)))
     columns = edges.columns(graph.stand_ins)
     vertices = listed.columns(graph.stand_ins) if listed else []
     if not typed:
@@ -266,4 +268,4 @@ def _from_rows(edges: Any, options: dict[str, Any], typed: bool) -> Table | NDAr
         if weights:
             options["weight_column"] = 2 * parts
         return Table([*zip(*sources), *zip(*targets), *weights])
-    return Table([sources, targets, *weights])
+    return Table([sources, targets, *weights], id_columns=2)

@@ -7,13 +7,18 @@ to label a small image, so the little that is needed of them is here.
 from __future__ import annotations
 
 import contextlib
+import os
+import select
 import socket
+import time
 from dataclasses import dataclass
 from typing import Sequence, Union
 
 LONGEST_LINE, MOST_HEADERS = 1 << 20, 200
 BUFFER_SIZE = 64 << 10  # copying this much costs less than a system call of its own
 SENT_AT_ONCE = 16 << 20  # a timeout is for a whole sendall, and must only limit silence
+# Going to sleep and being woken adds a quarter to a quick call, so its reply is watched for.
+SPIN_SECONDS = 0.001
 
 
 @dataclass
@@ -34,6 +39,7 @@ class Connection:
     def __init__(self, connected: socket.socket) -> None:
         self._socket = connected
         self.stream = connected.makefile("rb", BUFFER_SIZE)
+        self._was_quick = False
 
     def close(self) -> None:
         self.stream.close()
@@ -54,7 +60,11 @@ class Connection:
 
     def read_head(self) -> tuple[int, dict[str, str]]:
         """The status and the headers, by names in lower case."""
+        deadline = time.perf_counter() + SPIN_SECONDS
+        if self._was_quick and hasattr(select, "poll"):
+            self._spin_until(deadline)
         version, _, rest = self._line().partition(" ")
+        self._was_quick = time.perf_counter() < deadline
         if not version.startswith("HTTP/1.") or not rest[:3].isdecimal():
             raise OSError("what answers there does not speak HTTP")
         status, headers = int(rest[:3]), self._headers()
@@ -81,6 +91,12 @@ class Connection:
             with open(part.path, "rb") as file:
                 if self._socket.sendfile(file, 0, part.size) < part.size:
                     raise OSError(f"{part.path} shrank while it was being sent")
+
+    def _spin_until(self, deadline: float) -> None:
+        watched = select.poll()
+        watched.register(self._socket, select.POLLIN)
+        while not watched.poll(0) and time.perf_counter() < deadline:
+            os.sched_yield()
 
     def _line(self) -> str:
         line = self.stream.readline(LONGEST_LINE)

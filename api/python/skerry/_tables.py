@@ -29,6 +29,11 @@ Draft = Union[Column, Sequence[Any]]
 class Table:
     drafts: list[Draft]
     names: list[str] = field(default_factory=list)  # or none, for no header
+    id_columns: int | None = None  # how many of the first may hold ids, if not all
+
+    def has_typed_ids(self) -> bool:
+        return any(isinstance(draft, Column) and draft.kind != LEFT_OUT
+                   for draft in self.drafts[:self.id_columns])
 
     def objects(self) -> list[Sequence[Any]]:
         return [draft for draft in self.drafts if not isinstance(draft, Column)]

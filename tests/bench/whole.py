@@ -3,7 +3,6 @@
 import tempfile
 from typing import Iterator, Optional
 
-import calls
 import checks
 import inputs
 import peers
@@ -76,6 +75,3 @@ def transports(bench: Bench) -> Iterator[Row]:
                                          ("PBM in, npy out", packed, labels),
                                          ("PBM in, stats out", packed_stats, stats)):
                 yield _row(bench, f"{image}: {work}, Unix socket", request, check, [], url=url)
-
-
-python_client = calls.images

@@ -19,6 +19,8 @@ void radix_sort(struct gpu_run *run, struct sortable *items, unsigned first_bit,
     if (items->count < 2 || first_bit >= end_bit)
         return;
     uint32_t tiles = (uint32_t)divide_up(items->count, SORT_TILE);
+    // A software driver pays dearly for each workgroup's barriers.
+    bool sums_alone = tiles <= (gpu_run_info(run)->software ? 1024 : 4);
     if (!items->counts) {
         items->spare_keys = gpu_alloc_words(run, (uint64_t)items->count * items->key_words);
         items->spare_values = items->values ? gpu_alloc_words(run, items->count) : 0;
@@ -36,10 +38,11 @@ void radix_sort(struct gpu_run *run, struct sortable *items, unsigned first_bit,
                                  .tile_count = tiles,
                                  .wide = items->key_words == 2,
                                  .has_values = items->values != 0,
+                                 .sums_alone = sums_alone,
                                  .shift = bit,
                                  .mask = (1U << width) - 1};
         gpu_dispatch_groups(run, &count_digits, &args, tiles);
-        gpu_dispatch_groups(run, &sum_digits, &args, DIGITS);
+        gpu_dispatch_groups(run, &sum_digits, &args, sums_alone ? 1 : DIGITS);
         gpu_dispatch_groups(run, &move_keys, &args, tiles);
         items->keys = args.moved_keys;
         items->values = args.moved_values;

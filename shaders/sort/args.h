@@ -13,6 +13,7 @@ struct sort_args {
     Words counts; // by digit and then by tile; later, the sum over the earlier tiles
     uint32_t count, tile_count;
     uint32_t wide, has_values;
+    uint32_t sums_alone; // one invocation sums a digit's counts, not a workgroup
     uint32_t shift, mask;
 };
 

@@ -2,7 +2,8 @@
 #define SHADERS_STRONG_ARGS_H
 #include "shaders/common/types.h"
 
-#define KEPT_AT_ONCE 4U // edges, by one invocation
+#define KEPT_AT_ONCE 4U     // edges, by one invocation
+#define CHASED_AT_ONCE 512U // likewise
 
 // Two bits for each vertex.
 #define FROM_PIVOT 1U
@@ -29,6 +30,7 @@ struct strong_args {
     Pairs marks;  // for each vertex, the greatest label known upstream and downstream of it, or 0
     Pairs stamps; // for each vertex, the last pass that kept an edge into it and out of it
     Words changed;
+    Words out_offsets, out_neighbours, in_offsets, in_neighbours; // rows of `edges`, for chasing
     uint32_t pass, seed, cuts;
 };
 

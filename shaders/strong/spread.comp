@@ -7,8 +7,11 @@
 #include "shaders/strong/args.h"
 #define ARGS strong_args
 #include "shaders/common/kernel.glsl"
+#include "shaders/strong/chase.glsl"
 #include "shaders/strong/labels.glsl"
 #include "shaders/union_find/forest.glsl"
+
+layout(constant_id = 0) const bool CHASES = false;
 
 uint owner_of(uint label, uint otherwise)
 {
@@ -39,7 +42,12 @@ bool spread_along(uint source, uint target)
         return true;
     }
     bool source_rose = raise(source, of_source, max(marks, carried));
-    return raise(target, of_target, carried) || source_rose;
+    bool target_rose = raise(target, of_target, carried);
+    if (CHASES && carried.x > of_target.x)
+        chase(target, carried.x, true);
+    if (CHASES && carried.y > of_source.y)
+        chase(source, carried.y, false);
+    return source_rose || target_rose;
 }
 
 void run()

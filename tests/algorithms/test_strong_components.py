@@ -46,6 +46,8 @@ LONG_SHAPES = {
     "chain of pairs": lambda n: np.concatenate([cycles(n, 2), path(0, n)]),
     "chain of cycles": lambda n: np.concatenate([cycles(n, 5), path(0, n)]),
     "comb": lambda n: np.concatenate([path(0, n // 2), np.arange(n).reshape(2, -1).T[:, ::-1]]),
+    "ladder": lambda n: np.concatenate([path(0, n // 2), path(n // 2, n // 2),
+                                        np.arange(n).reshape(2, -1).T]),
     "streets": lambda n: streets(int(n**0.5)),
 }
 

@@ -18,8 +18,8 @@ enum {
     // A pass multiplies what a random graph's pivot has reached by about e to the mean degree.
     PIVOT_PASSES_BY_DEGREE = 24,
     TRIMS_AT_ONCE = 2,
-    FIRST_PATIENCE = 4, // passes of spreading in a round
-    MOST_SPREADS_AT_ONCE = 16,
+    SPREADS_AT_ONCE = 4, // between round trips, and in the first round
+    PASSES_BEFORE_CHASING = 32,
 };
 
 static const struct gpu_kernel reach = {.name = "reach_from_pivot", .shader = &shader_strong_reach};
@@ -32,6 +32,10 @@ static const struct gpu_kernel rename_ends = {
 static const struct gpu_kernel trim = {.name = "trim_edges", .shader = &shader_strong_trim};
 static const struct gpu_kernel spread = {
     .name = "spread_labels", .shader = &shader_strong_spread, .resumable = true};
+static const struct gpu_kernel chase = {.name = "chase_labels",
+                                        .shader = &shader_strong_spread,
+                                        .constants = {true},
+                                        .resumable = true};
 
 // Plants the forest, and returns how many edges it left open, in args->edges.
 static uint32_t contract_around_pivot(struct gpu_run *run, const struct device_graph *graph,
@@ -90,23 +94,49 @@ static uint32_t prune(struct gpu_run *run, struct strong_args *args, gpu_address
 }
 
 // Says whether the marks settled within so many passes.
-static bool spread_labels(struct gpu_run *run, const struct strong_args *args, uint32_t count,
-                          uint64_t patience, uint64_t *passes)
+static bool spread_with(struct gpu_run *run, const struct gpu_kernel *kernel,
+                        const struct strong_args *args, uint32_t count, uint64_t patience,
+                        uint64_t *passes)
 {
-    uint64_t batch = FIRST_PATIENCE;
-    for (uint64_t done = 0; done < patience; done += batch) {
-        if (done > batch && batch < MOST_SPREADS_AT_ONCE)
-            batch *= 2;
-        for (uint64_t pass = 1; pass <= batch; pass++) {
-            if (pass == batch)
+    for (uint64_t done = 0; done < patience; done += SPREADS_AT_ONCE) {
+        for (unsigned pass = 1; pass <= SPREADS_AT_ONCE; pass++) {
+            if (pass == SPREADS_AT_ONCE)
                 gpu_fill(run, args->changed, 1, 0);
-            gpu_dispatch(run, &spread, args, count);
+            gpu_dispatch(run, kernel, args, count);
         }
-        *passes += batch;
+        *passes += SPREADS_AT_ONCE;
         if (!gpu_read_word(run, args->changed))
             return true;
     }
     return false;
+}
+
+// Labels that are still on their way after many passes have found no short cut, and move one edge
+// a pass. Rows let an invocation follow one for hundreds.
+static bool spread_labels(struct gpu_run *run, const struct device_graph *graph,
+                          struct strong_args args, uint32_t count, uint64_t patience,
+                          uint64_t *passes)
+{
+    uint64_t plain = patience < PASSES_BEFORE_CHASING ? patience : PASSES_BEFORE_CHASING;
+    bool settled = spread_with(run, &spread, &args, count, plain, passes);
+    if (settled || plain == patience)
+        return settled;
+    struct device_graph left = {.vertex_count = graph->vertex_count,
+                                .edge_count = count,
+                                .edges = args.edges,
+                                .first_bad_edge = graph->first_bad_edge};
+    struct csr out = build_csr(run, &left, true, false, NULL);
+    struct csr in = build_csr(run, &left, false, true, NULL);
+    args.out_offsets = out.offsets;
+    args.out_neighbours = out.neighbours;
+    args.in_offsets = in.offsets;
+    args.in_neighbours = in.neighbours;
+    settled = spread_with(run, &chase, &args, count, patience - plain, passes);
+    gpu_free(run, out.offsets);
+    gpu_free(run, out.neighbours);
+    gpu_free(run, in.offsets);
+    gpu_free(run, in.neighbours);
+    return settled;
 }
 
 static void label_strong(struct gpu_run *run, const struct device_graph *graph,
@@ -121,9 +151,9 @@ static void label_strong(struct gpu_run *run, const struct device_graph *graph,
         args.stamps = gpu_alloc_filled(run, (uint64_t)2 * graph->vertex_count, 0);
         args.changed = gpu_alloc_filled(run, 1, 0);
         count = prune(run, &args, counts, count);
-        for (uint64_t patience = FIRST_PATIENCE; count > 0;) {
+        for (uint64_t patience = SPREADS_AT_ONCE; count > 0;) {
             args.seed = args.seed * 0x2545f491 % (1U << 30) + 1; // no label may be 0
-            args.cuts = spread_labels(run, &args, count, patience, &out->iterations);
+            args.cuts = spread_labels(run, graph, args, count, patience, &out->iterations);
             uint32_t before = count;
             count = prune(run, &args, counts, count);
             if (!args.cuts && !shrank_well(before, count))
@@ -144,6 +174,6 @@ const struct algorithm strong_algorithm = {
     .source = "Skerry; labels spread as in ECL-SCC, by Alabandi, Sands, Biros and Burtscher (2023)",
     .kernels = (const char *const[]){"reach_from_pivot", "find_pivot_root", "plant_forest",
                                      "list_open_edges", "rename_ends", "trim_edges",
-                                     "spread_labels", NULL},
+                                     "spread_labels", "chase_labels", NULL},
     .label_strong = label_strong,
 };

@@ -17,6 +17,7 @@ from typing import Callable, Iterator
 import calls
 import chart
 import clients
+import clustering
 import command
 import compute
 import growth
@@ -41,6 +42,8 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "cleaning": shapes.cleaning,
     "shapes": shapes.shapes,
     "graphs": compute.graphs,
+    "strong": clustering.strong,
+    "thresholds": clustering.thresholds,
     "bfs": compute.bfs,
     "pixel-searches": searches.pixels,
     "questions": searches.questions,

@@ -201,3 +201,21 @@ def test_real_files(skerry, corpus):
             "depth": searched["depth"],
             "sum_of_distances": sum(max(distance, 0) for distance in searched["distances"]),
         }
+
+
+@pytest.mark.parametrize("body", [
+    "1,2,0.5\n" * 50 + "2,3,high\n",
+    "source,target,cost,score\n1,2,3,4\n2,3,4,5\n",
+    {"edges": [[1, 2, 0.5], [2, 3]]},
+    {"edges": [[1, 2, "strong"], [2, 3, {"weight": [1]}]]},
+    "p sp 3 2\na 1 2 1\na 2 3\n",
+    BANNER + "3 3 2\n1 2 1\n2 3 x\n",
+    npz(scipy.sparse.csr_matrix(np.eye(3, k=1) * 1j)),
+], ids=["word", "two columns", "absent", "json", "dimacs", "mtx", "complex"])
+def test_weights_that_cannot_be_read_do_not_stop_a_graph_from_staying(skerry, body):
+    skerry.request("PUT", "/graphs/unweighed", body).ok()
+    try:
+        assert skerry.label(graph="unweighed").json()["count"] == 1
+        assert "has none" in skerry.label(graph="unweighed", min_weight=1).problem(422)
+    finally:
+        skerry.request("DELETE", "/graphs/unweighed").ok()

@@ -26,9 +26,9 @@ static bool read_problem(struct dimacs *dimacs)
            next_count(&line, &dimacs->declared);
 }
 
-bool looks_like_dimacs(struct span text)
+bool looks_like_dimacs(const struct arena *arena, struct span text)
 {
-    struct dimacs dimacs = {.lines = {.rest = text}};
+    struct dimacs dimacs = {.lines = {.rest = text, .arena = arena}};
     return read_problem(&dimacs);
 }
 
@@ -100,7 +100,8 @@ static bool check_counts(const struct dimacs *dimacs)
 
 static bool read_lines(struct decoding *decoding, struct span text, struct input *input)
 {
-    struct dimacs dimacs = {.failure = decoding->arena->failure, .lines = {.rest = text}};
+    struct dimacs dimacs = {.failure = decoding->arena->failure,
+                            .lines = {.rest = text, .arena = decoding->arena}};
     struct graph_builder *builder = &dimacs.builder;
     if (!read_problem(&dimacs))
         return failure_set(

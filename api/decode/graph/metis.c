@@ -8,7 +8,6 @@
 
 struct metis {
     struct graph_builder *builder; // NULL when the text is only being checked
-    const struct arena *arena;
     struct failure *failure;
     struct lines lines;
     uint64_t vertex_count, edge_count;
@@ -69,7 +68,7 @@ static bool tally(struct metis *metis, uint64_t vertex, uint64_t neighbour)
     uint64_t mark = pair * 0x9E3779B97F4A7C15U;
     mark ^= mark >> 29;
     metis->imbalance += vertex < neighbour ? mark : 0 - mark;
-    return (metis->entries % 65536 != 0 || arena_is_wanted(metis->arena)) && neighbour != vertex &&
+    return !gives_up_at(metis->lines.arena, metis->entries) && neighbour != vertex &&
            neighbour - 1 < metis->vertex_count && metis->entries / 2 <= metis->edge_count;
 }
 
@@ -130,7 +129,7 @@ static bool read_vertices(struct metis *metis)
 enum metis_likeness metis_likeness(const struct arena *arena, struct span text)
 {
     struct failure ignored = {0};
-    struct metis metis = {.arena = arena, .failure = &ignored, .lines = {.rest = text}};
+    struct metis metis = {.failure = &ignored, .lines = {.rest = text, .arena = arena}};
     if (!read_header(&metis) || metis.vertex_count == 0 || !read_vertices(&metis) ||
         metis.imbalance != 0)
         return NOT_METIS;
@@ -146,7 +145,7 @@ static bool read_lines(struct decoding *decoding, struct span text, struct input
     struct metis metis = {.builder = &builder,
                           .directed = decoding->options->directed,
                           .failure = decoding->arena->failure,
-                          .lines = {.rest = text}};
+                          .lines = {.rest = text, .arena = decoding->arena}};
     if (!graph_builder_start(&builder, decoding, "line") || !read_header(&metis) ||
         !graph_builder_declare(&builder, 1, metis.vertex_count))
         return false;

@@ -171,7 +171,8 @@ static bool read_dense(struct matrix *matrix, uint64_t *found)
 
 static bool read_matrix(struct decoding *decoding, struct span text, struct input *input)
 {
-    struct matrix matrix = {.failure = decoding->arena->failure, .lines = {.rest = text}};
+    struct matrix matrix = {.failure = decoding->arena->failure,
+                            .lines = {.rest = text, .arena = decoding->arena}};
     struct graph_builder *builder = &matrix.builder;
     if (!graph_builder_start(builder, decoding, "line") || !read_banner(&matrix) ||
         !read_size(&matrix))

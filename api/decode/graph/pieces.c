@@ -98,7 +98,8 @@ static bool add_lines(const void *context, struct piece *piece)
     const struct line_pieces *pieces = context;
     const struct line_reader *reader = pieces->reader;
     struct lines lines = {{pieces->text.text + piece->at, piece->limit - piece->at},
-                          piece->line - 1};
+                          piece->line - 1,
+                          piece->builder->decoding->arena};
     graph_builder_expect(piece->builder, estimate_lines(lines.rest));
     for (struct span line; next_content_line(&lines, reader->comment_marks, &line);) {
         piece->builder->place = lines.number;
@@ -118,6 +119,6 @@ bool read_lines_in_pieces(const struct line_reader *reader, struct lines *lines,
     if (!read_in_pieces(&(struct piece_reader){add_lines, find_line, SMALLEST_TEXT_PIECE, &pieces},
                         whole))
         return false;
-    *lines = (struct lines){{"", 0}, whole->line - 1};
+    *lines = (struct lines){{"", 0}, .number = whole->line - 1};
     return true;
 }

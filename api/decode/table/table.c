@@ -11,8 +11,8 @@ static const char *skip_padding(const struct table *table, const char *at)
 
 static void end_line(struct table *table, const char *at)
 {
-    table->at = skip_line_end(at, table->end);
-    table->line++;
+    bool gives_up = gives_up_at(table->arena, table->line++);
+    table->at = gives_up ? table->end : skip_line_end(at, table->end);
     table->in_row = false;
 }
 

@@ -20,6 +20,7 @@ struct table {
     bool is_list;      // so that "#python" alone is doubtful too
     uint64_t doubtful; // the first such line, or 0
     struct span last_comment;
+    const struct arena *arena; // for gives_up_at
 };
 
 static inline struct table table_of(struct span text)

@@ -83,9 +83,8 @@ static bool doubt_unnamed_ends(const struct picker *picker, const struct choice 
     struct span third = row_text(&sample->rows[sample->count - 1], 2);
     bool spaced = sample->table.delimiter == ' ';
     bool weighted = column_is_numeric(sample, first_row, 2) || span_starts_with(third, "{");
-    uint64_t unused = 0;
-    bool indexed = !spaced && sample->count >= first_row + 3 && parse_count(third, &unused) &&
-                   column_counts_rows(sample, first_row, 0);
+    bool indexed = !spaced && sample->count >= first_row + 3 &&
+                   parse_count(third, &(uint64_t){0}) && column_counts_rows(sample, first_row, 0);
     *doubt = choice->columns[1] != 1 || choice->count > 2U + (weighted && !indexed);
     // Three words or more may be a sentence, or names that have spaces in them.
     return !spaced || sample->width < 3 || weighted || column_is_numeric(sample, first_row, 1) ||

@@ -262,7 +262,7 @@ void find_header(struct decoding *decoding, const struct table_sample *sample,
                      "with # to mark them as comments.",
                      sample->rows[at].line);
     header->first_row = at + header->is_row;
-    header->named = header->is_row || commented;
+    header->named = commented;
     if (!header->is_row)
         return;
     struct table_row *names = &header->names;

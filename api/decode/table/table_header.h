@@ -27,8 +27,7 @@ struct asked_columns asked_columns(const struct options *options);
 void find_header(struct decoding *decoding, const struct table_sample *sample,
                  struct table_header *header);
 
-// The column that an option means: a position, or else one of `names`, which may be
-// NULL. MAX_COLUMNS if there is none.
+// By position, or else among `names`, which may be NULL. MAX_COLUMNS if there is none.
 size_t find_column(const struct table_row *names, const char *wanted);
 
 // Whether the sample has a number in this column from `first_row` on, and otherwise only blanks.

@@ -73,6 +73,7 @@ struct table_sample *sample_table(struct decoding *decoding, struct span text, u
     if (!sample)
         return NULL;
     sample->table = table_of(text);
+    sample->table.arena = decoding->arena;
     sample->table.is_list = sample->table.doubtful_is_row = list_parts > 0;
     sample->comment = sample->table.last_comment;
     if (take_declared_delimiter(sample, text))

@@ -50,6 +50,11 @@ bool read_text(struct decoding *decoding, struct bytes body, struct input *input
     if (!text_decode(decoding, body, FAILURE_MALFORMED, &text))
         return false;
     bool done = read(decoding, text.span, input);
+    if (!arena_is_wanted(decoding->arena)) { // so the reader may not have seen all of the text
+        *failure = (struct failure){0};
+        arena_check_wanted(decoding->arena);
+        done = false;
+    }
     if (failure->kind == FAILURE_MALFORMED || failure->kind == FAILURE_AMBIGUOUS)
         name_first_stray(failure, text.span);
     arena_free(decoding->arena, text.copy);

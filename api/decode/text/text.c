@@ -63,7 +63,8 @@ bool next_line(struct lines *lines, struct span *line)
     const char *stop = line_end(start, end), *next = skip_line_end(stop, end);
     *line = (struct span){start, (size_t)(stop - start)};
     lines->rest = (struct span){next, (size_t)(end - next)};
-    lines->number++;
+    if (gives_up_at(lines->arena, ++lines->number))
+        lines->rest.size = 0;
     return true;
 }
 

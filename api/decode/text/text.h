@@ -98,10 +98,18 @@ size_t next_line_start(struct span text, size_t at);
 // About how many lines there are, to size an array.
 size_t estimate_lines(struct span text);
 
-// Start one as {.rest = text}.
+// Whether to give up after this line, since the request is no longer wanted. `arena` may be NULL.
+// The text then seems to end, and read_text reports the true reason.
+static inline bool gives_up_at(const struct arena *arena, uint64_t line)
+{
+    return line % 65536 == 0 && arena && !arena_is_wanted(arena);
+}
+
+// Start one as {.rest = text}, with an `arena` if it may be long.
 struct lines {
     struct span rest;
     uint64_t number; // of the line last taken, from 1
+    const struct arena *arena;
 };
 
 bool next_line(struct lines *lines, struct span *line);

@@ -66,9 +66,9 @@ static bool looks_like_json(struct span text)
 }
 
 // JSON has no comments, but saying so is better than reading it as a table.
-static bool looks_like_commented_json(struct span text)
+static bool looks_like_commented_json(const struct arena *arena, struct span text)
 {
-    struct lines lines = {.rest = text};
+    struct lines lines = {.rest = text, .arena = arena};
     struct span line, word;
     if (!strchr("#/`", text.text[0]) || !next_content_line(&lines, "#/*`", &line) ||
         !next_word(&line, &word))
@@ -88,7 +88,7 @@ static const char *sniff(struct decoding *decoding, struct span text)
                        "The body is empty. Send an image or a graph.");
         return NULL;
     }
-    if (looks_like_json(start) || looks_like_commented_json(start))
+    if (looks_like_json(start) || looks_like_commented_json(decoding->arena, start))
         return "json";
     if (!refuse_foreign(failure, start))
         return NULL;
@@ -97,9 +97,11 @@ static const char *sniff(struct decoding *decoding, struct span text)
     if (options->input == INPUT_IMAGE || option_given(options, OPTION_HEADER) ||
         (options->given & COLUMN_OPTIONS))
         return "edges";
-    if (looks_like_dimacs(text))
+    if (looks_like_dimacs(decoding->arena, text))
         return "dimacs";
     enum metis_likeness likeness = metis_likeness(decoding->arena, text);
+    if (!arena_check_wanted(decoding->arena))
+        return NULL;
     if (likeness == METIS_OR_EDGES) {
         failure_set(failure, FAILURE_AMBIGUOUS,
                     "The body is both a valid METIS file and a valid edge list. "

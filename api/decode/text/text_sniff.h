@@ -3,7 +3,7 @@
 
 #include "api/decode/text/text.h"
 
-bool looks_like_dimacs(struct span text);
+bool looks_like_dimacs(const struct arena *arena, struct span text);
 
 // METIS has no signature, so this checks all of the text against the counts in its first line.
 enum metis_likeness { NOT_METIS, ONLY_METIS, METIS_OR_EDGES };

@@ -23,5 +23,5 @@ struct engine {
 
 // Opens the device and proves it on inputs whose answers are known. On NULL, `failure` says why:
 // FAILURE_DEVICE_LOST if there was no device to open.
-struct engine *engine_open(const struct engine_settings *settings, struct failure *failure);
+struct engine *engine_open(const struct engine_settings *wanted, struct failure *failure);
 void engine_close(struct engine *engine); // accepts NULL; no call may be open

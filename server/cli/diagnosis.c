@@ -19,13 +19,16 @@ static bool any_file(const char *pattern, int mode)
     return any;
 }
 
+static bool names_mig_slice(const char *variable)
+{
+    const char *devices = getenv(variable);
+    return devices && strstr(devices, "MIG-");
+}
+
 static bool is_mig_slice(void)
 {
-    const char *const variables[] = {"NVIDIA_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"};
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
-        if (getenv(variables[i]) && strstr(getenv(variables[i]), "MIG-"))
-            return true;
-    return any_file("/proc/driver/nvidia/capabilities/gpu*/mig/gi*", F_OK);
+    return names_mig_slice("NVIDIA_VISIBLE_DEVICES") || names_mig_slice("CUDA_VISIBLE_DEVICES") ||
+           any_file("/proc/driver/nvidia/capabilities/gpu*/mig/gi*", F_OK);
 }
 
 static const char *diagnose_nvidia(void)

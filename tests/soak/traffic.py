@@ -17,9 +17,13 @@ from scipy import ndimage, sparse
 from scipy.sparse import csgraph
 
 from bare_client import Wire
-from daemon import Reply, npy, query
+from daemon import ROOT, Reply, npy, query
 
 SMALL = 2000  # bytes
+
+_manual: dict[str, Any] = {}
+exec((ROOT / "docs/runs-format.md").read_text().split("```python")[1].split("```")[0], _manual)
+decode_runs = _manual["decode"]
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,9 @@ class Case:
 
     def check(self, reply: Reply) -> None:
         if isinstance(self.expected, np.ndarray):
-            right = np.array_equal(reply.array(), self.expected)
+            right = np.array_equal(
+                decode_runs(reply.ok().body) if "output=runs" in self.path else reply.array(),
+                self.expected)
         else:
             fields = reply.json()
             fields.update(fields.get("stats", {}))
@@ -84,6 +90,46 @@ def image_cases(rng: np.random.Generator, side: int, algorithm: str) -> list[Cas
         Case(path("/label", output="npy"), npy(volume), ndimage.label(volume)[0]),
         Case("/label", json.dumps({"image": corner.astype(int).tolist()}).encode(),
              {"labels": ndimage.label(corner)[0].tolist()}),
+    ]
+
+
+def cleaning_cases(rng: np.random.Generator, side: int) -> list[Case]:
+    mask = random_mask(rng, rng.integers(4, side, 2, endpoint=True))
+    labels, count = ndimage.label(mask)
+    sizes = np.bincount(labels.ravel())
+    values = rng.integers(0, 9, mask.shape, np.uint8)
+    return [
+        Case(path("/label", output="runs"), npy(mask), labels),
+        Case(path("/label", output="npy", fill_holes=True), npy(mask),
+             ndimage.label(ndimage.binary_fill_holes(mask))[0]),
+        Case(path("/label", output="runs", min_size=2, max_size=9), npy(mask),
+             ndimage.label(mask & ((sizes >= 2) & (sizes <= 9))[labels])[0]),
+        Case(path("/label", fields="stats", mode="given"), npy(values),
+             {"size": np.unique(values[values > 0], return_counts=True)[1].tolist()}),
+        Case(path("/label", fields="stats", measure="shape"), npy(mask), {"count": count}),
+    ]
+
+
+def directed_cases(rng: np.random.Generator, most: int) -> list[Case]:
+    n = int(rng.integers(4, most))
+    edges = rng.integers(0, n, (2 * n, 2), dtype=np.int32)
+    weights = rng.integers(0, 10, len(edges))
+
+    def matrix(kept: np.ndarray) -> Any:
+        return sparse.coo_matrix((np.ones(len(kept)), kept.T), (n, n)).tocsr()
+
+    hops = csgraph.shortest_path(matrix(edges).T, unweighted=True, indices=0)
+    unused = n - len(np.unique(edges))
+    table = "source,target,weight\n" + "".join(
+        f"record-{u},record-{v},{weight}\n" for (u, v), weight in zip(edges, weights))
+    graph = {"input": "graph", "num_vertices": n, "directed": True}
+    return [
+        Case(path("/label", connection="strong", fields="none", **graph), npy(edges),
+             {"count": csgraph.connected_components(matrix(edges), connection="strong")[0]}),
+        Case(path("/bfs", source=0, direction="in", max_depth=3, output="npy", **graph), npy(edges),
+             np.where(hops <= 3, hops, -1)),
+        Case(path("/label", min_weight=5, fields="none"), table.encode(),
+             {"count": csgraph.connected_components(matrix(edges[weights >= 5]))[0] - unused}),
     ]
 
 
@@ -162,7 +208,8 @@ class Traffic:
             size = round(8 * (side / 8) ** (step / 31))
             cases, resident = graph_cases(rng, max(8, size * size // 16))
             self.cases += cases + image_cases(rng, size, algorithms[step % len(algorithms)])
-            self.cases += thin_cases(rng, size * size)
+            self.cases += thin_cases(rng, size * size) + cleaning_cases(rng, size)
+            self.cases += directed_cases(rng, max(8, size * size // 16))
             self.residents.append(resident)
         self.long_cases = long_cases(side)
         # Large cases come less often, so that no size takes most of the time.

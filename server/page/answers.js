@@ -7,18 +7,20 @@ import { Refusal, ask, withOptions } from "./requests.js";
 const MOST_PIXELS = 2 ** 28; // that are brought to the browser
 const SAMPLES = 50000;
 
-// The least and greatest values, whether any lie between, and the span that is worth showing.
+// The least and greatest finite values, whether any lie between, and the span that is worth showing.
 function survey(values) {
   let least = Infinity, most = -Infinity;
   for (let i = 0; i < values.length; i++) {
-    if (values[i] < least) least = values[i];
-    if (values[i] > most) most = values[i];
+    if (values[i] < least && values[i] > -Infinity) least = values[i];
+    if (values[i] > most && values[i] < Infinity) most = values[i];
   }
+  if (least > most) least = most = 0;
   const graded = values.some((value) => value > least && value < most);
   const stride = Math.ceil(values.length / SAMPLES) | 1; // odd, so as not to follow a column
   const sample = Float64Array.from({ length: values.length / stride }, (_, i) => values[i * stride])
     .filter(Number.isFinite).sort();
-  const outliers = Math.floor(sample.length / 1000), dark = sample[outliers], bright = sample.at(-1 - outliers);
+  const outliers = Math.floor(sample.length / 1000);
+  const dark = sample[outliers], bright = sample.at(-1 - outliers);
   return { least, most, graded, ...(dark < bright ? { dark, bright } : { dark: least, bright: most }) };
 }
 
@@ -50,8 +52,10 @@ export async function readInput(question, watch) {
   const ranges = input.planes.map(survey), each = (name) => ranges.map((range) => range[name]);
   input.range = { least: Math.min(...each("least")), most: Math.max(...each("most")),
                   dark: Math.min(...each("dark")), bright: Math.max(...each("bright")) };
-  input.isMask = ranges.every(({ least, most, graded }) => !graded && (least === most || least === 0 || most === 0));
-  if (!input.isMask) input.otsu = (await ask(withOptions(question, { threshold: "otsu" }), "none", watch)).threshold;
+  input.isMask = ranges.every(({ least, most, graded }) =>
+    !graded && (least === most || least === 0 || most === 0));
+  if (!input.isMask)
+    input.otsu = (await ask(withOptions(question, { threshold: "otsu" }), "none", watch)).threshold;
   return input;
 }
 
@@ -63,7 +67,8 @@ function imageAnswer(input, { labels, counts }, stats) {
   return {
     labels: labels?.data,
     labelOf: (row) => row + 1 - firstRows[stats.image?.at(row) ?? 0],
-    rowAt: (pixel) => labels.data[pixel] ? firstRows[Math.floor(pixel / itemSize)] + labels.data[pixel] - 1 : -1,
+    rowAt: (pixel) =>
+      labels.data[pixel] ? firstRows[Math.floor(pixel / itemSize)] + labels.data[pixel] - 1 : -1,
   };
 }
 
@@ -79,10 +84,14 @@ function graphAnswer({ labels, vertices }, count) {
     labelOf: (row) => row,
     rowAt: (vertex) => labels.data[vertex],
     idOf: (vertex) => String(vertices?.at(vertex) ?? vertex),
-    findVertex: (id) => vertices ? findId(vertices, id) : /^\d+$/.test(id) && id < next.length ? Number(id) : -1,
+    findVertex(id) {
+      if (vertices) return findId(vertices, id);
+      return /^\d+$/.test(id) && Number(id) < next.length ? Number(id) : -1;
+    },
     membersOf(row, most) {
       const members = [];
-      for (let vertex = first[row]; vertex >= 0 && members.length < most; vertex = next[vertex]) members.push(vertex);
+      for (let vertex = first[row]; vertex >= 0 && members.length < most; vertex = next[vertex])
+        members.push(vertex);
       return members;
     },
   };
@@ -90,10 +99,12 @@ function graphAnswer({ labels, vertices }, count) {
 
 export async function readAnswer(question, input, watch) {
   const isImage = input.kind === "image";
-  const reply = await ask(isImage ? narrowed(question) : question,
-                          isImage && !input.planes ? "stats" : "labels,stats", watch);
+  const reply = isImage && !input.planes ? await ask(question, "stats", watch)
+    : await ask(isImage ? narrowed(question) : question, "labels,stats", watch);
   const { labels, vertices, counts, thresholds, ...columns } = reply.arrays;
-  const stats = Object.fromEntries(Object.entries(columns).filter(([, { shape }]) => shape[0] === reply.count));
-  return { question, reply, stats,
-           ...(isImage ? imageAnswer(input, reply.arrays, stats) : graphAnswer(reply.arrays, reply.count)) };
+  const stats = Object.fromEntries(
+    Object.entries(columns).filter(([, { shape }]) => shape[0] === reply.count));
+  const lookups =
+    isImage ? imageAnswer(input, reply.arrays, stats) : graphAnswer(reply.arrays, reply.count);
+  return { question, reply, stats, ...lookups };
 }

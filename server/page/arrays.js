@@ -48,8 +48,10 @@ export function readNpz(buffer) {
 
 // Where an array of ids has the one that is written as `text`, or -1.
 export function findId({ shape, data, width }, text) {
-  if (width === undefined)
-    return /^-?\d+$/.test(text) ? data.indexOf(typeof data[0] === "bigint" ? BigInt(text) : Number(text)) : -1;
+  if (width === undefined) {
+    const parse = typeof data[0] === "bigint" ? BigInt : Number;
+    return /^-?\d+$/.test(text) ? data.indexOf(parse(text)) : -1;
+  }
   const codes = Array.from(text, (character) => character.codePointAt(0));
   for (let id = 0; id < shape[0] && codes.length <= width; id++) {
     let same = 0;

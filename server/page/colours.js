@@ -20,6 +20,7 @@ const LABELS = Uint32Array.from({ length: 1024 }, (_, i) =>
 export const labelColour = (label) => LABELS[label & 1023];
 
 // From violet through green to yellow.
-const DISTANCES = Uint32Array.from({ length: 256 }, (_, i) => fromHue(255 - i * 0.78, 170 + i / 3, 0.72));
+const DISTANCES = Uint32Array.from({ length: 256 }, (_, i) =>
+  fromHue(255 - i * 0.78, 170 + i / 3, 0.72));
 
 export const distanceColour = (fraction) => DISTANCES[Math.floor(255 * fraction)];

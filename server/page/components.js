@@ -17,13 +17,15 @@ export const onSelect = (handler) => notify = handler;
 // Each has a `name`, a row's `text`, and the `key` that it sorts by.
 function listColumns({ stats, labelOf }) {
   const { size, bbox_start: start, bbox_stop: stop, centroid, first_vertex: first, ...others } = stats;
-  const entries = ({ data, shape: [, width = 1] }, row) => [...data.subarray(row * width, (row + 1) * width)];
+  const entries = ({ data, shape: [, width = 1] }, row) =>
+    [...data.subarray(row * width, (row + 1) * width)];
   const plain = ([name, array]) => ({
     name: name.replaceAll("_", " "),
     text: (row) => entries(array, row).map(figure).join(", "),
     key: (row) => array.data[row * (array.shape[1] ?? 1)],
   });
-  const listed = [{ name: "label", text: labelOf, key: (row) => row }, ...Object.entries({ size, ...others }).map(plain)];
+  const listed = [{ name: "label", text: labelOf, key: (row) => row },
+                  ...Object.entries({ size, ...others }).map(plain)];
   if (first) return [...listed, { name: "first vertex", text: first.at, key: (row) => row }];
   const extent = (row) => entries(stop, row).map((end, axis) => end - entries(start, row)[axis]);
   return [...listed,
@@ -65,8 +67,10 @@ function showPage(first) {
   const rows = Array.from(order.slice(first, first + PAGE_ROWS));
   if (first !== firstShown) table.parentElement.scrollTop = 0;
   firstShown = first;
-  table.replaceChildren(element("thead", element("tr", ...columns.map(heading))), element("tbody", ...rows.map(line)));
-  byId("stats-note").textContent = `${whole(first + 1)} to ${whole(first + rows.length)} of ${whole(order.length)}`;
+  table.replaceChildren(element("thead", element("tr", ...columns.map(heading))),
+                        element("tbody", ...rows.map(line)));
+  byId("stats-note").textContent =
+    `${whole(first + 1)} to ${whole(first + rows.length)} of ${whole(order.length)}`;
   byId("pager").hidden = order.length <= PAGE_ROWS;
   byId("earlier").disabled = first === 0;
   byId("later").disabled = first + PAGE_ROWS >= order.length;
@@ -76,11 +80,13 @@ function describeSelection(vertex) {
   const size = selected < 0 ? 0 : Number(answer.stats.size.at(selected));
   const members = size && answer.membersOf ? answer.membersOf(selected, MOST_MEMBERS) : [];
   if (vertex >= 0 && !members.includes(vertex)) members.splice(0, 1, vertex);
-  byId("members").replaceChildren(...members.map((member) =>
-    Object.assign(element("li", answer.idOf(member)), { className: member === vertex ? "wanted" : "" })));
-  byId("selection").textContent = !size ? "" : `Component ${answer.labelOf(selected)} has ` + (
-    !answer.membersOf ? `${counted(size, "pixel")}.`
-      : counted(size, "vertex", "vertices") + (members.length < size ? `. Here are ${members.length}; the labels have all.` : ":"));
+  const chip = (member) => Object.assign(element("li", answer.idOf(member)),
+                                         { className: member === vertex ? "wanted" : "" });
+  byId("members").replaceChildren(...members.map(chip));
+  const ending = members.length < size ? `. Here are ${members.length}; the labels have all.` : ":";
+  const has = answer?.membersOf ? counted(size, "vertex", "vertices") + ending
+                                : `${counted(size, "pixel")}.`;
+  byId("selection").textContent = size ? `Component ${answer.labelOf(selected)} has ${has}` : "";
 }
 
 // Turns to a row, or with -1 selects none. `vertex` is the member that was looked for.
@@ -114,9 +120,10 @@ function lookUp(text) {
     select(order.find((row) => answer.labelOf(row) === Number(text)) ?? -1);
     return `No component has the label "${text}".`;
   }
-  const vertex = answer.findVertex(text);
-  select(vertex < 0 ? -1 : answer.rowAt(vertex), vertex < 0 || answer.rowAt(vertex) < 0 ? {} : { vertex });
-  return vertex < 0 ? `No vertex has the id "${text}".` : `The options drop the component of "${text}".`;
+  const vertex = answer.findVertex(text), row = vertex < 0 ? -1 : answer.rowAt(vertex);
+  select(row, row < 0 ? {} : { vertex });
+  return vertex < 0 ? `No vertex has the id "${text}".`
+                    : `The options drop the component of "${text}".`;
 }
 
 byId("lookup").onsubmit = (event) => {

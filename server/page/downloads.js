@@ -21,10 +21,13 @@ function listFiles(input, question, pictured) {
   if (input.kind === "graph")
     return [table, ["labels", "csv", from(question, "labels", "csv")],
             ["picture", "png", () => new Promise((done) => canvas.toBlob(done))]];
-  const [output, extension] = /\.nii(\.gz)?$/i.test(input.file.name) ? ["nifti", "nii"] : ["tiff", "tif"];
+  const isScan = /\.nii(\.gz)?$/i.test(input.file.name);
+  const [output, extension] = isScan ? ["nifti", "nii"] : ["tiff", "tif"];
+  const drawn = pictured.route === "bfs" ? "distances" : "labels";
   const files = [table, ["labels", extension, from(narrowed(question), "labels", output)],
-                 ["picture", "png", from(pictured, pictured === question ? "labels" : "distances", "png")]];
-  if (hasOption(question, ...CLEANING)) files.push(["cleaned", extension, from(question, "cleaned", output)]);
+                 ["picture", "png", from(pictured, drawn, "png")]];
+  if (hasOption(question, ...CLEANING))
+    files.push(["cleaned", extension, from(question, "cleaned", output)]);
   return files;
 }
 

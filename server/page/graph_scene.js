@@ -40,12 +40,15 @@ function layOut(answer) {
   const discs = packDiscs(rows.map((row) => Math.max(Math.sqrt(sizeOf(row)) + 0.4, smallest)));
   const dotted = rows.reduce((sum, row) => sum + sizeOf(row), 0) <= MOST_DOTS;
   const margin = discs[0].radius / 8;
-  const extent = (axis, side) => Math.max(...discs.map((disc) => side * disc[axis] + disc.radius)) + margin;
+  const extent = (axis, side) =>
+    Math.max(...discs.map((disc) => side * disc[axis] + disc.radius)) + margin;
   const left = extent("x", -1), top = extent("y", -1);
   return {
     dotted, width: left + extent("x", 1), height: top + extent("y", 1),
     discs: discs.map(({ x, y, radius }, rank) => ({
-      x: x + left, y: y + top, radius, row: rows[rank], members: answer.membersOf(rows[rank], dotted ? Infinity : 1) })),
+      x: x + left, y: y + top, radius, row: rows[rank],
+      members: answer.membersOf(rows[rank], dotted ? Infinity : 1),
+    })),
   };
 }
 
@@ -71,13 +74,14 @@ export function graphScene(answer, marks) {
   function paintDisc(pen, { members, row, ...disc }, { left, top, scale, ratio }) {
     const x = (disc.x - left) * scale, y = (disc.y - top) * scale, radius = disc.radius * scale;
     const colour = labelColour(row), namesDots = dotted && scale >= NAMED_DOTS * ratio;
-    if (x < -radius || y < -radius || x > pen.canvas.width + radius || y > pen.canvas.height + radius) return;
+    if (Math.max(-x, -y, x - pen.canvas.width, y - pen.canvas.height) > radius) return;
     fillCircle(pen, x, y, radius, cssColour(colour, dotted ? 0.25 : 0.8));
     pen.strokeStyle = "#fff";
     if (row === marks.selected) pen.stroke();
     const dots = (dotted ? members : []).map((vertex, dot) => {
       const out = members.length > 1 ? 0.93 * Math.sqrt(dot + 0.5) * scale : 0;
-      return [answer.idOf(vertex), x + out * Math.cos(dot * GOLDEN_ANGLE), y + out * Math.sin(dot * GOLDEN_ANGLE)];
+      const angle = dot * GOLDEN_ANGLE;
+      return [answer.idOf(vertex), x + out * Math.cos(angle), y + out * Math.sin(angle)];
     });
     for (const [, ...place] of dots) fillCircle(pen, ...place, scale / 2, cssColour(colour));
     if (namesDots) dots.forEach((dot) => write(pen, ...dot, 1.7 * scale));
@@ -87,11 +91,12 @@ export function graphScene(answer, marks) {
   return {
     width, height, slices: 1,
     nameSlice: () => "",
-    rowAt: ({ x, y }) => discs.find((disc) => Math.hypot(disc.x - x, disc.y - y) <= disc.radius)?.row ?? -1,
+    rowAt: ({ x, y }) =>
+      discs.find((disc) => Math.hypot(disc.x - x, disc.y - y) <= disc.radius)?.row ?? -1,
     placeOf: (row) => discs.find((disc) => disc.row === row),
     paint(pen, view) {
-      Object.assign(pen, { font: `${12 * view.ratio}px sans-serif`, textAlign: "center", textBaseline: "middle",
-                           lineWidth: 3 * view.ratio, lineJoin: "round" });
+      Object.assign(pen, { font: `${12 * view.ratio}px sans-serif`, textAlign: "center",
+                           textBaseline: "middle", lineWidth: 3 * view.ratio, lineJoin: "round" });
       discs.forEach((disc) => paintDisc(pen, disc, view));
     },
   };

@@ -20,9 +20,11 @@ function chooseColours(input, answer, { layer, selected, search }) {
   const { labels } = answer;
   if (search) {
     const distances = search.arrays.distances.data, depth = search.depth || 1;
-    return (pixel) => distances[pixel] >= 0 ? distanceColour(distances[pixel] / depth) : labels[pixel] ? UNREACHED : BLACK;
+    return (pixel) => distances[pixel] >= 0 ? distanceColour(distances[pixel] / depth)
+      : labels[pixel] ? UNREACHED : BLACK;
   }
-  const behind = input.isMask ? () => BLACK : originalColours(input, 0.6), wanted = selected < 0 ? -1 : answer.labelOf(selected);
+  const behind = input.isMask ? () => BLACK : originalColours(input, 0.6);
+  const wanted = selected < 0 ? -1 : answer.labelOf(selected);
   return (pixel) => !labels[pixel] ? behind(pixel)
     : labels[pixel] === wanted && answer.rowAt(pixel) === selected ? WHITE : labelColour(labels[pixel]);
 }
@@ -31,8 +33,9 @@ export function imageScene(input, answer, marks) {
   const { shape } = input, [height, width] = shape.slice(-2), leading = shape.slice(0, -2);
   const indexOf = (point) => point.reduce((index, at, axis) => index * shape[axis] + at, 0);
   const sliceOf = (point) => indexOf(point.slice(0, -2));
-  const pointOf = ({ slice, y, x }) =>
-    [...leading.map((length, axis) => Math.floor(slice / product(leading.slice(axis + 1))) % length), Math.floor(y), Math.floor(x)];
+  const planeOf = (slice) =>
+    leading.map((length, axis) => Math.floor(slice / product(leading.slice(axis + 1))) % length);
+  const pointOf = ({ slice, y, x }) => [...planeOf(slice), Math.floor(y), Math.floor(x)];
 
   // A column of `stats` that has an entry for each axis, as a point of the whole array.
   function pointIn(name, row) {
@@ -44,22 +47,27 @@ export function imageScene(input, answer, marks) {
   function paintPixels(pen, { slice, left, top, scale }) {
     const image = pen.createImageData(pen.canvas.width, pen.canvas.height);
     const words = new Uint32Array(image.data.buffer), colourOf = chooseColours(input, answer, marks);
-    const columns = Int32Array.from({ length: image.width }, (_, at) => Math.floor(left + (at + 0.5) / scale));
+    const columns = Int32Array.from({ length: image.width }, (_, at) =>
+      Math.floor(left + (at + 0.5) / scale));
     for (let line = 0; line < image.height; line++) {
       const y = Math.floor(top + (line + 0.5) / scale), start = (slice * height + y) * width;
       for (let at = 0; y >= 0 && y < height && at < image.width; at++)
-        if (columns[at] >= 0 && columns[at] < width) words[line * image.width + at] = colourOf(start + columns[at]);
+        if (columns[at] >= 0 && columns[at] < width)
+          words[line * image.width + at] = colourOf(start + columns[at]);
     }
     pen.putImageData(image, 0, 0);
   }
 
   function paintMarks(pen, { slice, left, top, scale, ratio }) {
-    const onScreen = (point, inset = 0.5) => [(point.at(-1) + inset - left) * scale, (point.at(-2) + inset - top) * scale];
+    const onScreen = (point, inset = 0.5) =>
+      [(point.at(-1) + inset - left) * scale, (point.at(-2) + inset - top) * scale];
     const path = marks.search?.arrays.path.data ?? [];
-    Object.assign(pen, { strokeStyle: "#ff2d40", lineWidth: 3 * ratio, lineJoin: "round", lineCap: "round" });
+    Object.assign(pen, { strokeStyle: "#ff2d40", lineWidth: 3 * ratio });
+    pen.lineJoin = pen.lineCap = "round";
     pen.beginPath();
     for (let at = 0, joined = false; at < path.length; at += shape.length) {
-      const point = Array.from(path.subarray(at, at + shape.length), Number), here = sliceOf(point) === slice;
+      const point = Array.from(path.subarray(at, at + shape.length), Number);
+      const here = sliceOf(point) === slice;
       if (here && !joined) pen.moveTo(...onScreen(point));
       if (here) pen.lineTo(...onScreen(point));
       joined = here;
@@ -82,12 +90,12 @@ export function imageScene(input, answer, marks) {
 
   return {
     width, height, slices: product(leading), pointOf, indexOf,
-    nameSlice: (slice) => pointOf({ slice }).slice(0, -2).map((at, axis) =>
+    nameSlice: (slice) => planeOf(slice).map((at, axis) =>
       `${input.batch && axis === 0 ? "image" : "z"} ${at} of 0–${shape[axis] - 1}`).join(", "),
     rowAt: (place) => answer.rowAt(indexOf(pointOf(place))),
     placeOf(row) {
-      const centroid = pointIn("centroid", row);
-      return { slice: sliceOf(centroid.map(Math.round)), y: centroid.at(-2) + 0.5, x: centroid.at(-1) + 0.5 };
+      const centroid = pointIn("centroid", row), [y, x] = centroid.slice(-2);
+      return { slice: sliceOf(centroid.map(Math.round)), y: y + 0.5, x: x + 0.5 };
     },
     paint(pen, view) {
       paintPixels(pen, view);

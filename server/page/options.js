@@ -5,11 +5,12 @@ import { withOptions } from "./requests.js";
 
 export const optionsForm = byId("options");
 
-const READING = ["format", "input", "dtype", "shape", "channel", "frame", "batch", "header", "columns",
-                 "source_columns", "target_columns", "weight_column", "ids", "bipartite", "num_vertices"];
+const READING = ["format", "input", "dtype", "shape", "channel", "frame", "batch", "header",
+                 "columns", "source_columns", "target_columns", "weight_column", "ids", "bipartite",
+                 "num_vertices", "directed"];
 const SEARCH_ONLY = ["max_depth", "direction"];
 const SEARCHING = [...READING, ...SEARCH_ONLY, "connectivity", "background", "threshold", "invert",
-                   "directed", "min_weight"];
+                   "min_weight"];
 
 // As [name, value] pairs. The controls for the other kind of input are left out.
 function chosenOptions(kind) {
@@ -19,7 +20,8 @@ function chosenOptions(kind) {
     if (value && (type !== "checkbox" || checked) && !(kind && control.closest(foreign)))
       values.set(name, values.has(name) ? `${values.get(name)},${value}` : value);
   }
-  return [...values, ...new URLSearchParams(optionsForm.elements.others.value.trim())];
+  const others = [...new URLSearchParams(optionsForm.elements.others.value.trim())];
+  return [...values, ...others.map(([name, value]) => [name, value || "true"])]; // a bare flag
 }
 
 // What is in the file, with nothing done to it.

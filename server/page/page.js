@@ -9,7 +9,8 @@ import { MOST_DISCS, graphScene } from "./graph_scene.js";
 import { imageScene } from "./image_scene.js";
 import { hasOption, optionsForm, question, readingQuestion } from "./options.js";
 import { prepareRace } from "./race.js";
-import { showCommand, showError, showHint, showNoReply, showProgress, showReply, suggestThreshold } from "./report.js";
+import { showCommand, showError, showHint, showNoReply, showProgress, showReply, suggestThreshold }
+  from "./report.js";
 import { Refusal, address, ask, get, setToken, withFields, withOptions } from "./requests.js";
 import { samples } from "./samples.js";
 import { canvas, onPick, redraw, reveal, showScene } from "./stage.js";
@@ -44,7 +45,8 @@ function setInput(next) {
   document.body.dataset.input = input?.kind ?? "";
   byId("layers").hidden = !input?.planes;
   routeForm.hidden = Boolean(input?.batch);
-  source.placeholder = target.placeholder = input?.shape ? ["z", "y", "x"].slice(-input.shape.length) : "id";
+  source.placeholder = target.placeholder =
+    input?.shape ? ["z", "y", "x"].slice(-input.shape.length) : "id";
   setAnswer(null);
 }
 
@@ -54,11 +56,11 @@ function setPicking(picking) {
 }
 
 function hintFor({ reply: { count } }) {
+  const drawn = count > MOST_DISCS ? `each of the ${MOST_DISCS} largest components` : "each component";
   if (input.kind === "graph")
-    return count ? `A disc for ${count > MOST_DISCS ? `each of the ${MOST_DISCS} largest components` : "each component"}. ` +
-                   "Click one for its members, or zoom in for their names." : "";
-  if (!scene) return "This image is too large to show here, or empty. The table and the downloads are whole.";
-  return "Click an object to find its row, or choose Pick on the picture for a path. Zoom in and drag to move about.";
+    return count ? `A disc for ${drawn}. Click one for its members, or zoom in for their names.` : "";
+  if (!scene) return "This image is empty, or too large to show. The table and downloads are whole.";
+  return "Click an object to find its row. For a path, choose Pick on the picture first.";
 }
 
 // The point that an end of the path names, if it lies in a picture that is on the stage.
@@ -71,19 +73,21 @@ function pointIn({ value }) {
 
 function checkEnd(point, name) {
   if (point && answer.rowAt(scene.indexOf(point)) < 0)
-    throw new Refusal(422, `The ${name}, ${point}, is on the background, and a path keeps to the objects. Pick another point.`);
+    throw new Refusal(422, `The ${name}, ${point}, is on the background. Pick a point on an object.`);
 }
 
 async function search(watch) {
   checkEnd(pointIn(source), "start");
   checkEnd(pointIn(target), "end");
-  const asked = withOptions(question("bfs", input), { source: source.value.trim(), target: target.value.trim() });
-  const reply = await ask(asked, input.planes ? "distances,path" : "path", watch), { path } = reply.arrays;
+  const ends = { source: source.value.trim(), target: target.value.trim() };
+  const asked = withOptions(question("bfs", input), ends);
+  const reply = await ask(asked, input.planes ? "distances,path" : "path", watch);
+  const { distance, arrays: { path } } = reply;
   marks.search = reply;
   showLayer("answer");
-  showReply(reply.distance < 0 ? "No path" : `A path of ${counted(reply.distance, "step")}`, input, reply);
+  showReply(distance < 0 ? "No path" : `A path of ${counted(distance, "step")}`, input, reply);
   showHint(input.kind === "image" ? "Colour shows the distance from the start."
-                                  : Array.from({ length: path.shape[0] }, (_, step) => path.at(step)).join(" → "));
+    : Array.from({ length: path.shape[0] }, (_, step) => path.at(step)).join(" → "));
   showCommand(asked);
   showDownloads(input, answer.question, asked);
   prepareRace(asked, input.kind);
@@ -150,7 +154,8 @@ function open(make, sampleButton) {
     watch.signal.throwIfAborted();
     file = made;
     URL.revokeObjectURL(save.href);
-    Object.assign(save, { hidden: !sampleButton, download: file.name, href: URL.createObjectURL(file) });
+    save.href = URL.createObjectURL(file);
+    Object.assign(save, { hidden: !sampleButton, download: file.name });
     await catchUp(watch);
   });
 }

@@ -32,11 +32,13 @@ const finishers = (lanes) => lanes.filter((lane) => lane.time).sort((a, b) => a.
 function showLanes(lanes) {
   const ranked = finishers(lanes);
   const item = ({ algorithm }, text, ...more) =>
-    Object.assign(element("li", element("strong", algorithm.name), element("span", text), ...more), { title: algorithm.summary });
+    Object.assign(element("li", element("strong", algorithm.name), element("span", text), ...more),
+                  { title: algorithm.summary });
   list.replaceChildren(...ranked.map((lane, place) => {
     const bar = element("div");
     bar.style.setProperty("--share", `max(2px, ${100 * lane.time / ranked.at(-1).time}%)`);
-    const facts = [!lane.agrees && "a different answer", counted(lane.iterations, "iteration"), milliseconds(lane.time),
+    const facts = [!lane.agrees && "a different answer", counted(lane.iterations, "iteration"),
+                   milliseconds(lane.time),
                    place ? `${times(lane.time / ranked[0].time)} as long` : "fastest"];
     return item(lane, facts.filter(Boolean).join(" · "), bar);
   }), ...lanes.filter((lane) => !lane.time).map((lane) => item(lane, lane.remark)));
@@ -45,12 +47,15 @@ function showLanes(lanes) {
 function verdict(lanes, field) {
   const ranked = finishers(lanes), [winner, second] = ranked;
   if (!second) return winner ? `Only ${winner.algorithm.name} can run this.` : "None could run this.";
-  return `${winner.algorithm.name} won, ${times(second.time / winner.time)} as fast as ${second.algorithm.name}. ` +
-    (ranked.every((lane) => lane.agrees) ? `All ${ranked.length} gave the same ${field}.` : `The ${field} differ!`);
+  const lead = `${times(second.time / winner.time)} as fast as ${second.algorithm.name}`;
+  const agreement = ranked.every((lane) => lane.agrees) ? `All ${ranked.length} gave the same ${field}.`
+                                                        : `The ${field} differ!`;
+  return `${winner.algorithm.name} won, ${lead}. ${agreement}`;
 }
 
 async function race({ question, kind }, watch) {
-  const { algorithms } = await get("algorithms", watch), field = question.route === "label" ? "labels" : "distances";
+  const { algorithms } = await get("algorithms", watch);
+  const field = question.route === "label" ? "labels" : "distances";
   const lanes = algorithms
     .filter((algorithm) => algorithm.route.endsWith(question.route) && algorithm.input.includes(kind))
     .map((algorithm) => ({ algorithm, remark: "not run" }));

@@ -48,7 +48,8 @@ const valuesOf = ({ planes, range }) =>
 export function showReply(headline, input, reply) {
   const facts = [
     input.file.name,
-    reply.shape?.join(" × ") ?? `${counted(reply.num_vertices, "vertex", "vertices")}, ${counted(reply.num_edges, "edge")}`,
+    reply.shape?.join(" × ") ??
+      `${counted(reply.num_vertices, "vertex", "vertices")}, ${counted(reply.num_edges, "edge")}`,
     input.range && !input.isMask && valuesOf(input),
     typeof reply.threshold === "number" && `threshold ${figure(reply.threshold)}`,
     reply.algorithm];
@@ -70,12 +71,12 @@ export function showNoReply(headline, file) {
 
 // Offers a threshold for an image that is no mask and has none yet. Returns whether it did.
 export function suggestThreshold(input, question) {
-  const needed = Boolean(input.range) && !input.isMask && !hasOption(question, "threshold", "mode", "background");
+  const needed = input.isMask === false && !hasOption(question, "threshold", "mode", "background");
   byId("suggestion").hidden = !needed;
   if (!needed) return false;
   byId("suggestion-text").textContent =
     `This image has ${valuesOf(input)}, and all that is not 0 counts as foreground.`;
-  byId("use-threshold").textContent =
-    typeof input.otsu === "number" ? `Threshold at ${figure(input.otsu)} (Otsu)` : "Use Otsu's threshold";
+  byId("use-threshold").textContent = typeof input.otsu === "number"
+    ? `Threshold at ${figure(input.otsu)} (Otsu)` : "Use Otsu's threshold";
   return true;
 }

@@ -45,11 +45,12 @@ async function send(url, body, { signal, onProgress } = {}) {
   request.open(body ? "POST" : "GET", url);
   request.responseType = "arraybuffer";
   // A header holds only Latin-1, so the token goes as its UTF-8 bytes.
-  if (token !== null)
-    request.setRequestHeader("Authorization", `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`);
+  const bytes = String.fromCharCode(...new TextEncoder().encode(token ?? ""));
+  if (token !== null) request.setRequestHeader("Authorization", `Bearer ${bytes}`);
   request.upload.onprogress = ({ loaded, total }) =>
     loaded < total ? onProgress?.("Sending", loaded / total) : onProgress?.("Working");
-  request.onprogress = ({ loaded, total }) => onProgress?.("Receiving", total ? loaded / total : undefined);
+  request.onprogress = ({ loaded, total }) =>
+    onProgress?.("Receiving", total ? loaded / total : undefined);
   const stop = () => request.abort();
   signal?.addEventListener("abort", stop);
   await new Promise((done) => {
@@ -81,7 +82,8 @@ export function withFields(question, fields, output) {
 // The reply's summary, with its `arrays` by name.
 export async function ask(question, fields, watch) {
   const request = await post(withFields(question, fields, "npz"), watch);
-  return { ...JSON.parse(request.getResponseHeader("Skerry-Summary")), arrays: readNpz(request.response) };
+  const summary = JSON.parse(request.getResponseHeader("Skerry-Summary"));
+  return { ...summary, arrays: readNpz(request.response) };
 }
 
 export const askForFile = async (question, watch) => new Blob([(await post(question, watch)).response]);

@@ -13,6 +13,7 @@ const MOST_SCALE = 64, LEAST_SIDE = 40, DRAG_SLOP = 5, KEY_STEP = 8; // in CSS p
 let scene = null;
 let zoom = 1, centre = { x: 0, y: 0 };
 let cursor = null; // where Enter would pick
+let anchor = null; // the last place of interest, which zooming keeps in view
 let drag = null;
 let pick = () => {};
 
@@ -48,7 +49,8 @@ export function redraw() {
   canvas.classList.toggle("pannable", 2.01 * x < scene.width || 2.01 * y < scene.height);
   byId("slice-name").value = scene.nameSlice(slider.valueAsNumber);
   const pen = canvas.getContext("2d");
-  const view = { slice: slider.valueAsNumber, left: centre.x - x, top: centre.y - y, scale: scale() * ratio, ratio };
+  const view = { slice: slider.valueAsNumber, left: centre.x - x, top: centre.y - y,
+                 scale: scale() * ratio, ratio };
   scene.paint(pen, view);
   if (cursor) paintCursor(pen, view);
 }
@@ -58,7 +60,7 @@ export function showScene(next) {
   if (next && ["width", "height", "slices"].some((key) => next[key] !== scene?.[key])) {
     zoom = 1;
     centre = { x: 0, y: 0 };
-    cursor = null;
+    cursor = anchor = null;
     slider.max = next.slices - 1;
     slider.value = next.slices >> 1;
   }
@@ -71,14 +73,17 @@ export function showScene(next) {
 // Brings a place {slice, y, x} into view.
 export function reveal({ slice = slider.value, y, x }) {
   slider.value = slice;
-  if (Math.abs(x - centre.x) > 0.9 * reach().x || Math.abs(y - centre.y) > 0.9 * reach().y) centre = { x, y };
+  anchor = { x, y };
+  if (Math.abs(x - centre.x) > 0.9 * reach().x || Math.abs(y - centre.y) > 0.9 * reach().y)
+    centre = anchor;
   redraw();
 }
 
-function zoomBy(factor, about = cursor ?? centre) {
+function zoomBy(factor, about = anchor ?? centre) {
   const before = zoom;
   zoom = clamp(zoom * factor, 1, Math.max(4, MOST_SCALE / fittingScale()));
-  centre = { x: about.x + (centre.x - about.x) * before / zoom, y: about.y + (centre.y - about.y) * before / zoom };
+  const nearer = (axis) => about[axis] + (centre[axis] - about[axis]) * before / zoom;
+  centre = { x: nearer("x"), y: nearer("y") };
   redraw();
 }
 
@@ -86,12 +91,15 @@ const placeOf = ({ offsetX, offsetY }) =>
   ({ x: centre.x - reach().x + offsetX / scale(), y: centre.y - reach().y + offsetY / scale() });
 
 function pickAt({ x, y }) {
-  if (x >= 0 && y >= 0 && x < scene.width && y < scene.height) pick({ slice: slider.valueAsNumber, y, x });
+  if (x < 0 || y < 0 || x >= scene.width || y >= scene.height) return;
+  anchor = { x, y };
+  pick({ slice: slider.valueAsNumber, y, x });
 }
 
 function moveCursor(right, down) {
   const step = KEY_STEP / scale(), from = cursor ?? centre;
-  cursor = { x: clamp(from.x + right * step, 0, scene.width - 0.5), y: clamp(from.y + down * step, 0, scene.height - 0.5) };
+  cursor = { x: clamp(from.x + right * step, 0, scene.width - 0.5),
+             y: clamp(from.y + down * step, 0, scene.height - 0.5) };
   reveal(cursor);
 }
 
@@ -124,6 +132,7 @@ canvas.onpointermove = ({ clientX, clientY }) => {
   const right = clientX - drag.clientX, down = clientY - drag.clientY;
   drag.moved ||= Math.hypot(right, down) > DRAG_SLOP;
   if (!drag.moved) return;
+  anchor = null;
   centre = { x: drag.centre.x - right / scale(), y: drag.centre.y - down / scale() };
   redraw();
 };

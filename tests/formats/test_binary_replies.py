@@ -11,7 +11,7 @@ import scipy.ndimage
 import tifffile
 from PIL import Image, ImageSequence
 
-from binary_files import zstd
+from binary_files import read_nifti, zstd
 from pixel_checks import noise
 
 
@@ -35,6 +35,19 @@ def test_one_array(skerry, shape, dtype):
     pages = [np.array(page) for page in ImageSequence.Iterator(opened)]
     np.testing.assert_array_equal(np.reshape(pages, shape), expected)
     np.testing.assert_array_equal(skerry.label(bodies["tiff"], output="npy").array(), expected)
+
+
+@pytest.mark.parametrize("code", "? i1 u2 i8 f2 f4 f8".split())
+def test_cleaned_in_its_own_type(skerry, code):
+    image = noise((2, 7, 9), code)
+    labels = scipy.ndimage.label(image != 0)[0]
+    expected = np.where(np.bincount(labels.ravel())[labels] > 1, image, np.zeros_like(image))
+    as_tiff, as_nifti = (skerry.label(image, min_size=2, fields="cleaned", output=output).ok().body
+                         for output in ("tiff", "nifti"))
+    for array, widened in [(tifffile.imread(io.BytesIO(as_tiff)), {"?": "u1"}),
+                           (np.asarray(read_nifti(as_nifti).dataobj).T, {"?": "u1", "f2": "f4"})]:
+        assert array.dtype == widened.get(code, code)
+        np.testing.assert_array_equal(array, expected)
 
 
 def test_graph_as_tiff(skerry):
@@ -103,7 +116,7 @@ def test_distance_map_shows_the_path(skerry):
 
 @pytest.mark.parametrize("dtype, value, options", [
     ("f4", 0.1, {"threshold": 0.1}), ("f2", 0.3, {"background": 0.3}),
-    ("i8", 2**60 + 1, {"threshold": 2**60})])
+    ("i8", 2**60 + 1, {"threshold": 2**60}), ("u1", 1, {"threshold": "otsu"})])
 def test_distance_map_has_the_devices_foreground(skerry, dtype, value, options):
     image = np.where(noise((5, 37), bool), value, np.array(0, dtype)).astype(dtype)
     image[0, 0] = 2**61 if dtype == "i8" else 9

@@ -104,6 +104,8 @@ def test_sparse_matrices(skerry, layout, min_weight):
     entries = matrix.tocoo()  # keeps stored zeros, except those on DIA's diagonals
     rows, columns, weights = entries.row, entries.col, entries.data
     kept = weights >= (min_weight or 0)
+    if layout == "bsr":  # its zeros only pad the blocks
+        kept &= weights != 0
     graph = scipy.sparse.csr_matrix((np.ones(kept.sum()), (rows[kept], columns[kept])), (24, 24))
     source = int(rows[kept][0])
     file = written(scipy.sparse.save_npz, matrix, compressed=min_weight is None)

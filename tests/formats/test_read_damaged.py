@@ -111,7 +111,9 @@ def test_jbig_data_larger_than_its_page(strict):
 
 def test_zip_with_many_directories(strict):
     file = written(np.savez, *[GREY] * 20)
-    assert "directories" in strict.label(file + file[-22:] * 20).problem(400)
+    assert "directories" in strict.label(file + file[-22:] * 2000).problem(400)
+    signatures = np.frombuffer(b"PK\1\2" * 30000, "<u4").reshape(100, -1)
+    check_mask(strict, written(np.savez, signatures), signatures)
 
 
 def test_unpacking_needs_no_spare_memory():

@@ -45,6 +45,13 @@ def test_calibrated_volume(skerry, file, unit):
     assert resolution == pytest.approx(PIXELS["resolution"], rel=1e-12)
     assert (axes, per) == ("ZYX", "NONE")
     assert (description.get("unit"), description["spacing"]) == (unit, 2.5)
+    stats = skerry.label(file, fields="stats").json()["stats"]
+    assert stats["physical_size"] == pytest.approx(np.multiply(stats["size"], 0.325 * 0.65 * 2.5))
+
+
+def test_spacing_replaces_the_files(skerry):
+    _, _, resolution, _, description = reply_to(skerry, imagej(unit="um"), spacing=(3, 0.5, 0.25))
+    assert (resolution, description["spacing"], description.get("unit")) == ((4, 2), 3, None)
 
 
 def test_axes_stay(skerry):
@@ -62,4 +69,6 @@ def test_resolution_tags_alone(skerry):
         _, _, resolution, per, description = reply_to(skerry, file)
         assert (resolution, per) == (pytest.approx((300, 72.5)), unit)
         assert description.get("unit") == ("cm" if unit == "CENTIMETER" else None)
+        stats = skerry.label(file, fields="stats").json()["stats"]
+        assert ("physical_size" in stats) == (unit == "CENTIMETER")
     assert reply_to(skerry, pillow(VOLUME[0], "PNG"))[-1] == {"shape": [5, 7]}

@@ -286,6 +286,8 @@ def test_errors_are_words_for_the_page(page, skerry):
         assert cause in page.text("#error") and "curl" not in page.text("main")
         assert not page.rows() and not page.stage().any()
     page.keep("error")
+    page.choose("empty.npy", np.zeros((0, 4)))
+    assert page.text("#headline") == "0 components" and "empty" in page.text("#hint")
     page.press("Spiral")
     assert page.text("#headline") == "3 components" and not page.find("#error").is_displayed()
 

@@ -14,7 +14,9 @@ enum {
     MAX_HEADER = 12 + 65535,
     NAME_SIZE = 96,
     LONGEST_ENDING = 42 + 65535, // with its comment
-    MAX_ENDINGS = 16,
+    ENTRY_SIZE = 46,             // in the directory, without its name and the rest
+    ENTRY_LENGTHS_AT = 28,
+    MAX_ENTRIES = 20000,
 };
 
 struct archive {
@@ -162,23 +164,34 @@ static bool read_archive(struct archive *archive, struct input *input)
            array_to_input(decoding, array, input);
 }
 
-static uint64_t count_signatures(struct bytes body, const char signature[4])
+// A directory's entries follow one another, which a signature among the values does not.
+static uint64_t count_entries(struct bytes body)
 {
-    uint64_t count = 0;
+    uint64_t count = 1;
     const uint8_t *at = body.data, *end = at + body.size;
-    for (; (at = memmem(at, (size_t)(end - at), signature, 4)); at++)
-        count++;
+    for (; (at = memmem(at, (size_t)(end - at), "PK\1\2", 4)) && end - at > ENTRY_SIZE; at++) {
+        uint16_t lengths[3]; // of its name, extra fields and comment
+        memcpy(lengths, at + ENTRY_LENGTHS_AT, sizeof lengths);
+        ptrdiff_t size = ENTRY_SIZE + lengths[0] + lengths[1] + lengths[2];
+        count += end - at >= size + 4 && memcmp(at + size, "PK\1\2", 4) == 0;
+    }
     return count;
 }
 
-// libzip reads the directory once for each record near the end that could be pointing to it.
-static bool check_endings(struct decoding *decoding, struct bytes body, uint64_t entries)
+// libzip reads the directory once for each record near the end that could be pointing to it, and
+// the time that it takes over the names can grow with the square of their number.
+static bool check_directory(struct decoding *decoding, struct bytes body, uint64_t entries)
 {
-    size_t tail = body.size < LONGEST_ENDING ? body.size : LONGEST_ENDING;
-    uint64_t endings =
-        count_signatures((struct bytes){body.data + body.size - tail, tail}, "PK\5\6");
-    return endings <= MAX_ENDINGS || entries <= MAX_ENDINGS ||
-           refuse_damaged(decoding, "The npz file", "it has many directories");
+    const uint8_t *end = body.data + body.size;
+    const uint8_t *at = body.size > LONGEST_ENDING ? end - LONGEST_ENDING : body.data;
+    uint64_t endings = 0;
+    for (; (at = memmem(at, (size_t)(end - at), "PK\5\6", 4)); at++)
+        endings++;
+    return endings * entries <= MAX_ENTRIES ||
+           failure_set(decoding->arena->failure, FAILURE_MALFORMED,
+                       "The zip archive's directories list over %d files. Send one array, or one "
+                       "scipy.sparse matrix.",
+                       MAX_ENTRIES);
 }
 
 // The body as libzip's source. One of its own could not be stopped.
@@ -217,9 +230,9 @@ static zip_int64_t serve_body(void *context, void *data, zip_uint64_t size,
 bool read_npz(struct decoding *decoding, struct bytes body, struct input *input)
 {
     // libzip takes no allocator. It keeps a record of each entry.
-    uint64_t entries = count_signatures(body, "PK\1\2");
+    uint64_t entries = count_entries(body);
     uint64_t memory = LIBZIP_MEMORY + entries * LIBZIP_MEMORY_PER_ENTRY;
-    if (!check_endings(decoding, body, entries) || !arena_charge(decoding->arena, memory))
+    if (!check_directory(decoding, body, entries) || !arena_charge(decoding->arena, memory))
         return false;
     zip_error_t error;
     zip_error_init(&error);

@@ -108,7 +108,7 @@ static bool read_header(struct arena *arena, struct bytes body, struct scan *sca
 {
     if (!check_signature(arena->failure, body, scan))
         return false;
-    union header header;
+    union header header = {0};
     bool one = is_version_1(scan);
     memcpy(&header, body.data, scan->header_size);
     if (scan->big_endian)
@@ -160,7 +160,8 @@ static bool select_voxels(struct decoding *decoding, struct bytes body, const st
         (has_time && !keeps_time &&
          !pick_index(decoding, OPTION_FRAME, lengths[NIFTI_TIME], &frame)))
         return false;
-    *array = (struct stored_array){.dtype = scan->dtype, .big_endian = scan->big_endian};
+    *array = (struct stored_array){
+        .data = body.data, .dtype = scan->dtype, .big_endian = scan->big_endian};
     for (int64_t axis = keeps_time ? NIFTI_TIME : has_time ? NIFTI_Z : lengths[0]; axis > 0; axis--)
         array->shape[array->rank++] = (uint64_t)lengths[axis];
     struct raster checked;
@@ -176,7 +177,7 @@ static bool select_voxels(struct decoding *decoding, struct bytes body, const st
                               "The NIfTI file ends at byte %zu, but should have %" PRIu64
                               " bytes of voxels from byte %" PRIu64 ".",
                               body.size, promised, scan->offset);
-    array->data = body.data + scan->offset + (channel * factors[1] + frame) * volume;
+    array->data += scan->offset + (channel * factors[1] + frame) * volume;
     return true;
 }
 

@@ -7,46 +7,6 @@ enum {
     PIXELS_PER_CHECK = 1 << 16,
 };
 
-void warn_of_white_zeros(struct decoding *decoding, const char *what)
-{
-    if (!option_given(decoding->options, OPTION_INVERT))
-        warnings_add(decoding->warnings,
-                     "%s stores white as 0. It was read as displayed, so white is foreground; "
-                     "add invert=true to take black as foreground.",
-                     what);
-}
-
-void warn_of_inverting_table(struct decoding *decoding)
-{
-    if (!option_given(decoding->options, OPTION_INVERT))
-        warnings_add(decoding->warnings,
-                     "The picture has an inverting lookup table, as ImageJ's masks do. Its stored "
-                     "values were read, so black is foreground; add invert=true to take white.");
-}
-
-static bool is_grey(const struct palette *palette)
-{
-    size_t size = palette->count * sizeof(uint16_t);
-    return memcmp(palette->colours[0], palette->colours[1], size) == 0 &&
-           memcmp(palette->colours[0], palette->colours[2], size) == 0;
-}
-
-static bool starts_with_white(const struct palette *palette)
-{
-    return palette->colours[0][0] == (palette->deep ? UINT16_MAX : UINT8_MAX);
-}
-
-// An even ramp from white to black, such as ImageJ gives its masks. A short one may just as well be
-// a palette that was sorted.
-static bool is_inverting_table(const struct palette *palette)
-{
-    size_t last = palette->count - 1, white = palette->deep ? UINT16_MAX : UINT8_MAX;
-    for (size_t i = 0; last >= UINT8_MAX && i <= last; i++)
-        if (palette->colours[0][i] != (last - i) * white / last)
-            return false;
-    return last >= UINT8_MAX;
-}
-
 static bool choose_channel(struct picture *picture)
 {
     const struct sample_form *form = &picture->form;
@@ -71,41 +31,15 @@ static bool choose_channel(struct picture *picture)
                        channels, dtypes[form->dtype].name, channels - 1);
 }
 
-static bool shows_palette_colour(const struct picture *picture)
-{
-    const struct palette *palette = &picture->form.palette;
-    return palette->count &&
-           (picture->has_channel ||
-            (is_grey(palette) && !picture->form.greys_are_display && !is_inverting_table(palette)));
-}
-
-static void warn_of_palette(const struct picture *picture)
-{
-    const struct palette *palette = &picture->form.palette;
-    struct decoding *decoding = picture->decoding;
-    if (!palette->count || picture->has_channel)
-        return;
-    if (!is_grey(palette)) {
-        if (option_given(decoding->options, OPTION_THRESHOLD))
-            warnings_add(decoding->warnings,
-                         "The picture has a palette of colours, so the threshold was compared with "
-                         "each pixel's index. Add channel= to compare red, green or blue.");
-    } else if (starts_with_white(palette)) {
-        if (shows_palette_colour(picture))
-            warn_of_white_zeros(decoding, "The picture's palette");
-        else
-            warn_of_inverting_table(decoding);
-    }
-}
-
 static bool make_levels(struct picture *picture)
 {
     const struct sample_form *form = &picture->form;
     struct arena *arena = picture->decoding->arena;
     arena_free(arena, picture->levels);
     picture->levels = NULL;
-    bool by_palette = shows_palette_colour(picture);
-    warn_of_palette(picture);
+    bool by_palette = palette_is_applied(&form->palette, picture->has_channel);
+    if (form->palette.count && !picture->has_channel)
+        warn_of_palette(picture->decoding, &form->palette);
     // A table of 16 bits would cost far more than a small page does.
     if (!by_palette && (form->bits > 8 || (!form->white && !form->white_is_zero)))
         return true;
@@ -130,7 +64,9 @@ static enum dtype value_dtype(const struct picture *picture)
     const struct sample_form *form = &picture->form;
     if (form->colour && !picture->has_channel)
         return form->dtype == DTYPE_UINT8 ? DTYPE_UINT32 : DTYPE_UINT64;
-    return form->palette.deep && shows_palette_colour(picture) ? DTYPE_UINT16 : form->dtype;
+    return form->palette.deep && palette_is_applied(&form->palette, picture->has_channel)
+               ? DTYPE_UINT16
+               : form->dtype;
 }
 
 static uint8_t level_of_bit(const struct picture *picture, unsigned bit)

@@ -4,15 +4,7 @@
 // Its memory is the arena's.
 #pragma once
 
-#include "api/decode/decode.h"
-
-struct palette {
-    size_t count; // 0 for none
-    const uint16_t *colours[3];
-    bool deep; // the colours run to 65535 rather than 255
-    const uint8_t *alphas;
-    size_t alpha_count; // later entries are opaque
-};
+#include "api/decode/picture/palette.h"
 
 // How a file stores its pixels. Each row starts on a byte.
 struct sample_form {
@@ -31,9 +23,8 @@ struct sample_form {
     unsigned white;     // the sample that is shown as 255; 0 to leave samples unscaled
     bool white_is_zero; // for integers only
     struct palette palette;
-    bool greys_are_display; // a palette of greys only says how to show the values
-    bool channel_taken;     // `channel` has chosen a page, so it does not choose a sample
-    bool unpacked;          // give one-bit pixels a byte each
+    bool channel_taken; // `channel` has chosen a page, so it does not choose a sample
+    bool unpacked;      // give one-bit pixels a byte each
 };
 
 struct picture {
@@ -66,8 +57,3 @@ bool picture_needs_sample(const struct picture *picture, unsigned sample);
 // Where to decode `count` stored rows from row `first`. Then call picture_take_band.
 uint8_t *picture_band(struct picture *picture, size_t first, size_t count);
 bool picture_take_band(struct picture *picture, size_t first, size_t count);
-
-// Tells a caller who gave no `invert` that the file's zeros are white, and so foreground.
-void warn_of_white_zeros(struct decoding *decoding, const char *what);
-// And that they are white, but background all the same.
-void warn_of_inverting_table(struct decoding *decoding);

@@ -313,8 +313,8 @@ static bool choose_form(struct tiff_reading *reading, struct sample_form *form)
         return true;
     }
     // ImageJ measures what is stored, whatever the lookup table. It writes no fewer than 8 bits.
-    form->greys_are_display = layout->by_imagej && form->bits >= 8;
-    if (form->white_is_zero && form->greys_are_display) {
+    form->palette.only_shows = layout->by_imagej && form->bits >= 8;
+    if (form->white_is_zero && form->palette.only_shows) {
         form->white_is_zero = false;
         warn_of_inverting_table(decoding);
     } else if (form->white_is_zero && dtypes[form->dtype].kind == 'f') {

@@ -19,7 +19,7 @@ void run()
     state.side ^= 1;
     if (args.by_tiles != 0) {
         state.share = 1;
-        state.rounds = state.count <= FEW_TILES ? 256 : 24;
+        state.rounds = state.count <= FEW_TILES ? 96 : 24;
     } else {
         state.share = state.count < LONG_QUEUE ? 16 : 256;
         state.rounds = state.count < LONG_QUEUE ? 64 : 1;

@@ -57,27 +57,31 @@ void store_tile(uvec2 corner)
     }
 }
 
-// Carries distances over TILE_SIDE cells, `stride` apart. A diagonal is two lines: at step
+// Carries distances over TILE_SIDE cells, `stride` apart. A diagonal wraps around: at step
 // `restart` it leaves the tile, and goes on `jump` cells away.
-bool sweep(uint cell, uint stride, uint restart, uint jump)
+bool sweep(uint cell, uint stride, const bool wraps, uint restart, uint jump)
 {
-    const uint AHEAD = 8; // cells that are loaded together
-    uint last = cells[cell - stride], before_restart = cells[cell + (restart - 1) * stride + jump];
+    const uint AHEAD = 16; // cells that are loaded together, and stored together if any fell
+    uint last = cells[cell - stride];
+    uint before_restart = wraps ? cells[cell + (restart - 1) * stride + jump] : BLOCKED;
     bool changed = false;
     for (uint done = 0; done < TILE_SIDE; done += AHEAD) {
-        uint at[AHEAD], values[AHEAD];
+        uint at[AHEAD], values[AHEAD], fallen = 0;
         [[unroll]] for (uint i = 0; i < AHEAD; i++) {
-            at[i] = cell + (done + i) * stride + (done + i >= restart ? jump : 0);
+            at[i] = cell + (done + i) * stride + (wraps && done + i >= restart ? jump : 0);
             values[i] = cells[at[i]];
         }
         [[unroll]] for (uint i = 0; i < AHEAD; i++) {
-            last = done + i == restart ? before_restart : last;
+            last = wraps && done + i == restart ? before_restart : last;
             last = last == BLOCKED ? values[i] : min(values[i], last + 1);
-            if (last < values[i]) {
-                atomicMin(cells[at[i]], last);
-                changed = true;
-            }
+            fallen |= last ^ values[i];
+            values[i] = last;
         }
+        if (fallen == 0)
+            continue;
+        changed = true;
+        [[unroll]] for (uint i = 0; i < AHEAD; i++)
+            atomicMin(cells[at[i]], values[i]);
     }
     return changed;
 }
@@ -93,11 +97,11 @@ bool sweep_lines()
     uint line = local_index % TILE_SIDE, way = local_index / TILE_SIDE;
     uint sign = way % 2 == 0 ? 1 : -1, edge = way % 2 == 0 ? 1 : TILE_SIDE;
     uint down_column = cell_at(uvec2(line + 1, edge)), along_row = cell_at(uvec2(edge, line + 1));
-    bool changed = sweep(way < 2 ? down_column : along_row, sign * (way < 2 ? PITCH : 1), TILE_SIDE, 0);
+    bool changed = sweep(way < 2 ? down_column : along_row, sign * (way < 2 ? PITCH : 1), false, 0, 0);
     if (!has_diagonals())
         return changed;
     uint slant = way < 2 ? 1 : -1, restart = way < 2 ? TILE_SIDE - line : line + 1;
-    return sweep(down_column, sign * PITCH + slant, restart, -slant * TILE_SIDE) || changed;
+    return sweep(down_column, sign * PITCH + slant, true, restart, -slant * TILE_SIDE) || changed;
 }
 
 // An invocation has a cell on the tile's edge, and looks at the rim's cells beside it.

@@ -344,7 +344,7 @@ def test_corridors(skerry, connectivity):
 def test_wider_passages(skerry, connectivity):
     """Rough passages lead to a field of noise, in which tiles take many rounds and visits."""
     for seed in range(40 if LARGE else 4):
-        passages = np.kron(spiral(40 + seed % 7), np.ones((4, 4), bool))
+        passages = np.kron(spiral(48 + seed % 7), np.ones((4, 4), bool))
         passages |= noise(seed, passages.shape, 0.05)
         field = noise(seed, (len(passages), 127 + seed % 3), 0.62 if connectivity == 4 else 0.45)
         field[:, 0] = False

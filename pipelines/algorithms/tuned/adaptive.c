@@ -26,7 +26,7 @@ enum { FIRST_SURVEY_LEVEL = 256, WIDEST_SURVEYED_FRONTIER = 65536 };
 
 struct tuning {
     uint32_t chunk_edges;
-    uint32_t pixels_a_level; // that can be surveyed for corridors in the time of one thin level
+    uint32_t pixels_a_level; // that can be surveyed in the time of one thin level
     uint32_t async_share, async_below, max_async, max_shared_async;
 };
 
@@ -58,8 +58,9 @@ static const struct tuning *tuning_for(const struct gpu_run *run)
 static bool hand_over(struct gpu_run *run, const struct adaptive_args *args,
                       const struct search_state *state, uint64_t *survey_at, struct search *search)
 {
-    if (state->step == STEP_DONE || state->level < *survey_at ||
-        state->now.vertices > WIDEST_SURVEYED_FRONTIER || search->max_depth / 2 < state->level)
+    bool ends_soon = search->max_depth - state->level < FIRST_SURVEY_LEVEL;
+    if (state->step == STEP_DONE || ends_soon || state->level < *survey_at ||
+        state->now.vertices > WIDEST_SURVEYED_FRONTIER)
         return false;
     *survey_at = 4ULL * state->level;
     struct partial_search partial = {.pixel_count = args->vertex_count,

@@ -44,7 +44,8 @@ static void find_answer(struct task *task, uint32_t index, struct answers *answe
     uint32_t vertex_count = task->element_count;
     struct labelling found = {.count_only = !job->fields && !filter_is_set(&job->filter)};
     if (vertex_count == 0)
-        found.count = found.labels = gpu_alloc_filled(run, 1, 0);
+        found =
+            (struct labelling){.labels = gpu_alloc(run, 0), .count = gpu_alloc_filled(run, 1, 0)};
     else if (job->components.strong)
         job->algorithm->label_strong(run, &task->graph, &found);
     else

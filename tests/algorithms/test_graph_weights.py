@@ -142,3 +142,9 @@ def test_a_refused_append_changes_nothing():
         assert "limit" in daemon.request("PUT", "/graphs/second", "0 1\n").problem(507)
         assert daemon.get("/graphs").json() == before
         assert put(daemon, "0 1\n").status == 200
+
+
+@pytest.mark.parametrize("fields", ["none", "labels,representatives", "stats"])
+def test_thresholds_of_an_empty_graph(skerry, fields):
+    assert skerry.label({"edges": []}, min_weight=1, fields=fields).json()["count"] == 0
+    assert skerry.label({"edges": []}, min_weight=(1, 2), fields=fields).json()["counts"] == [0, 0]

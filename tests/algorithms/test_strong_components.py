@@ -91,3 +91,12 @@ def test_what_does_not_suit_it_is_refused(skerry):
     assert "warnings" not in skerry.label(body, connection="weak", directed=True).json()
     assert "4000" in skerry.label(np.array([[0, 1], [1, 4000]] * 9), input="graph", num_vertices=2,
                                   directed=True, connection="strong").problem(422)
+
+
+def test_a_real_network(skerry, corpus):
+    [file] = corpus.rglob("wiki-Vote.txt*")
+    edges = np.loadtxt(file, dtype=int)
+    ids, ends = np.unique(edges, return_inverse=True)
+    reply = skerry.label(file.read_bytes(), directed=True, connection="strong").json()
+    assert reply["labels"] == strong_labels(Graph(len(ids), ends, directed=True)).tolist()
+    assert reply["count"] == 5816

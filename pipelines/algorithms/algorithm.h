@@ -19,6 +19,7 @@ enum ability {
     CAN_DELTA = 1 << 3,
     CAN_PERIODIC = 1 << 4,
     CAN_BATCH = 1 << 5,
+    CAN_SEPARATELY = 1 << 6, // a search for each source
 };
 
 struct algorithm {

@@ -4,7 +4,6 @@
 #include "api/options/option_table.h"
 #include "api/routes/places.h"
 #include "api/routes/query.h"
-#include "pipelines/algorithms/tuned/separate.h"
 
 static bool plan_sources(struct api_call *call)
 {
@@ -56,7 +55,7 @@ static bool check_separate_searches(struct api_call *call)
                            "`separately` takes one `target` for all, or one for each `source`, but "
                            "there are %" PRIu32 " targets and %" PRIu32 " sources.",
                            search->target_count, search->source_count);
-    if (call->job.algorithm != &adaptive_algorithm)
+    if (!(call->job.algorithm->abilities & CAN_SEPARATELY))
         return inapplicable(call,
                             "The `algorithm` %s runs one search at a time. Leave it out to use "
                             "`separately`.",

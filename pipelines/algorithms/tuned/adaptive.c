@@ -14,7 +14,8 @@
 //             the level, and a gather step takes the search back to there.
 //
 // The host only records steps in batches, and looks between batches whether the search is done.
-// A deep search through an image may then be handed to relax.c.
+// A deep search through an image may then be handed to relax.c, and separate searches are run by
+// separate.c.
 #include "pipelines/algorithms/algorithm.h"
 #include "pipelines/algorithms/tuned/relax.h"
 #include "pipelines/passes/passes.h"
@@ -143,10 +144,12 @@ const struct algorithm adaptive_algorithm = {
     .summary = "Pushes from a queue, pulls against a bitmap or runs many thin levels at once, as "
                "the device chooses for each step. Deep in an image, goes by corridors or tiles.",
     .source = "Skerry; the choice of direction is by Beamer, Asanovic and Patterson (2012)",
-    .kernels = (const char *const[]){"plan_step", "take_step", "find_corridors", "link_corridors",
-                                     "jump_links", "plan_relaxation", "relax_junctions",
-                                     "fill_corridors", "seed_tiles", "relax_tiles", NULL},
-    .abilities = CAN_DIAGONALS | CAN_VOLUMES,
+    .kernels =
+        (const char *const[]){"plan_step", "take_step", "find_corridors", "link_corridors",
+                              "jump_links", "plan_relaxation", "relax_junctions", "fill_corridors",
+                              "seed_tiles", "relax_tiles", "seed_searches", "plan_level",
+                              "settle_level", "expand_level", "trace_paths", NULL},
+    .abilities = CAN_DIAGONALS | CAN_VOLUMES | CAN_SEPARATELY,
     .search_image = search_image,
     .search_graph = search_graph,
 };

@@ -3,9 +3,6 @@
 
 #include "pipelines/passes/passes.h"
 
-// They are part of this algorithm, and no other offers them.
-extern const struct algorithm adaptive_algorithm;
-
 enum { MAX_BATCH_SIZE = 1024 };
 
 struct separate_searches {

@@ -142,3 +142,9 @@ def test_damaged_bodies_are_refused_wherever_python_refuses_them(skerry):
             refused += 1
             assert skerry.label(body, format="json").status == 400, body
     assert refused > 100
+
+
+def test_pairs_of_tuples(skerry):
+    reply = skerry.label({"edges": [[("a", 1), ("b", 1)]], "vertices": [("a", 2)]}).json()
+    assert reply["vertices"] == ['["a",1]', '["a",2]', '["b",1]']
+    assert reply["labels"] == [0, 1, 0]

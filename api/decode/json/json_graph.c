@@ -70,9 +70,9 @@ static bool read_edge_object(struct reader *reader, struct json *json, struct ed
 static bool read_edge_list(struct reader *reader, struct json *json, struct edge *edge)
 {
     if (!json_open(json, '[', "an edge such as [0, 1]") ||
-        !json_read_id(json, &reader->source_text, &edge->source) || !json_next(json, ']'))
+        !json_read_node_id(json, &reader->source_text, &edge->source) || !json_next(json, ']'))
         return json_ok(json);
-    if (!json_read_id(json, &reader->target_text, &edge->target) || !json_next(json, ']'))
+    if (!json_read_node_id(json, &reader->target_text, &edge->target) || !json_next(json, ']'))
         return json_ok(json);
     struct json_scalar unused;
     if (json_peek(json) == '{')
@@ -132,7 +132,7 @@ static bool add_edge(struct reader *reader, struct json *json)
 static bool read_vertex(struct reader *reader, struct json *json, struct span *id)
 {
     if (json_peek(json) != '{')
-        return json_read_id(json, &reader->source_text, id);
+        return json_read_node_id(json, &reader->source_text, id);
     size_t start = json_offset(json);
     for (bool more = json_open(json, '{', "a node"); more; more = json_next(json, '}')) {
         struct span key;

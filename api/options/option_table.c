@@ -131,6 +131,7 @@ const struct option_row option_table[OPTION_COUNT] = {
         CHOICES(WORD("out", DIRECTION_OUT), WORD("in", DIRECTION_IN), WORD("both", DIRECTION_BOTH)),
         .help = "Follows directed edges forwards (`out`, the default), backwards, or both ways."},
     [OPTION_SEPARATELY] = {"separately", VALUE_FLAG, ON_BFS | FOR_BOTH, MEMBER(separately),
+        .ability = CAN_SEPARATELY,
         .help = "Makes each source a search of its own, to the target at its place in the list."},
 
     [OPTION_FIELDS] = {"fields", VALUE_SET, ON_QUERIES | FOR_BOTH, MEMBER(fields),

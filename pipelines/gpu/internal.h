@@ -242,7 +242,7 @@ uint64_t pacing_room(const struct gpu_run *run, const struct wave_cost *cost);
 void pacing_book(struct gpu_run *run, struct wave_cost *cost, uint64_t waves);
 void pacing_learn(struct gpu_run *run, double measured_ms);
 // Whether a dispatch whose size the host does not know is sure enough to be short.
-bool pacing_trusts_indirect(const struct gpu_run *run);
+bool pacing_trusts_indirect(const struct gpu_run *run, struct wave_cost *cost);
 
 // sharing.c
 void sharing_init(struct sharing *sharing);

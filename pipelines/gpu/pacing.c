@@ -17,6 +17,8 @@ static const double LEAST_SHARE_OF_GUESS = 0.2;
 // A shorter submission is mostly overhead, and teaches nothing.
 static const double LEAST_SHARE_OF_SLICE = 0.125;
 static const double MOST_SLICES_UNSEEN = 12;
+// An indirect dispatch that was too long is not timed again, so its cost fades with each use.
+static const double FORGETTING = 0.95;
 
 struct pace pacing_for(const struct gpu_info *info)
 {
@@ -72,10 +74,14 @@ void pacing_learn(struct gpu_run *run, double measured_ms)
     }
 }
 
-// Taken to be at worst an invocation for each word of the run's largest array.
-bool pacing_trusts_indirect(const struct gpu_run *run)
+// It is taken to be at worst an invocation for each word of the run's largest array.
+bool pacing_trusts_indirect(const struct gpu_run *run, struct wave_cost *cost)
 {
     const struct pace *pace = &run->device->pace;
+    if (cost->ms > MOST_SLICES_UNSEEN * pace->slice_ms) {
+        cost->ms = cost->ms * FORGETTING;
+        return false;
+    }
     uint64_t groups = run->state.largest_block / sizeof(uint32_t) / DEFAULT_GROUP_SIZE;
     return (double)groups / pace->wave_groups * pace->guessed_ms <
            MOST_SLICES_UNSEEN * pace->slice_ms;

@@ -155,7 +155,7 @@ void gpu_dispatch_sized_at(struct gpu_run *run, const struct gpu_kernel *kernel,
     if (!prepare(run, kernel, args, args_size, UINT32_MAX, &dispatch))
         return;
     uint32_t size[2] = {1, 1};
-    if (pacing_trusts_indirect(run))
+    if (pacing_trusts_indirect(run, &dispatch.pipeline->indirect))
         dispatch.size = run_locate(run, size_at);
     else
         gpu_read(run, size, size_at, sizeof size);

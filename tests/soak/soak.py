@@ -1,6 +1,6 @@
 """Sends a daemon mixed requests from many clients, a tenth of them malformed or abandoned.
 
-Long jobs run beside them throughout. It checks every answer against scipy's and watches the
+Long jobs run beside them half of the time. It checks every answer against scipy's and watches the
 daemon's memory. Then it sends SIGTERM under load, and checks that every accepted request is
 answered. SKERRY_BIN names the program.
 """
@@ -64,7 +64,9 @@ def run_long_jobs(port: int, traffic: Traffic, total: int) -> int:
     with Wire(port) as wire:
         while done < len(traffic.long_cases) or (taken.value < total and not failed.is_set()):
             case = traffic.long_cases[done % len(traffic.long_cases)]
+            started = time.monotonic()
             case.check(case.send(wire).reply())
+            time.sleep(min(time.monotonic() - started, 1))  # the others meet an idle device too
             done += 1
     return done
 

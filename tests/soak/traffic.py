@@ -7,6 +7,7 @@ import io
 import itertools
 import json
 import random
+import re
 import socket
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,6 +21,7 @@ from bare_client import Wire
 from daemon import ROOT, Reply, npy, query
 
 SMALL = 2000  # bytes
+MANY_PASSES = "algorithm=|connection=|direction=|fill_holes=|measure=|mode=|min_|^/bfs"
 
 _manual: dict[str, Any] = {}
 exec((ROOT / "docs/runs-format.md").read_text().split("```python")[1].split("```")[0], _manual)
@@ -212,8 +214,10 @@ class Traffic:
             self.cases += directed_cases(rng, max(8, size * size // 16))
             self.residents.append(resident)
         self.long_cases = long_cases(side)
-        # Large cases come less often, so that no size takes most of the time.
-        self.odds = list(itertools.accumulate(1 / (SMALL + case.bulk()) for case in self.cases))
+        # Large cases and those of many passes come less often, so that none takes most of the time.
+        self.odds = list(itertools.accumulate(
+            (0.15 if re.search(MANY_PASSES, case.path) else 1) / (SMALL + case.bulk())
+            for case in self.cases))
         self.resident_odds = list(itertools.accumulate(1 / (SMALL + len(resident.body))
                                                        for resident in self.residents))
 

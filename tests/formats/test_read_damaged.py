@@ -12,6 +12,7 @@ import scipy.sparse
 from binary_files import (MULTIPART, nifti, npy_header, pillow, pillow_pages, png, png_chunk, pnm,
                           seed_files, tiff, with_tag, written, zstd)
 from daemon import Daemon, npy
+from option_oracles import LARGE
 from pixel_checks import check_mask, noise
 
 GREY = noise((16, 16))
@@ -163,3 +164,13 @@ def test_damaged_checksums(strict):
         damaged = bytearray(file)
         damaged[place] ^= 1
         assert "byte" in strict.label(bytes(damaged)).problem(400)
+
+
+@pytest.mark.skipif(not LARGE, reason="SKERRY_TEST_SCALE is not large")
+def test_bodies_that_are_decoded_in_steps(skerry):
+    image = np.zeros((8500, 4096))  # over 256 MiB
+    image[::7, ::5] = 1
+    file = npy(image)
+    strip = tiff(image, compression="zlib", rowsperstrip=len(image))
+    for body in strip, gzip.compress(file, 1), zstd(file, f"--stream-size={len(file)}"):
+        assert skerry.label(body, fields="none").json()["count"] == image.sum()

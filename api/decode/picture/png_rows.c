@@ -53,7 +53,8 @@ bool png_rows_inflate(struct arena *arena, struct bytes chunks, struct png_rows 
     if (size > MOST_BYTES || !inflates_briefly(chunks.size, size) ||
         !arena_can_charge(arena, memory * ROOM_PER_BYTE))
         return false;
-    uint8_t *packed = arena_alloc(arena, memory);
+    // Staging memory is pooled. Faulting in fresh pages would take longer than all the rest.
+    uint8_t *packed = arena_alloc_staged(arena, memory);
     if (!packed)
         return false;
     rows->memory = packed;

@@ -10,7 +10,7 @@ enum {
     MAX_SAMPLES_PER_ALLOWED_PIXEL = 8,
     ALWAYS_ALLOWED_SAMPLES = 1 << 22,
     FAX_BYTES_PER_COLUMN = 32,
-    LARGEST_STRIP_AT_ONCE = 64 << 20,
+    LARGEST_STRIP_AT_ONCE = 256 << 20,
 };
 
 static uint64_t block_size(TIFF *tiff)

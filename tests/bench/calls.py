@@ -100,8 +100,6 @@ def _by_value(bench: Bench, client: Any) -> Row:
     others: dict[str, Work] = {}
     if bench.cpu_peers and (cc3d := optional("cc3d")):
         others["cc3d"] = lambda: cc3d.connected_components(volume, connectivity=6)
-    elif bench.cpu_peers and (measure := optional("skimage.measure")):
-        others["scikit-image"] = lambda: measure.label(volume, connectivity=1)
 
     def call() -> Array:
         return client.label(volume, mode="value").labels

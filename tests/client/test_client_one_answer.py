@@ -138,3 +138,4 @@ def test_an_image(client, tmp_path, seed, options):
                  np.load(tmp_path / "image.npy", "r"),
                  *map(image.astype, ["i1", ">u2", "i8", "f2", ">f4", "f8"])):
         assert_array_equal(client.label(data, input="image", **options).labels, expected, str(data))
+    assert_array_equal(client.label(image, format="npy", **options).labels, expected)

@@ -94,8 +94,9 @@ def test_intensities_from_an_array_a_file_or_the_image_itself(client, tmp_path):
 
 def test_otsus_threshold_cleaned_pixels_and_contacts(client):
     grey = RGB[..., 0]
-    result = client.label(grey, threshold="otsu")
-    assert result.threshold == filters.threshold_otsu(grey)
+    result = client.label(grey, threshold="otsu", fields="labels,stats")
+    assert result.threshold == filters.threshold_otsu(grey) and type(result.threshold) is int
+    assert "threshold" not in result.stats
     assert_array_equal(result.labels, ndimage.label(grey > result.threshold)[0])
 
     organs = np.array([[7, 7, 0, 7], [9, 9, 0, 0]], np.int16)

@@ -99,6 +99,24 @@ def test_a_matrix_has_scipys_entries(client):
     assert client.label(repeated, min_weight=0.8).count == 1 and repeated.nnz == 2
     rectangle = sparse.coo_matrix([[0, 0, 1], [1, 0, 0]])
     assert client.label(rectangle, bipartite=True).labels.tolist() == [0, 1, 1, 2, 0]
+    assert client.bfs(rectangle, 4, bipartite=True).distances.tolist() == [1, -1, -1, -1, 0]
+
+
+def test_the_third_of_a_row_is_its_weight(client):
+    graph = nx.Graph([(0, 1, {"weight": 0}), (1, 2, {"weight": 1})])
+    for data in ({"data": graph}, {"edges": graph.edges(data=True)},
+                 {"edges": [(0, 1, 0), (1, 2, 1)]}, {"data": nx.to_scipy_sparse_array(graph)}):
+        assert client.label(**data).count == 1
+        assert client.label(**data, min_weight=1).count == 2
+        assert client.put_graph("thirds", **data).weighted
+    assert not client.put_graph("thirds", edges=[(0, 1, "knows")]).weighted
+    client.delete_graph("thirds")
+
+
+def test_ids_come_with_distances_beside_what_was_visited(client):
+    for data in ({"data": nx.path_graph("abc")}, {"edges": [("a", "b"), ("b", "c")]}):
+        result = client.bfs(**data, source="c", fields="visited,distances")
+        assert (result.vertices.tolist(), result.visited.tolist()) == (list("abc"), list("cba"))
 
 
 def test_vertices_beside_a_table_or_a_file(client, tmp_path):

@@ -17,6 +17,11 @@ NUMBERS = (numbers.Real, decimal.Decimal, np.bool_)
 MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
 
 
+def is_masked(data: Any) -> bool:
+    """Naming np.ma would import it, which takes many times as long as a small call."""
+    return hasattr(type(data), "mask") and isinstance(data, np.ma.MaskedArray)
+
+
 def in_order(ids: list[Any]) -> list[Any]:
     """Ascending, if they can be compared."""
     try:

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from . import _arrow
 from ._bodies import file_body, is_file, npy_body
-from ._cells import StandIns, from_numbers, in_order, object_array
-from ._columns import TEXT, Column, columns_body
+from ._cells import StandIns, from_numbers, from_objects, in_order, is_masked, object_array
+from ._columns import LEFT_OUT, TEXT, Column, columns_body
 from ._options import as_list, is_on
-from ._tables import Table, chosen_place, csv_body, draft_of, is_table, open_table, read_table
+from ._tables import (END_OPTIONS, Draft, Table, chosen_place, csv_body, draft_of, is_table,
+                      open_table, read_table)
 from ._transport import Body
 
 
@@ -108,7 +109,8 @@ def to_graph(data: Any, options: dict[str, Any], typed: bool, resident: bool) ->
     if is_file(data):
         edges = read_table(_arrow.open_file(data, _arrow.file_kind(data) or ""), options, weighted)
     elif _is_sparse(data):
-        edges, graph.directed = _from_matrix(data, options, weighted), True
+        graph.directed = not is_on(options.get("bipartite"))
+        edges = _from_matrix(data, options, weighted)
     elif _is_networkx(data):
         graph.directed = data.is_directed()
         nodes = in_order(list(dict.fromkeys([*data, *([] if others is None else others)])))
@@ -127,11 +129,23 @@ def to_graph(data: Any, options: dict[str, Any], typed: bool, resident: bool) ->
         if edges.shape[1] == 2 and others is None and not graph.keyed:
             graph.body = _pairs_body(edges, graph.counted)
             return graph
-        edges = Table([from_numbers(ends) for ends in edges.T])
+        edges = Table([from_numbers(ends) for ends in edges.T], id_columns=2)
+    if edges.id_columns and len(edges.drafts) == 3 and not options.keys() & set(END_OPTIONS):
+        _name_the_weights(edges, options, weighted)
     _write(graph, edges, others, options, typed)
     if resident and graph.stand_ins:
         raise TypeError("a resident graph's ids are integers or strings, or tuples of them")
     return graph
+
+
+def _name_the_weights(edges: Table, options: dict[str, Any], weighted: bool) -> None:
+    """The third of a row is its weight, so the daemon has nothing to guess or to warn of."""
+    weights = edges.drafts[2]
+    is_numbers = isinstance(weights, Column) and weights.kind not in (TEXT, LEFT_OUT)
+    if "min_weight" in options or weighted and is_numbers:
+        options["columns"] = [0, 1] if "weight_column" in options else [0, 1, 2]
+    else:
+        edges.drafts.pop()
 
 
 def _write(graph: Graph, edges: Table, others: Any, options: dict[str, Any], typed: bool) -> None:
@@ -169,7 +183,7 @@ def _counted(sources: NDArray[Any], targets: NDArray[Any], weights: Column | Non
     options.setdefault("num_vertices", count)
     if weights is None:
         return np.stack([sources, targets], axis=1)
-    return Table([from_numbers(sources), from_numbers(targets), weights])
+    return Table([from_numbers(sources), from_numbers(targets), weights], id_columns=2)
 
 
 def _from_matrix(matrix: Any, options: dict[str, Any], weighted: bool) -> Table | NDArray[Any]:
@@ -191,9 +205,16 @@ def _from_matrix(matrix: Any, options: dict[str, Any], weighted: bool) -> Table 
                     first_target + matrix.shape[1], options)
 
 
+def _weight_column(cells: Draft) -> Column:
+    if isinstance(cells, Column):
+        return cells
+    if cells and isinstance(cells[0], dict):  # as NetworkX lists edges with their data
+        cells = [cell.get("weight", 1) if isinstance(cell, dict) else cell for cell in cells]
+    return from_objects(cells, StandIns())
+
+
 def _weights(graph: Any) -> Column:
-    weights = [weight for *_, weight in graph.edges(data="weight", default=1)]
-    return Table([weights]).columns(StandIns())[0]
+    return _weight_column([weight for *_, weight in graph.edges(data="weight", default=1)])
 
 
 def _by_position(graph: Any, nodes: list[Any], options: dict[str, Any],
@@ -216,7 +237,7 @@ def _by_id(graph: Any, nodes: list[Any], weighted: bool) -> Table:
                             f"empty, so {vertex!r} would not be a vertex of its own")
         texts[str(vertex)] = ""
     ends = list(itertools.chain.from_iterable(graph.edges()))
-    return Table([ends[::2], ends[1::2], *([_weights(graph)] if weighted else [])])
+    return Table([ends[::2], ends[1::2], *([_weights(graph)] if weighted else [])], id_columns=2)
 
 
 def _id_array(ids: list[Any]) -> NDArray[Any] | None:
@@ -228,7 +249,7 @@ def _id_array(ids: list[Any]) -> NDArray[Any] | None:
 
 
 def _array_rows(edges: Any) -> NDArray[Any]:
-    array = np.asanyarray(edges) if isinstance(edges, np.ma.MaskedArray) else np.asarray(edges)
+    array = np.asanyarray(edges) if is_masked(edges) else np.asarray(edges)
     if array.ndim == 2 and len(array) == 2 and array.shape[1] not in (2, 3):
         return array.T
     if array.shape == (2, 3):
@@ -260,7 +281,7 @@ def _from_rows(edges: Any, options: dict[str, Any], typed: bool) -> Table | NDAr
     if not columns:
         return np.empty((0, 3 if "min_weight" in options else 2), np.int32)
     sources, targets = columns[:2]
-    weights = Table(columns[2:]).columns(StandIns())
+    weights = [_weight_column(cells) for cells in columns[2:]]
     if typed and _is_key_list(sources) and _is_key_list(targets) and \
             (parts := len(sources[0])) == len(targets[0]):
         options.update(source_columns=list(range(parts)),

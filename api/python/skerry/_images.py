@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from . import _runs
 from ._bodies import memory_body, npy_body
+from ._cells import is_masked
 from ._options import as_list, image_rank, is_on
 from ._transport import Body
 
@@ -35,7 +36,7 @@ def is_picture_file(file: Any, options: dict[str, Any]) -> bool:
 
 
 def as_pixels(data: Any) -> NDArray[Any]:
-    if isinstance(data, np.ma.MaskedArray):
+    if is_masked(data):
         raise TypeError("a masked array's mask would be lost; pass array.filled(0)")
     pixels = np.asarray(data)
     if pixels.dtype.kind not in "biuf":
@@ -98,7 +99,7 @@ def pack(data: Any, options: dict[str, Any], compact: bool) -> Image:
         warnings = _colour_warnings(pixels, options)
 
     runs, is_mask = None, _only_zero_matters(pixels, options)
-    if compact and _runs.can_pack(pixels):
+    if compact and _runs.can_pack(pixels) and "format" not in options:
         batch = is_on(options.get("batch"))
         if is_mask:
             runs = _runs.pack_mask(pixels, batch)
@@ -107,7 +108,7 @@ def pack(data: Any, options: dict[str, Any], compact: bool) -> Image:
             runs = _runs.pack_values(pixels, batch)
     if runs is not None:
         body = memory_body(*runs.parts())
-    elif is_mask and _suits_pbm(pixels):
+    elif is_mask and _suits_pbm(pixels) and "format" not in options:
         options.setdefault("invert", False)  # saying so forestalls PBM's warning
         body = _pbm_body(pixels)
     else:

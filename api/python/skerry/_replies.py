@@ -22,8 +22,8 @@ from ._transport import Incoming
 
 # npz has no tables: a column's name starts with its table's, except in `stats`.
 NPZ_ARRAYS = ("vertices", "labels", "counts", "distances", "predecessors", "path", "levels",
-              "cleaned", "thresholds", "representatives", "edge_counts", "visited",
-              "visited_distances", "visited_offsets", "path_offsets")
+              "cleaned", "threshold", "thresholds", "representatives", "edge_counts",
+              "visited", "visited_distances", "visited_offsets", "path_offsets")
 NPZ_TABLES = ("contacts", "searches")
 LISTS_OF_IDS = ("vertices", "path", "first_vertex", "visited")
 LABEL_SIZES = {"int32": 4, "uint16": 2, "uint8": 1}
@@ -77,7 +77,7 @@ def _in_the_callers_terms(arrays: Arrays, request: Request, fields: dict[str, An
         elif graph.stand_ins and not (isinstance(ids, np.ndarray) and ids.dtype.kind in "iu"):
             ids = graph.stand_ins.restore(ids.tolist())
         arrays[table, name] = ids
-    if graph.nodes is not None and not any(name == "visited" for _, name in arrays):
+    if graph.nodes is not None:
         arrays["", "vertices"] = graph.nodes
     if (positions := arrays.get(("", "representatives"))) is not None:
         ids = arrays.get(("", "vertices"))
@@ -109,7 +109,10 @@ class Reader:
         if self._request.image is None:
             _in_the_callers_terms(arrays, self._request, fields)
         for (table, name), array in arrays.items():
-            (fields.setdefault(table, {}) if table else fields)[name] = array
+            if table:
+                fields.setdefault(table, {})[name] = array
+            elif not isinstance(fields.get(name), (int, float)):  # else the summary has it
+                fields[name] = array
         return fields
 
     def _arrays(self, incoming: Incoming, fields: dict[str, Any]) -> Arrays:

@@ -14,7 +14,7 @@ import numpy as np
 from . import _arrow
 from ._arrow import Source
 from ._bodies import memory_body
-from ._cells import StandIns, from_numbers, from_objects
+from ._cells import StandIns, from_numbers, from_objects, is_masked
 from ._columns import LEFT_OUT, TEXT, Column
 from ._options import as_list
 from ._transport import Body
@@ -73,7 +73,7 @@ def draft_of(cells: Any, needed: bool = True) -> Draft:
         is_numpy = isinstance(cells.dtype, np.dtype) and cells.dtype.kind not in "Mm"
         cells = cells.to_numpy() if is_numpy else cells.array
     if isinstance(cells, np.ndarray):
-        if np.ma.is_masked(cells):
+        if is_masked(cells):
             return list(cells.tolist())
         if cells.dtype.kind in "biuf":
             return from_numbers(cells)

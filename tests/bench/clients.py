@@ -1,8 +1,8 @@
-"""The section that sets four clients, each a process, against one."""
+"""Four clients, each a process, against one; and small calls beside a long job."""
 
 import multiprocessing
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any, Iterator, Optional
 
 import numpy as np
@@ -44,6 +44,28 @@ def _client(url: str, mask: Array, labels: Array, count: int, clients: int,
     return start, end
 
 
+def _beside_a_long_job(bench: Bench) -> Row:
+    image = inputs.image("noise4", bench.sizes.side // 16)
+    labels = to_host(checks.oracle_labels(image, 4))
+    small = Request("/label", {"output": "npy"}, npy_body(image.host))
+    chain = np.arange(2 * bench.sizes.side, dtype=np.int32)
+    long = Request("/bfs", {"input": "graph", "source": 0, "algorithm": "scan", "fields": "none"},
+                   npy_body(np.stack([chain, chain + 1], axis=1)))
+    bench.send(long.using(max_depth=1))  # which compiles its pipelines
+    times: list[float] = []
+    with Connection(bench.url) as connection, ThreadPoolExecutor(1) as thread:
+        connection.send(small)
+        search = thread.submit(bench.send, long)
+        while not times or not search.done():
+            reply = connection.send(small)
+            checks.require(np.array_equal(reply.array(), labels), "the labels are the oracle's")
+            times.append(reply.ms)
+            time.sleep(0.002)
+        checks.require(search.result().json()["depth"] == len(chain), "the search ends the chain")
+    return Row(f"{image}, beside a long search: 99th percentile of {len(times)}",
+               float(np.percentile(times, 99)), target=20)
+
+
 def clients(bench: Bench) -> Iterator[Row]:
     """Clients at once: time for each request served; the floor is a bare socket"""
     image = inputs.image("noise4", bench.sizes.side // 4)
@@ -68,3 +90,4 @@ def clients(bench: Bench) -> Iterator[Row]:
             yield Row(f"{image}, {number} at once", ms, floor=ms_a_request(bare_url, number),
                       more=more)
             alone = ms
+    yield _beside_a_long_job(bench)

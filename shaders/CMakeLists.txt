@@ -1,3 +1,12 @@
+# The sanitized builds take the compiled shaders from the main one.
+if(SKERRY_SHADERS_FROM)
+  add_library(skerry_shaders STATIC IMPORTED GLOBAL)
+  set_target_properties(skerry_shaders PROPERTIES
+                        IMPORTED_LOCATION ${SKERRY_SHADERS_FROM}/libskerry_shaders.a
+                        INTERFACE_INCLUDE_DIRECTORIES ${SKERRY_SHADERS_FROM})
+  return()
+endif()
+
 # Compiles each FOLDER/NAME.comp and embeds it as `shader_FOLDER_NAME`, declared in shaders.h.
 find_program(GLSLANG glslangValidator REQUIRED)
 file(GLOB passes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.comp)

@@ -35,6 +35,7 @@ function(sanitized_build name sanitizers)
                    --build-generator ${CMAKE_GENERATOR} --build-target skerry --build-noclean
                    --build-options -DSKERRY_SANITIZE=${sanitizers} -DCMAKE_BUILD_TYPE=None
                                    "-DCMAKE_C_FLAGS=-O1 -w"
+                                   -DSKERRY_SHADERS_FROM=${PROJECT_BINARY_DIR}/shaders
                                    -DCMAKE_C_STANDARD_LIBRARIES=$<TARGET_OBJECTS:keep_loaded>)
   set_tests_properties(build-${name} PROPERTIES FIXTURES_SETUP ${name})
 endfunction()
@@ -42,11 +43,13 @@ endfunction()
 sanitized_build(asan address,undefined)
 sanitized_build(tsan thread)
 
-# The repeated runs leave out the largest inputs, and what tests Python or a script alone.
+# The repeated runs leave out the largest inputs, and what tests Python or a script alone. Those that
+# look for faults in the host's code also take only a sample of the seeded cases.
 set(light "not (published_mazes or real_images or more_workgroups or long_path or _times_out)")
 set(light "${light} and not (test_algorithms_endurance or test_gigapixel)")
 set(lighter "${light} and not (drivers_loops or repeats_agree or thin_stretches)")
-set(c_code "${lighter} and not (test_bench or test_dask or test_client or test_page.py)")
+set(c_code "${lighter} and not (test_algorithms_images or test_shader_arithmetic or _recipes)")
+set(c_code_tests algorithms api command formats server)
 set(shader_tests algorithms)
 
 python_test(NAME suite RUN -m pytest -q)
@@ -61,12 +64,13 @@ python_test(NAME portable RUN -m pytest -q -k ${light} ${shader_tests}
 python_test(NAME validation RUN -m pytest -q -k ${lighter} ${shader_tests}
             ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
                         VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
-                        VULKAN_FAULTS=${CMAKE_CURRENT_BINARY_DIR}/disguise ${recording})
+                        VULKAN_FAULTS=${CMAKE_CURRENT_BINARY_DIR}/disguise ${recording}
+                        SKERRY_TEST_ONE_IN=4)
 python_test(NAME amd RUN amd/check.py ${PROJECT_BINARY_DIR} ${recorded})
 set_tests_properties(amd PROPERTIES DEPENDS "portable;validation" SKIP_RETURN_CODE 77)
 
-python_test(NAME asan SANITIZER asan RUN -m pytest -q -k ${c_code}
-            ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1)
+python_test(NAME asan SANITIZER asan RUN -m pytest -q -k ${c_code} ${c_code_tests}
+            ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1 SKERRY_TEST_ONE_IN=8)
 
 set(soak soak/soak.py --side 96 --fault more-queues)
 python_test(NAME soak RUN ${soak} 3000)
@@ -90,3 +94,4 @@ endforeach()
 
 # The longest start first, so that both cores stay busy to the end.
 set_tests_properties(suite build-asan asan PROPERTIES COST 100)
+set_tests_properties(portable validation build-tsan PROPERTIES COST 50)

@@ -1,7 +1,7 @@
 """Compiles Skerry's pipelines for an AMD GPU that is not there, and fails on an error or a spill.
 
-It takes every pipeline that a run of the tests made, and gives its default constants to any build
-of a shader that the run did not use.
+It takes both builds of each shader, with every set of constants that a run of the tests gave to
+either, or else with the defaults.
 """
 
 from __future__ import annotations
@@ -13,9 +13,11 @@ import subprocess
 import sys
 import tempfile
 from array import array
+from collections import defaultdict
 from pathlib import Path
 
-CHECK_LOOPS, GROUP_SIZES = 102, (100, 101)  # constants of shaders/common/kernel.glsl
+# Constants of shaders/common/kernel.glsl.
+CHECK_LOOPS, DEFAULTS = 102, ((100, 256), (101, 256))
 SPILLS = ("Spilled SGPRs", "Spilled VGPRs")
 FAMILIES = ("navi21", "polaris10")
 SKIPPED = 77
@@ -23,12 +25,15 @@ SKIPPED = 77
 Constants = tuple[tuple[int, int], ...]
 
 
-def built_shaders(build: Path) -> dict[bytes, str]:
-    """The name of each distinct SPIR-V module that the build embeds."""
-    declared = re.findall(r"shader_\w+", (build / "shaders" / "shaders.h").read_text())
-    paths = [build / "shaders" / f"{name}.{variant}.inc" for name in declared for variant in (0, 1)]
-    return {array("I", (int(word, 16) for word in re.findall(r"0x\w+", path.read_text())))
-            .tobytes(): path.stem for path in paths}
+def built_shaders(build: Path) -> dict[str, list[bytes]]:
+    """Each shader's SPIR-V, without and with subgroup operations."""
+    def code(path: Path) -> bytes:
+        words = re.findall(r"0x\w+", path.read_text())
+        return array("I", (int(word, 16) for word in words)).tobytes()
+
+    folder = build / "shaders"
+    return {name: [code(folder / f"{name}.{variant}.inc") for variant in (0, 1)]
+            for name in re.findall(r"shader_\w+", (folder / "shaders.h").read_text())}
 
 
 def read_recorded(path: Path) -> tuple[bytes, Constants]:
@@ -61,13 +66,15 @@ def main() -> int:
         print("Mesa's driver for AMD is not installed.")
         return SKIPPED
 
-    names = built_shaders(options.build)
-    wanted = {each for each in map(read_recorded, options.recorded.iterdir()) if each[0] in names}
-    print(f"{len(wanted)} pipelines were recorded.")
-    unused = names.keys() - {code for code, _ in wanted}
-    wanted |= {(code, tuple((constant, 256) for constant in GROUP_SIZES)) for code in unused}
-    pipelines = sorted(wanted)
-    labels = [f"{names[code]} {dict(constants)}" for code, constants in pipelines]
+    recorded: dict[bytes, set[Constants]] = defaultdict(set)
+    for code, constants in map(read_recorded, options.recorded.iterdir()):
+        recorded[code].add(constants)
+    print(f"{sum(map(len, recorded.values()))} pipelines were recorded.")
+    named = {(code, constants): f"{name}.{variant} {dict(constants)}"
+             for name, builds in built_shaders(options.build).items()
+             for constants in sorted(recorded[builds[0]] | recorded[builds[1]]) or [DEFAULTS]
+             for variant, code in enumerate(builds)}
+    pipelines, labels = list(named), list(named.values())
     faults = []
     for family in FAMILIES:
         found = compile_all(options.build.resolve(), pipelines,

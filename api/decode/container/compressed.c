@@ -17,7 +17,7 @@ enum {
     GZIP_ONLY = 16,
     // The most bytes between two checks that the answer is still wanted.
     GZIP_STEP = 256 << 10,
-    ZSTD_STEP = 64 << 20,
+    ZSTD_STEP = 256 << 20,
 };
 
 struct unpacked {

@@ -4,6 +4,8 @@
 #include "pipelines/jobs/search_task.h"
 #include "shaders.h"
 
+enum { LONGEST_TRACED_PATH = 64 };
+
 static const struct gpu_kernel place_sources = {.name = "place_sources",
                                                 .shader = &shader_search_place_sources};
 static const struct gpu_kernel nearest_target = {.name = "nearest_target",
@@ -66,6 +68,8 @@ static void sweep(struct task *task, const struct gpu_kernel *kernel,
 
 static void find_predecessors(struct task *task, struct search_args *args)
 {
+    if (args->predecessors)
+        return;
     args->predecessors = gpu_alloc_words(task->run, task->element_count);
     if (task->job->raster) {
         gpu_dispatch(task->run, &pixel_predecessors, args, task->element_count);
@@ -89,11 +93,31 @@ static void add_levels(struct task *task, struct search_args *args, uint32_t lev
         ->row_heading = "distance";
 }
 
-static void add_path(struct task *task, const struct search_args *args, uint32_t steps)
+static gpu_address find_path(struct task *task, struct search_args *args, uint32_t steps)
 {
-    struct place_list path = {
-        search_trace_path(task->run, args->predecessors, args->vertex_count, args->target, steps),
-        steps};
+    struct gpu_run *run = task->run;
+    if (steps == 0)
+        return 0;
+    if (steps > LONGEST_TRACED_PATH || !(task->job->raster || task->graph.in.offsets)) {
+        find_predecessors(task, args);
+        return search_double_path(run, args->predecessors, args->vertex_count, args->target, steps);
+    }
+    struct trace_args trace = {.lattice = args->lattice,
+                               .offsets = task->graph.in.offsets,
+                               .neighbours = task->graph.in.neighbours,
+                               .distances = args->distances,
+                               .targets = gpu_alloc_filled(run, 1, args->target),
+                               .starts = gpu_alloc_filled(run, 2, steps),
+                               .paths = gpu_alloc_words(run, steps),
+                               .search_count = 1};
+    gpu_fill(run, trace.starts, 1, 0);
+    search_trace_paths(run, trace);
+    return trace.paths;
+}
+
+static void add_path(struct task *task, struct search_args *args, uint32_t steps)
+{
+    struct place_list path = {find_path(task, args, steps), steps};
     gpu_address places = search_unpack_places(task->run, path, task->job->raster);
     uint64_t words = (uint64_t)steps * search_place_words(task->job);
     search_add_places(task, "path", download_words(task, places, words), steps)->row_heading =
@@ -159,7 +183,7 @@ bool search_task(struct task *task)
     if (job->search.has_target && !has_one_target)
         args.target = find_nearest(run, input.targets, args.distances);
     sweep(task, &summarise, &args);
-    if (job->fields & (FIELD_PREDECESSORS | FIELD_PATH))
+    if (job->fields & FIELD_PREDECESSORS)
         find_predecessors(task, &args);
     if (job->fields & (FIELD_PATH | FIELD_LEVELS | FIELD_VISITED)) // whose lengths it gives
         gpu_read(run, &summary, args.summary, sizeof summary);

@@ -3,12 +3,8 @@
 
 #include "shaders.h"
 
-enum { LONGEST_WALK = 2048 }; // steps of a path that one invocation takes
-
 static const struct gpu_kernel list_mask = {.name = "list_mask",
                                             .shader = &shader_search_list_mask};
-static const struct gpu_kernel walk_path = {
-    .name = "walk_path", .shader = &shader_search_walk_path, .group_size = 1};
 static const struct gpu_kernel double_path = {.name = "double_path",
                                               .shader = &shader_search_double_path};
 static const struct gpu_kernel unpack_places = {.name = "unpack_places",
@@ -54,15 +50,29 @@ struct place_list search_list_mask(struct gpu_run *run, const struct raster *mas
     return (struct place_list){args.pixels, args.capacity};
 }
 
-gpu_address search_trace_path(struct gpu_run *run, gpu_address predecessors, uint32_t vertex_count,
-                              uint32_t target, uint32_t steps)
+void search_trace_paths(struct gpu_run *run, struct trace_args args)
 {
-    struct path_args args = {.path = gpu_alloc_words(run, steps),
+    // Most rows are short, and a software driver pays for idle invocations. A pixel needs 27.
+    const struct gpu_kernel trace_paths = {.name = "trace_paths",
+                                           .shader = &shader_search_trace_paths,
+                                           .group_size = gpu_run_info(run)->software ? 32 : 256};
+    args.cursors = gpu_alloc_words(run, 4ULL * args.search_count + 1);
+    args.unfinished = args.cursors + 4 * sizeof(uint32_t) * args.search_count;
+    do {
+        gpu_fill(run, args.unfinished, 1, 0);
+        gpu_dispatch_groups(run, &trace_paths, &args, args.search_count);
+        args.resume = true;
+    } while (gpu_read_word(run, args.unfinished));
+    gpu_free(run, args.cursors);
+}
+
+gpu_address search_double_path(struct gpu_run *run, gpu_address predecessors, uint32_t vertex_count,
+                               uint32_t target, uint32_t steps)
+{
+    struct path_args args = {.path = gpu_alloc_filled(run, steps, target),
                              .jumps = predecessors,
-                             .target = target,
                              .steps = steps,
-                             .known = steps <= LONGEST_WALK ? steps : 1};
-    gpu_dispatch(run, &walk_path, &args, 1);
+                             .known = 1};
     gpu_address scratch[2] = {0};
     for (unsigned side = 0; args.known < steps; args.known *= 2, side ^= 1) {
         if (!scratch[side])

@@ -33,9 +33,13 @@ struct grid search_make_grid(struct gpu_run *run, const struct device_image *ima
 struct place_list search_list_mask(struct gpu_run *run, const struct raster *mask,
                                    const struct grid *grid);
 
-// The way to `target` along the predecessors, which has this many steps, both ends included.
-gpu_address search_trace_path(struct gpu_run *run, gpu_address predecessors, uint32_t vertex_count,
-                              uint32_t target, uint32_t steps);
+// Two ways to the same path, which has `steps` entries and ends at the target.
+// A step at a time through the edges into each vertex, for one search or several. It looks at
+// nothing else, and so suits short paths. All but `cursors`, `unfinished` and `resume` are given.
+void search_trace_paths(struct gpu_run *run, struct trace_args args);
+// By doubling every vertex's jump along the predecessors, which suits long ones.
+gpu_address search_double_path(struct gpu_run *run, gpu_address predecessors, uint32_t vertex_count,
+                               uint32_t target, uint32_t steps);
 
 // Pairs of a vertex and a word that has its distance in the lowest bits.
 struct visits {

@@ -53,10 +53,24 @@ struct search_args {
     uint32_t forward, backward; // the ways in which edges are followed
 };
 
+struct trace_args {
+    STRUCT(grid) lattice;
+    Words offsets, neighbours; // of the edges into each vertex
+    Words distances;           // for each vertex and then each search
+    Words seen; // `words` for each vertex, with a bit for each distance that is valid; 0 if all are
+    Words targets;
+    Words starts, paths; // where each search's path begins, and at last where they all end
+    Quads cursors; // a vertex, its distance, the edges looked at and the best neighbour among them
+    Words unfinished;
+    uint32_t words, search_count;
+    uint32_t target_stride; // 0 where all share one
+    uint32_t resume;
+};
+
 struct path_args {
     Words path;
     Words jumps, doubled; // each vertex's ancestor `known` steps back, and twice that
-    uint32_t target, steps;
+    uint32_t steps;
     uint32_t known; // steps at the path's end
 };
 

@@ -60,14 +60,4 @@ struct level_args {
     uint32_t submission, after_settling;
 };
 
-struct trace_args {
-    STRUCT(grid) lattice;
-    Words seen, distances, targets;
-    Words offsets, neighbours; // of the edges into each vertex
-    Words starts, paths;
-    Quads cursors; // a vertex, its distance, the edges looked at and the best neighbour among them
-    Words unfinished;
-    uint32_t words, search_count, target_stride, resume;
-};
-
 #endif

@@ -127,9 +127,9 @@ def test_replies_do_not_grow_with_the_graph(skerry):
     skerry.request("DELETE", "/graphs/long").ok()
 
 
-@pytest.mark.parametrize("steps", [2047, 2048, 2049, 4096, 4097, 9000])
-def test_paths_either_side_of_one_walk(skerry, steps):
-    graph, ids = Graph(9000, path(0, 9000)).shuffled(steps)
+@pytest.mark.parametrize("steps", [1, 2, 64, 65, 128, 129, 3000])
+def test_paths_that_are_traced_and_doubled(skerry, steps):
+    graph, ids = Graph(3000, path(0, 3000)).shuffled(steps)
     found = skerry.bfs(graph.edges, source=ids[0], target=ids[steps - 1], output="npy",
                        **graph.options)
     assert np.array_equal(found.array(), ids[:steps])

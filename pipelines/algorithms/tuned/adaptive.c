@@ -144,11 +144,10 @@ const struct algorithm adaptive_algorithm = {
     .summary = "Pushes from a queue, pulls against a bitmap or runs many thin levels at once, as "
                "the device chooses for each step. Deep in an image, goes by corridors or tiles.",
     .source = "Skerry; the choice of direction is by Beamer, Asanovic and Patterson (2012)",
-    .kernels =
-        (const char *const[]){"plan_step", "take_step", "find_corridors", "link_corridors",
-                              "jump_links", "plan_relaxation", "relax_junctions", "fill_corridors",
-                              "seed_tiles", "relax_tiles", "seed_searches", "plan_level",
-                              "settle_level", "expand_level", "trace_paths", NULL},
+    .kernels = (const char *const[]){"plan_step", "take_step", "find_corridors", "link_corridors",
+                                     "jump_links", "plan_relaxation", "relax_junctions",
+                                     "fill_corridors", "seed_tiles", "relax_tiles", "seed_searches",
+                                     "plan_level", "settle_level", "expand_level", NULL},
     .abilities = CAN_DIAGONALS | CAN_VOLUMES | CAN_SEPARATELY,
     .search_image = search_image,
     .search_graph = search_graph,

@@ -73,8 +73,7 @@ void separate_prepare(struct gpu_run *run, struct separate_searches *searches)
         .touched = gpu_alloc_words(run, vertices),
         .chunks = gpu_alloc_words(run, 2 * (vertices + searches->out.entry_count / SHORTEST_CHUNK)),
         .vertex_distances = searches->with_paths ? gpu_alloc_words(run, vertices * size) : 0,
-        .path_starts = gpu_alloc_words(run, size + 1),
-        .cursors = gpu_alloc_words(run, 4ULL * size)};
+        .path_starts = gpu_alloc_words(run, size + 1)};
 }
 
 static gpu_address row_of(gpu_address column, struct batch batch)
@@ -191,10 +190,6 @@ struct visits separate_visits(struct gpu_run *run, struct separate_searches *sea
 gpu_address separate_paths(struct gpu_run *run, const struct separate_searches *searches,
                            struct batch batch, uint32_t steps)
 {
-    // Most rows are short, and a software driver pays for idle invocations. A pixel needs 27.
-    const struct gpu_kernel trace_paths = {.name = "trace_paths",
-                                           .shader = &shader_separate_trace,
-                                           .group_size = gpu_run_info(run)->software ? 32 : 256};
     const struct separate_memory *memory = &searches->memory;
     struct trace_args args = {.lattice = searches->grid,
                               .seen = memory->seen,
@@ -204,16 +199,10 @@ gpu_address separate_paths(struct gpu_run *run, const struct separate_searches *
                               .neighbours = searches->in.neighbours,
                               .starts = memory->path_starts,
                               .paths = gpu_alloc_words(run, steps),
-                              .cursors = memory->cursors,
-                              .unfinished = memory->state, // which the batch is done with
                               .words = memory->words,
                               .search_count = batch.count,
                               .target_stride = searches->targets.count > 1};
     prefix_sum_in_place(run, args.starts, batch.count);
-    do {
-        gpu_fill(run, args.unfinished, 1, 0);
-        gpu_dispatch_groups(run, &trace_paths, &args, batch.count);
-        args.resume = true;
-    } while (gpu_read_word(run, args.unfinished));
+    search_trace_paths(run, args);
     return args.paths;
 }

@@ -19,7 +19,7 @@ struct separate_searches {
     struct separate_memory {
         uint32_t words, visit_capacity;
         gpu_address state, seen, settled, fresh, touched_bits, touched, chunks;
-        gpu_address visits, vertex_distances, path_starts, cursors;
+        gpu_address visits, vertex_distances, path_starts;
     } memory;
 
     uint64_t iterations;

@@ -3,7 +3,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
-#include "shaders/separate/args.h"
+#include "shaders/search/args.h"
 #define ARGS trace_args
 #include "shaders/common/kernel.glsl"
 #include "shaders/search/grid.glsl"
@@ -27,8 +27,9 @@ uint candidate(uint vertex, uint done, out bool are_the_last)
 
 bool is_at_level(uint vertex, uint search, uint level)
 {
-    return (args.seen.at[vertex * args.words + search / 32] >> search % 32 & 1) != 0 &&
-           args.distances.at[vertex * args.search_count + search] == level;
+    bool is_seen = args.words == 0 ||
+                   (args.seen.at[vertex * args.words + search / 32] >> search % 32 & 1) != 0;
+    return is_seen && args.distances.at[vertex * args.search_count + search] == level;
 }
 
 void run()

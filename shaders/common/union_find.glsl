@@ -36,3 +36,26 @@ void unite(uint a, uint b)
         b = low;
     }
 }
+
+#ifdef CACHED_PARENT
+// An ancestor, by way of the cache, where an entry may be stale but is still an ancestor. That
+// spares the top of a large tree from being read in device memory by everyone.
+uint climb_cached(uint node, uint most_hops)
+{
+    for (uint hop = 0; hop < most_hops; hop++) {
+        uint up = CACHED_PARENT(node);
+        if (up == node)
+            break;
+        node = up;
+    }
+    return node;
+}
+
+void climb_and_unite(uint a, uint b, uint most_hops)
+{
+    a = climb_cached(a, most_hops);
+    b = climb_cached(b, most_hops);
+    if (a != b)
+        unite(a, b);
+}
+#endif

@@ -12,10 +12,13 @@ uvec3 position_of(uint pixel)
                  plane % args.grid.depth);
 }
 
-// The same for a pixel of a word whose first is at `first`. Most need no division.
+// The same for a pixel of a word whose first is at `first`. Within a plane it needs no division
+// but one that all the word's pixels share.
 uvec3 position_in_word(uint word, uvec3 first, uint bit)
 {
-    if (first.x + bit < args.grid.width)
-        return first + uvec3(bit, 0, 0);
+    uint width = args.grid.width, x = first.x + bit;
+    uint rows = width < 32 ? x * (65536 / width + 1) >> 16 : uint(x >= width);
+    if (first.y + rows < args.grid.height)
+        return uvec3(x - rows * width, first.y + rows, first.z);
     return position_of(word * 32 + bit);
 }

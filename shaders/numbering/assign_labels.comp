@@ -9,6 +9,15 @@
 #include "shaders/common/union_find.glsl"
 #include "shaders/numbering/rank.glsl"
 
+const uint MOST_HOPS = 64, QUIET_HOPS = 4;
+
+// Short cuts for the elements below these.
+void publish(uvec4 parents)
+{
+    if (item_index() * 4 + 3 < args.count)
+        VIEW(Quads, args.parents).at[item_index()] = parents;
+}
+
 void run()
 {
     // Four elements at a time, so that their loads overlap; most trees are one level deep.
@@ -21,9 +30,24 @@ void run()
         parents[i] = own[i] < args.count && parents[i] < args.count ? parents[i] : NONE;
         above[i] = parents[i] == NONE ? NONE : cached.at[parents[i]];
     }
+    // Roots no longer change, so the cache will do. In a deep tree all the elements publish how far
+    // they have come, which halves its depth with each hop.
+    uint hops = 0;
+    for (; hops < MOST_HOPS && above != parents; hops++) {
+        [[unroll]] for (uint i = 0; i < 4; i++) {
+            if (above[i] != parents[i]) {
+                parents[i] = above[i];
+                above[i] = cached.at[parents[i]];
+            }
+        }
+        if (hops >= QUIET_HOPS)
+            publish(parents);
+    }
     [[unroll]] for (uint i = 0; i < 4; i++)
         if (above[i] != parents[i])
             parents[i] = find_root(own[i]);
+    if (hops > 0)
+        publish(parents);
     [[unroll]] for (uint i = 0; i < 4; i++)
         if (parents[i] != NONE)
             labels[i] = args.first_label + rank_of_root(parents[i] / 32, parents[i] % 32);

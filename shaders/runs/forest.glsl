@@ -1,6 +1,7 @@
 // The forest across tiles. Hooking a root clears its bit, so no pass has to look for the roots.
 
 #define PARENT(node) VIEW(LiveWords, args.forest.parents).at[slot_of(node)]
+#define CACHED_PARENT(node) args.forest.parents.at[slot_of(node)]
 #define ON_HOOK(node) atomicAnd(args.forest.roots.at[(node) / MAX_RUNS], ~(1u << (node) % MAX_RUNS))
 #include "shaders/common/union_find.glsl"
 

@@ -9,6 +9,8 @@
 #include "shaders/runs/links.glsl"
 #include "shaders/runs/forest.glsl"
 
+const uint CACHED_HOPS = 3;
+
 uvec3 own_position;
 uvec2 last_united = uvec2(NONE);
 
@@ -33,8 +35,8 @@ void unite_runs(uint own_ordinal, ivec3 offset, uint ordinal)
 {
     uvec2 pair = uvec2(forest_node(own_word, own_position, own_ordinal),
                        forest_node(own_word + words_across(offset), own_position + offset, ordinal));
-    if (pair != last_united && pair.x != pair.y)
-        unite(pair.x, pair.y);
+    if (pair != last_united)
+        climb_and_unite(pair.x, pair.y, CACHED_HOPS);
     last_united = pair;
 }
 
@@ -81,8 +83,10 @@ void run()
     own_starts = run_starts(own_word, own_foreground);
     if ((pixels & 1) != 0 && must_link_left())
         unite_with_left();
+    links pending[4];
     [[unroll]] for (uint row = 0; row < ROW_COUNT; row++) {
         links all = links_to_row(row);
-        unite_with_row(row, links(all.straight & pixels, all.left & pixels, all.right & pixels));
+        pending[row] = links(all.straight & pixels, all.left & pixels, all.right & pixels);
     }
+    unite_with_rows(pending);
 }

@@ -12,6 +12,9 @@
 
 layout(constant_id = 7) const bool PACKS = false; // makes the foreground plane on the way
 
+// The further rows have too few links to be worth asking for each run.
+const uint ADOPTING_ROWS = VOLUME ? 2u : 1u;
+
 shared uint tile_foreground[GROUP_SIZE];
 shared uint tile_starts[BY_VALUE ? GROUP_SIZE : 1u];
 shared uint parents[GROUP_SIZE * LOCAL_STRIDE];
@@ -74,7 +77,7 @@ void adopt_parents(inout links pending[4], inout bool left_pending)
         uint first = starts & -starts, parent = node;
         starts ^= first;
         uint pixels = (starts & -starts) - first;
-        [[unroll]] for (uint row = 0; row < ROW_COUNT; row++) {
+        [[unroll]] for (uint row = 0; row < ADOPTING_ROWS; row++) {
             if (parent == node && (linked_pixels(pending[row]) & pixels) != 0) {
                 ivec3 offset = row_offset(row);
                 uint ordinal = ordinal_in_row(offset, take_link(pending[row], pixels).y);
@@ -115,8 +118,7 @@ void run()
     adopt_parents(pending, left_pending);
     barrier();
 
-    [[unroll]] for (uint row = 0; row < ROW_COUNT; row++)
-        unite_with_row(row, pending[row]);
+    unite_with_rows(pending);
     if (left_pending)
         unite_with_left();
     barrier();

@@ -41,6 +41,13 @@ bool must_link_left()
     return crosses_from_left(ivec3(0)) && !(own_place.y > 0 && crosses_from_left(row_offset(0)));
 }
 
+// Bit x of `bridges` says that pixels at x or x + 1 of the two rows are joined some other way.
+links without_bridged(links found, uint bridges)
+{
+    return links(found.straight & ~(bridges | bridges << 1), found.left & ~(bridges << 1),
+                 found.right & ~bridges);
+}
+
 links binary_links(uint row)
 {
     ivec3 offset = row_offset(row);
@@ -60,13 +67,17 @@ links binary_links(uint row)
         if (VOLUME && own_place.z > 0)
             found.straight &= ~(foreground_at(row_offset(1)) & foreground_at(row_offset(2)));
     }
-    if (row == 1 && own_place.y > 0)
-        found.straight &= ~(foreground_at(row_offset(0)) & foreground_at(row_offset(2)));
+    if (row == 1 && own_place.y > 0) {
+        uint above = foreground_at(row_offset(0)), beyond = foreground_at(row_offset(2));
+        found.straight &= ~(above & beyond);
+        if (REACH > 1)
+            found = without_bridged(found, (above | above >> 1) & (beyond | beyond >> 1));
+    }
 
     // A pixel between the two, in a nearer row, touches both.
     if (row >= 2) {
         uint between = foreground_at(row_offset(1)) | foreground_at(ivec3(0, offset.y, 0));
-        found = links(found.straight & ~between, found.left & ~between, found.right & ~between);
+        found = without_bridged(found, between | between >> 1);
     }
     return found;
 }
@@ -125,10 +136,20 @@ uint ordinal_in_row(inout ivec3 offset, int x)
     return ordinal_at(starts_at(offset), x & 31);
 }
 
-void unite_with_row(uint row, links pending)
+// One loop for all rows, so that an invocation need not wait for its neighbours after each.
+void unite_with_rows(links pending[4])
 {
-    while (linked_pixels(pending) != 0) {
-        ivec2 link = take_link(pending, NONE);
+    links current = pending[0];
+    for (uint row = 0;;) {
+        [[unroll]] for (uint next = 1; next < ROW_COUNT; next++) {
+            if (row < next && linked_pixels(current) == 0) {
+                current = pending[next];
+                row = next;
+            }
+        }
+        if (linked_pixels(current) == 0)
+            break;
+        ivec2 link = take_link(current, NONE);
         ivec3 offset = row_offset(row);
         uint ordinal = ordinal_in_row(offset, link.y);
         unite_runs(ordinal_at(own_starts, link.x), offset, ordinal);

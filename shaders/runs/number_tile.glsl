@@ -3,6 +3,8 @@
 #include "shaders/runs/forest.glsl"
 #include "shaders/numbering/rank.glsl"
 
+const uint CACHED_HOPS = 24;
+
 shared uint labels[GROUP_SIZE * LOCAL_STRIDE]; // of each run; on the way there, its entry
 
 // The tile's roots that were hooked under others. They crowd in its top row, so the whole
@@ -13,21 +15,29 @@ void number_hooked_root(tile own, uint local_node)
 {
     uint node = word_of(own, place_in_tile(local_node / LOCAL_STRIDE)) * MAX_RUNS +
                 local_node % LOCAL_STRIDE;
-    uint parent = labels[local_node], root = find_root(parent);
+    uint parent = labels[local_node], root = climb_cached(parent, CACHED_HOPS);
+    if (CACHED_PARENT(root) != root)
+        root = find_root(root);
     if (root != parent) // a short cut for the tiles that come later
         PARENT(node) = root;
     labels[local_node] = 1 + rank_of_root(root / MAX_RUNS, root % MAX_RUNS);
 }
 
 // Numbers the word's runs that are roots, and queues its hooked ones. Returns a bit for each other.
-uint read_entries(tile own, uint word, uint run_count)
+uint read_entries(tile own, uint word, out uvec2 planes)
 {
-    uint roots = args.forest.roots.at[word], next_label = 1 + rank_of_root(word, 0);
+    // These loads start together, before it is known whether the word has a run.
+    uint foreground = args.forest.foreground.at[word], roots = args.forest.roots.at[word];
+    uint next_label = 1 + BITS_BEFORE(args.ranks, word), first_entry = args.forest.parents.at[word];
+    planes = uvec2(foreground, run_starts(word, foreground));
+    uint run_count = bitCount(planes.y);
     uint followers = 0, own_hooked = 0, first = local_index * LOCAL_STRIDE;
     for (uint base = 0; base < run_count; base += 4) {
         uint entries[4];
         [[unroll]] for (uint i = 0; i < 4; i++)
-            if (base + i < run_count)
+            if (base + i == 0)
+                entries[i] = first_entry;
+            else if (base + i < run_count)
                 entries[i] = args.forest.parents.at[(base + i) * args.forest.word_count + word];
         [[unroll]] for (uint i = 0; i < 4; i++) {
             uint bit = 1u << (base + i);
@@ -56,12 +66,10 @@ uvec2 number_tile(tile own)
         hooked_count = 0;
     barrier();
     uvec3 place = place_in_tile(local_index);
-    uint word = word_of(own, place), foreground = 0, starts = 0, followers = 0;
-    if (is_in_image(own.corner + place)) {
-        foreground = args.forest.foreground.at[word];
-        starts = run_starts(word, foreground);
-        followers = read_entries(own, word, bitCount(starts));
-    }
+    uvec2 planes = uvec2(0);
+    uint followers = 0;
+    if (is_in_image(own.corner + place))
+        followers = read_entries(own, word_of(own, place), planes);
     barrier();
 
     if (local_index < hooked_count)
@@ -72,5 +80,5 @@ uvec2 number_tile(tile own)
         uint node = local_index * LOCAL_STRIDE + findLSB(followers);
         labels[node] = labels[labels[node] - IN_TILE];
     }
-    return uvec2(foreground, starts);
+    return planes;
 }

@@ -11,6 +11,8 @@ struct thin_direction {
     uint32_t steps;
 };
 
+#define STEPS_UPWARDS (1U | 0U << 3 | 1U << 6)
+
 struct thin_args {
     STRUCT(run_planes) runs;
     LiveWords parents;

@@ -48,6 +48,13 @@ def test_random_volumes(skerry, algorithm):
             check_mask(skerry, algorithm, mask, connectivity)
 
 
+@pytest.mark.parametrize("connectivity", [18, 26])
+def test_sparse_volumes_lose_no_diagonal_link(skerry, connectivity):
+    """Below the density at which one component takes over, and would hide a missing link."""
+    for seed, density in enumerate([0.06, 0.1, 0.14, 0.2]):
+        check_mask(skerry, "runs", noise(seed, (24, 32, 127), density), connectivity)
+
+
 @every
 def test_small_awkward_images(skerry, algorithm):
     corner = np.zeros((5, 5), bool)

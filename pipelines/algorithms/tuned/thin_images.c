@@ -32,20 +32,22 @@ static bool find_direction(const struct device_image *image, unsigned step_index
 
 void label_thin_image(struct gpu_run *run, const struct device_image *image, struct labelling *out)
 {
-    static const struct gpu_kernel plant_runs = {.name = "plant_runs",
-                                                 .shader = &shader_thin_plant_runs};
-    const struct gpu_kernel link_runs = {
-        .name = "link_runs",
-        .shader = &shader_thin_link_runs,
-        .constants = {image->by_value ? image->format : 0, image->by_value},
-        .resumable = true};
+    uint32_t format = image->by_value ? image->format : 0;
+    const struct gpu_kernel plant_runs = {.name = "plant_runs",
+                                          .shader = &shader_thin_plant_runs,
+                                          .constants = {format, image->by_value}};
+    const struct gpu_kernel link_runs = {.name = "link_runs",
+                                         .shader = &shader_thin_link_runs,
+                                         .constants = {format, image->by_value},
+                                         .resumable = true};
 
     struct label_runs runs = runs_of_image(run, image);
     struct thin_args args = {.runs = runs.planes,
                              .parents = gpu_alloc_words(run, runs.count),
                              .source = image->source,
-                             .grid = pixel_grid_of(image)};
-    gpu_dispatch(run, &plant_runs, &args, divide_up(runs.count, 4));
+                             .grid = pixel_grid_of(image),
+                             .direction = {-image->width, STEPS_UPWARDS}};
+    gpu_dispatch(run, &plant_runs, &args, args.grid.word_count);
     // The nearest directions first, since they make the shallowest trees.
     for (unsigned step_index = STEPS_TO_EARLIER_PIXELS; step_index-- > 0;)
         for (unsigned wraps = 0; wraps < 1U << AXES; wraps++)

@@ -165,10 +165,11 @@ static const uint32_t *find_rows(struct api_call *call, enum part part, const st
         for (unsigned axis = 0; axis < image->rank; axis++) {
             double at = dtype_load(rows->dtype, rows->pixels, row * image->rank + columns[axis]);
             if (!(at >= 0 && at < image->shape[axis]) || at != floor(at)) {
+                char letter = "xyz"[image->rank - 1 - axis];
                 failure_set(failure, FAILURE_IMPOSSIBLE,
                             "Row %zu of the part `%s` has %.10g for %c, which must be a whole "
                             "number from 0 to %" PRIu32 ". Rows count from 0 too.",
-                            row, name, at, "xyz"[image->rank - 1 - axis], image -> shape[axis] - 1);
+                            row, name, at, letter, image->shape[axis] - 1);
                 return NULL;
             }
             pixels[row] = pixels[row] * image->shape[axis] + (uint32_t)at;

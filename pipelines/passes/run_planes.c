@@ -25,6 +25,6 @@ gpu_address paint_runs(struct gpu_run *run, const struct run_planes *planes, uin
                               .values = values,
                               .pixels = gpu_alloc(run, quads * 4 * pixel_size),
                               .pixel_count = pixel_count};
-    gpu_dispatch(run, &paint, &args, divide_up(quads, PAINT_TURNS));
+    gpu_dispatch(run, &paint, &args, divide_up(quads, PAINT_ROUNDS));
     return args.pixels;
 }

@@ -24,7 +24,7 @@ struct start_args {
     uint32_t pixel_count, row;
 };
 
-#define PAINT_TURNS 4U // quads of pixels that an invocation paints
+#define PAINT_ROUNDS 4U // quads of pixels that an invocation paints
 
 struct paint_args {
     STRUCT(run_planes) runs;

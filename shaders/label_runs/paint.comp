@@ -35,12 +35,12 @@ void store_quad(uint quad, uvec4 low, uvec4 high)
 
 void run()
 {
-    uint first = group_index() * GROUP_SIZE * PAINT_TURNS + local_index;
+    uint first = group_index() * GROUP_SIZE * PAINT_ROUNDS + local_index;
     uint last = (args.pixel_count - 1) / 4, bit = local_index % 8 * 4;
-    uvec4 low[PAINT_TURNS], high[PAINT_TURNS];
+    uvec4 low[PAINT_ROUNDS], high[PAINT_ROUNDS];
     // Every load comes before the first store, so that they overlap.
-    [[unroll]] for (uint turn = 0; turn < PAINT_TURNS; turn++) {
-        uint word = min(first + turn * GROUP_SIZE, last) / 8;
+    [[unroll]] for (uint nth = 0; nth < PAINT_ROUNDS; nth++) {
+        uint word = min(first + nth * GROUP_SIZE, last) / 8;
         uint mask = args.runs.mask.at[word] >> bit, run = run_at(word * 32 + bit);
         uint starts = args.runs.starts.roots.at[word] >> bit;
         [[unroll]] for (uint i = 0; i < 4; i++) {
@@ -48,11 +48,11 @@ void run()
             uvec2 value = uvec2(0);
             if ((mask >> i & 1) != 0)
                 value = value_of(run);
-            low[turn][i] = value.x;
-            high[turn][i] = value.y;
+            low[nth][i] = value.x;
+            high[nth][i] = value.y;
         }
     }
-    [[unroll]] for (uint turn = 0; turn < PAINT_TURNS; turn++)
-        if (first + turn * GROUP_SIZE <= last)
-            store_quad(first + turn * GROUP_SIZE, low[turn], high[turn]);
+    [[unroll]] for (uint nth = 0; nth < PAINT_ROUNDS; nth++)
+        if (first + nth * GROUP_SIZE <= last)
+            store_quad(first + nth * GROUP_SIZE, low[nth], high[nth]);
 }

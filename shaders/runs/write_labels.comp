@@ -22,8 +22,8 @@ void write_pixels(tile own)
     uvec3 size = uvec3(args.forest.width, args.forest.height, args.forest.depth);
     uint first_index = row_of(own, place) * size.x + first.x;
 
-    [[unroll]] for (uint turn = 0; turn < SHARERS; turn++) {
-        uint owner = first_owner + turn * (GROUP_SIZE / SHARERS);
+    [[unroll]] for (uint nth = 0; nth < SHARERS; nth++) {
+        uint owner = first_owner + nth * (GROUP_SIZE / SHARERS);
         uvec2 word = tile_words[owner];
         uint node = owner * LOCAL_STRIDE + ordinal_at(word.y, x);
         word >>= x;
@@ -35,7 +35,7 @@ void write_pixels(tile own)
                 four[i] = labels[node];
         }
 
-        uvec3 step = place_in_tile(turn * (GROUP_SIZE / SHARERS)) * uvec3(32, 1, 1);
+        uvec3 step = place_in_tile(nth * (GROUP_SIZE / SHARERS)) * uvec3(32, 1, 1);
         uint index = first_index + (step.z * size.y + step.y) * size.x + step.x;
         if (!all(lessThan(first + step, size)))
             continue;

@@ -1,5 +1,6 @@
 """The sections that time odd shapes and the cleaning options, by the daemon's `compute`."""
 
+import math
 from typing import Iterator
 
 import numpy as np
@@ -42,10 +43,11 @@ def shapes(bench: Bench) -> Iterator[Row]:
     side = bench.sizes.side
     pixels = inputs.image("noise4", side).pixels.ravel()
     of_square: dict[str, float] = {}
-    for shape, batch in [((side, side), False), ((1, side * side), False),
-                         ((side * side, 1), False), ((side, side, 1), False),
-                         ((side, side // 3, 3), False), ((side * side // 16, 4, 4), True)]:
-        image = inputs.Image("noise4", pixels[:np.prod(shape)].reshape(shape))
+    cases: list[tuple[tuple[int, ...], bool]] = [
+        ((side, side), False), ((1, side * side), False), ((side * side, 1), False),
+        ((side, side, 1), False), ((side, side // 3, 3), False), ((side * side // 16, 4, 4), True)]
+    for shape, batch in cases:
+        image = inputs.Image("noise4", pixels[:math.prod(shape)].reshape(shape))
         neighbours = structure(4 if len(shape) == 2 else 6).copy()
         if batch:
             neighbours[0] = neighbours[2] = False

@@ -120,7 +120,7 @@ static bool add_text(struct graph_builder *builder, struct list *list)
     if (header.named)
         header.names = sample->rows[header.first_row - 1];
     list->width = header.named ? header.names.count : builder->rules.parts;
-    list->table = table_from_row(sample, header.first_row);
+    list->table = sample->from_row[header.first_row];
     return pick_list_columns(builder, sample, &header, &list->columns) &&
            graph_builder_read(builder, add_table_rows, list);
 }

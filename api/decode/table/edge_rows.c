@@ -254,7 +254,7 @@ bool add_edge_rows(struct graph_builder *builder, const struct table_sample *sam
 {
     size_t width = header->is_row ? header->names.count : sample->width;
     struct edge_table edges = {sample, header, columns, .width = width > 2 ? width : 2};
-    edges.start = table_from_row(sample, header->first_row);
+    edges.start = sample->from_row[header->first_row];
     edges.numeric_ids = column_is_numeric(sample, header->first_row, columns->sources[0]) &&
                         column_is_numeric(sample, header->first_row, columns->targets[0]);
     edges.start.doubtful_is_row =

@@ -67,15 +67,13 @@ enum { SAMPLE_ROWS = 40 };
 
 // The first rows of a table, split by the delimiter that suits them best.
 struct table_sample {
-    struct table table;  // at the start
-    struct span comment; // the last before the first row, without its mark
-    size_t width;        // the commonest number of fields
+    struct table table; // at the start
+    size_t width;       // the commonest number of fields
     size_t count;
     struct table_row rows[SAMPLE_ROWS];
+    struct table from_row[SAMPLE_ROWS + 1]; // readers that start at each, and after them all
 };
 
 // `list_parts` is 0, or for a list of ids the number of parts in each.
 // On NULL, arena->failure says why.
 struct table_sample *sample_table(struct decoding *decoding, struct span text, unsigned list_parts);
-// A reader that starts at one of the sample's rows, or after them all for `count`.
-struct table table_from_row(const struct table_sample *sample, size_t row);

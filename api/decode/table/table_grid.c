@@ -48,7 +48,7 @@ static bool skip_headers(struct grid_reader *reader, const struct table_sample *
                          "The text up to line %" PRIu64 " was skipped as a header%s.", header->line,
                          reader->has_index ? ", and the first column as row numbers" : "");
     }
-    reader->table = table_from_row(sample, skipped);
+    reader->table = sample->from_row[skipped];
     return true;
 }
 

@@ -93,18 +93,14 @@ static bool is_surely_header(const struct options *options, const struct table_r
 // The row among the first few that is surely the header, or else the sample's count.
 static size_t find_sure_header(const struct options *options, const struct table_sample *sample)
 {
-    size_t found = sample->count;
-    for (size_t i = 0; i < sample->count && i < MOST_TITLE_ROWS; i++) {
-        const struct table_row *row = &sample->rows[i];
-        if (starts_with_numbers(row))
-            break;
-        if (!is_surely_header(options, row))
-            continue;
-        if (row->count <= sample->width)
+    // Split at its spaces, a title such as "Links from A to B" would name the ends too.
+    size_t widest =
+        sample->table.delimiter == ' ' && !asks_by_name(options) ? sample->width : SIZE_MAX;
+    for (size_t i = 0;
+         i < sample->count && i < MOST_TITLE_ROWS && !starts_with_numbers(&sample->rows[i]); i++)
+        if (sample->rows[i].count <= widest && is_surely_header(options, &sample->rows[i]))
             return i;
-        found = found < i ? found : i; // unless it is a title, such as "Links from A to B"
-    }
-    return sample->table.delimiter == ' ' && !asks_by_name(options) ? sample->count : found;
+    return sample->count;
 }
 
 // R's write.table, and pandas with spaces, give the rows' names no field in the header.
@@ -214,7 +210,7 @@ static bool guess_header(struct decoding *decoding, const struct table_sample *s
 static bool read_commented_names(const struct options *options, const struct table_sample *sample,
                                  struct table_row *names)
 {
-    struct table table = table_of(sample->comment);
+    struct table table = table_of(sample->from_row[sample->count > 0].last_comment);
     table.delimiter = sample->table.delimiter;
     return table_read_row(&table, names) && names->count == sample->width &&
            (is_surely_header(options, names) || ((column_role(row_text(names, 0)) & ANY_END) &&

@@ -9,12 +9,11 @@ enum { DELIMITER_COUNT = sizeof delimiters };
 static void split_rows(struct table_sample *sample, char delimiter)
 {
     sample->table.delimiter = delimiter;
-    struct table table = sample->table;
-    for (sample->count = 0; sample->count < SAMPLE_ROWS; sample->count++) {
-        if (!table_read_row(&table, &sample->rows[sample->count]))
-            break;
-        if (sample->count == 0)
-            sample->comment = table.last_comment;
+    struct table table = sample->from_row[0] = sample->table;
+    for (sample->count = 0;
+         sample->count < SAMPLE_ROWS && table_read_row(&table, &sample->rows[sample->count]);) {
+        table.doubtful = 0; // a reader notes only those that it meets itself
+        sample->from_row[++sample->count] = table;
     }
     sample->width = 1;
     for (size_t i = 0, most = 0; i < sample->count; i++) {
@@ -75,7 +74,6 @@ struct table_sample *sample_table(struct decoding *decoding, struct span text, u
     sample->table = table_of(text);
     sample->table.arena = decoding->arena;
     sample->table.is_list = sample->table.doubtful_is_row = list_parts > 0;
-    sample->comment = sample->table.last_comment;
     if (take_declared_delimiter(sample, text))
         return sample;
 
@@ -99,15 +97,4 @@ struct table_sample *sample_table(struct decoding *decoding, struct span text, u
          (sample->table.delimiter == ' ' && !is_number(row_text(sample->rows, 0)))))
         split_rows(sample, '\t');
     return sample;
-}
-
-struct table table_from_row(const struct table_sample *sample, size_t row)
-{
-    struct table table = sample->table;
-    if (row == 0)
-        return table;
-    table.at = sample->rows[row - 1].start;
-    table.line = sample->rows[row - 1].line;
-    table_read_row(&table, &(struct table_row){0});
-    return table;
 }

@@ -93,5 +93,5 @@ foreach(linter clang-format clang-tidy flake8 mypy shellcheck)
 endforeach()
 
 # The longest start first, so that both cores stay busy to the end.
-set_tests_properties(suite build-asan asan PROPERTIES COST 100)
+set_tests_properties(suite build-asan asan clang-tidy PROPERTIES COST 100)
 set_tests_properties(portable validation build-tsan PROPERTIES COST 50)

@@ -211,8 +211,9 @@ static bool read_pixel_part(struct api_call *call, enum part part, struct found_
         found->mask = &input->raster;
         return true;
     }
-    if (input->raster.shape[0] == 1) // which would be odd for an image, but is not for a list
-        call->warnings.count = earlier_warnings;
+    // The last warning is then that there is one row, which is odd for an image but not for a list.
+    if (input->raster.shape[0] == 1 && call->warnings.count > earlier_warnings)
+        call->warnings.count--;
     found->positions = find_rows(call, part, input);
     return found->positions && set_count(call, name, input->raster.shape[0], found);
 }

@@ -267,6 +267,14 @@ def test_coordinates_as_people_save_them(skerry, part):
     assert found["visited"] == [[0, 3], [2, 1]]
 
 
+@pytest.mark.parametrize("part, warnings", [(b"2,1\n", 0), (b"about 0,3\n2,1\n", 1)])
+def test_one_place_is_no_oddity_but_a_skipped_row_is(skerry, part, warnings):
+    found = bfs_with_parts(skerry, {"image": np.ones((4, 4), bool), "source": part}, max_depth=0,
+                           fields="visited").json()
+    assert found["visited"] == [[2, 1]]
+    assert ["skipped" in text for text in found.get("warnings", [])] == [True] * warnings
+
+
 @pytest.mark.parametrize("part, status, words", [
     (b"", 400, "`source` lists no place"), (np.zeros((0, 2), int), 400, "`source` lists no place"),
     (b"\0\1\2", 415, "`source`"), (b"[[0, 1], [2", 400, "`source`")])

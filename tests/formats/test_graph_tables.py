@@ -289,6 +289,12 @@ def test_grids_of_numbers(skerry, writer):
     assert reply["labels"] == scipy.ndimage.label(PIXELS > 0.5)[0].tolist()
 
 
+def test_a_spreadsheet_error_starts_a_row_of_a_grid_and_no_comment(skerry):
+    reply = skerry.label("#by,hand\n#N/A,1\n0,0\n#N/A,1\n", input="image").json()
+    assert reply["labels"] == [[0, 1], [0, 0], [0, 2]]
+    assert '"#DIV/0!" at line 2' in skerry.label("1,1\n#DIV/0!,1\n", input="image").problem(400)
+
+
 def test_only_the_empty_rows_inside_a_grid_are_background(skerry):
     reply = skerry.label(",\n1,1\n,\n\n,\n0,1\n,\n", input="image").json()
     assert reply["labels"] == [[1, 1], [0, 0], [0, 0], [0, 2]]

@@ -231,8 +231,8 @@ static void warn_of_oddities(struct edge_table *edges, const struct graph_builde
         [TOTAL] = "The last row was skipped as a total",
         [DOUBTFUL_COMMA] = "A weight's comma was read as a decimal mark, not one for thousands",
         [DOUBTFUL_POINT] = "A weight's point was read as a decimal mark, not one for thousands",
-        [DOUBTFUL_COMMENT] = "Lines that start with a comment mark were read as comments. Put "
-                             "quotes around an id that starts so",
+        [DOUBTFUL_COMMENT] = ("Lines that start with a comment mark were read as comments. Put "
+                              "quotes around an id that starts so"),
     };
     uint64_t *lines = edges->whole.lines;
     if (!edges->whole.counts[DECIMAL_COMMAS])

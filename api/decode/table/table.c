@@ -16,11 +16,20 @@ static void end_line(struct table *table, const char *at)
     table->in_row = false;
 }
 
+static bool is_spreadsheet_error(const struct table *table, const char *at)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  NULL};
+    const char *stop = find_stop(at, table->end, table->delimiter);
+    return span_is_any((struct span){at, (size_t)(stop - at)}, errors);
+}
+
 // Steps over the line at `at` if it is a comment.
 static bool skip_comment(struct table *table, const char *at)
 {
     bool slashes = at[0] == '/' && table->end - at > 1 && at[1] == '/';
-    if (at[0] != '#' && at[0] != '%' && !slashes)
+    if ((at[0] != '#' && at[0] != '%' && !slashes) ||
+        (table->is_grid && is_spreadsheet_error(table, at)))
         return false;
     const char *text = at + 1 + slashes, *stop = line_end(text, table->end);
     struct span comment = {text, (size_t)(stop - text)};

@@ -18,6 +18,7 @@ struct table {
     // A line such as "#python,#java" could be a comment or a row.
     bool doubtful_is_row;
     bool is_list;      // so that "#python" alone is doubtful too
+    bool is_grid;      // so that a row may start with a cell such as "#N/A"
     uint64_t doubtful; // the first such line, or 0
     struct span last_comment;
     const struct arena *arena; // for gives_up_at

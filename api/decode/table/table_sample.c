@@ -74,6 +74,7 @@ struct table_sample *sample_table(struct decoding *decoding, struct span text, u
     sample->table = table_of(text);
     sample->table.arena = decoding->arena;
     sample->table.is_list = sample->table.doubtful_is_row = list_parts > 0;
+    sample->table.is_grid = decoding->options->input == INPUT_IMAGE;
     if (take_declared_delimiter(sample, text))
         return sample;
 

@@ -186,7 +186,7 @@ struct gpu_device {
     struct sharing sharing;
     struct locked_queue transfers[2];
     struct pace pace;
-    struct wave_cost local_copies, host_copies;
+    struct wave_cost fills, host_copies;
 
     struct pool device_pool, staging_pool;
     _Atomic uint64_t bytes_in_runs; // of the device pool
@@ -278,8 +278,8 @@ struct buffer_offset run_locate(struct gpu_run *run, gpu_address address);
 struct gpu_block *run_take_staging(struct gpu_run *run, uint64_t bytes);
 // As gpu_alloc, but never memory that commands still to run may use.
 gpu_address run_alloc_unused(struct gpu_run *run, uint64_t bytes);
-void run_record_copy(struct gpu_run *run, enum mark_kind kind, struct wave_cost *cost,
-                     struct buffer_offset to, struct buffer_offset from, uint64_t bytes);
+void run_record_copy(struct gpu_run *run, enum mark_kind kind, struct buffer_offset to,
+                     struct buffer_offset from, uint64_t bytes);
 
 // transfer.c
 void run_finish_downloads(struct gpu_run *run);

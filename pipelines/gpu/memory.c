@@ -1,4 +1,4 @@
-// A run's device memory, and fills and copies within it.
+// A run's device memory, and fills of it and copies to and from it.
 #include "pipelines/gpu/internal.h"
 
 enum {
@@ -43,18 +43,18 @@ static void record_fill(struct gpu_run *run, enum mark_kind kind, gpu_address at
         return;
     struct buffer_offset to = run_locate(run, at);
     for (uint64_t done = 0, size = 0; done < bytes && gpu_ok(run); done += size) {
-        size = next_bytes(run, &run->device->local_copies, bytes - done);
+        size = next_bytes(run, &run->device->fills, bytes - done);
         VkCommandBuffer commands = run_record(run, VK_PIPELINE_STAGE_TRANSFER_BIT, kind);
         if (commands)
             vkCmdFillBuffer(commands, to.buffer, to.offset + done, size, value);
     }
 }
 
-void run_record_copy(struct gpu_run *run, enum mark_kind kind, struct wave_cost *cost,
-                     struct buffer_offset to, struct buffer_offset from, uint64_t bytes)
+void run_record_copy(struct gpu_run *run, enum mark_kind kind, struct buffer_offset to,
+                     struct buffer_offset from, uint64_t bytes)
 {
     for (uint64_t done = 0, size = 0; done < bytes && gpu_ok(run); done += size) {
-        size = next_bytes(run, cost, bytes - done);
+        size = next_bytes(run, &run->device->host_copies, bytes - done);
         VkBufferCopy region = {from.offset + done, to.offset + done, size};
         VkCommandBuffer commands = run_record(run, VK_PIPELINE_STAGE_TRANSFER_BIT, kind);
         if (commands)
@@ -183,11 +183,4 @@ void gpu_free(struct gpu_run *run, gpu_address address)
 void gpu_fill(struct gpu_run *run, gpu_address at, uint64_t words, uint32_t value)
 {
     record_fill(run, MARK_COMPUTED, at, words * sizeof value, value);
-}
-
-void gpu_copy(struct gpu_run *run, gpu_address to, gpu_address from, uint64_t bytes)
-{
-    if (bytes && gpu_ok(run))
-        run_record_copy(run, MARK_COMPUTED, &run->device->local_copies, run_locate(run, to),
-                        run_locate(run, from), bytes);
 }

@@ -73,7 +73,6 @@ gpu_address gpu_alloc_filled(struct gpu_run *run, uint64_t words, uint32_t value
 // leaves alone what is persistent, awaits a download or is too small to matter.
 void gpu_free(struct gpu_run *run, gpu_address address);
 void gpu_fill(struct gpu_run *run, gpu_address at, uint64_t words, uint32_t value);
-void gpu_copy(struct gpu_run *run, gpu_address to, gpu_address from, uint64_t bytes);
 
 // Copies to new device memory. Staging memory goes directly and must stay as it is until
 // gpu_end; any other memory is copied before the call returns.

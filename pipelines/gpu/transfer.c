@@ -26,7 +26,7 @@ static void send_staged(struct gpu_run *run, struct buffer_offset to, struct buf
                         uint64_t bytes)
 {
     if (!uses_transfer_queue(run, bytes)) {
-        run_record_copy(run, MARK_UPLOADED, &run->device->host_copies, to, from, bytes);
+        run_record_copy(run, MARK_UPLOADED, to, from, bytes);
         return;
     }
     if (run->device->settings.poison) // which must land first
@@ -69,9 +69,8 @@ void gpu_read(struct gpu_run *run, void *to, gpu_address from, size_t bytes)
     if (!state->read_back || state->read_back->size < bytes)
         state->read_back = run_take_staging(run, bytes);
     if (state->read_back && bytes)
-        run_record_copy(run, MARK_COMPUTED, &run->device->host_copies,
-                        (struct buffer_offset){state->read_back->buffer, 0}, run_locate(run, from),
-                        bytes);
+        run_record_copy(run, MARK_COMPUTED, (struct buffer_offset){state->read_back->buffer, 0},
+                        run_locate(run, from), bytes);
     run_submit_and_check(run);
     if (state->read_back && gpu_ok(run))
         memcpy(to, state->read_back->mapped, bytes);
@@ -111,8 +110,7 @@ void run_finish_downloads(struct gpu_run *run)
     const struct download *end = state->downloads + state->download_count;
     for (const struct download *each = state->downloads; each < end; each++)
         if (!uses_transfer_queue(run, each->bytes))
-            run_record_copy(run, MARK_DOWNLOADED, &run->device->host_copies, each->staged,
-                            each->from, each->bytes);
+            run_record_copy(run, MARK_DOWNLOADED, each->staged, each->from, each->bytes);
     state->ending = true;
     run_submit_and_check(run);
 

@@ -50,9 +50,9 @@ static struct device_image fill_by_value(struct gpu_run *run, const struct devic
     filled.source.pixels = args.filled = gpu_alloc_words(run, words);
     gpu_dispatch(run, &fill_values, &args, size == sizeof(uint64_t) ? image->count : words);
     if (image->format & FORMAT_ALPHA) {
-        uint64_t plane_bytes = divide_up(image->count, 32) * sizeof(uint32_t);
-        filled.source.opaque = gpu_alloc(run, plane_bytes);
-        gpu_copy(run, filled.source.opaque, image->source.opaque, plane_bytes);
+        uint64_t plane_words = divide_up(image->count, 32);
+        filled.source.opaque = gpu_alloc_words(run, plane_words);
+        copy_words(run, filled.source.opaque, image->source.opaque, plane_words);
         fill_plane(run, args, filled.source.opaque, true);
     }
     return filled;

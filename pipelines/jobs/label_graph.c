@@ -27,7 +27,7 @@ static void set_row(struct gpu_run *run, struct rows *rows, uint32_t index, gpu_
     }
     if (!rows->all)
         rows->all = gpu_alloc_words(run, rows->count * words);
-    gpu_copy(run, rows->all + index * words * WORD, row, words * WORD);
+    copy_words(run, rows->all + index * words * WORD, row, words);
     gpu_free(run, row);
 }
 
@@ -113,8 +113,8 @@ static const uint32_t *fetch_records(struct task *task, const struct answers *an
     uint64_t bytes = sum_of(answers->known_counts, count) * RECORD_BYTES;
     gpu_address all = count > 1 ? gpu_alloc(task->run, bytes) : answers->records[0];
     for (uint32_t i = 0; count > 1 && i < count; i++)
-        gpu_copy(task->run, all + sum_of(answers->known_counts, i) * RECORD_BYTES,
-                 answers->records[i], (uint64_t)answers->known_counts[i] * RECORD_BYTES);
+        copy_words(task->run, all + sum_of(answers->known_counts, i) * RECORD_BYTES,
+                   answers->records[i], (uint64_t)answers->known_counts[i] * SHORT_RECORD);
     return task_download(task, all, bytes);
 }
 

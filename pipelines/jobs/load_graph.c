@@ -161,15 +161,14 @@ static bool list_vertices(struct arena *arena, const struct vertex_ids *ids,
 static void join_weights(struct gpu_run *run, const struct device_graph *old,
                          const struct device_graph *added, struct loaded_graph *loaded)
 {
-    const uint64_t key_bytes = sizeof(uint64_t);
     struct device_graph *joined = &loaded->graph;
     if (!old->weights && (old->edge_count > 0 || !added->weights))
         return;
     joined->weights = alloc_words_in(run, &loaded->memory, (uint64_t)2 * joined->edge_count);
-    gpu_address rest = joined->weights + old->edge_count * key_bytes;
-    gpu_copy(run, joined->weights, old->weights, old->edge_count * key_bytes);
+    gpu_address rest = joined->weights + old->edge_count * sizeof(uint64_t);
+    copy_words(run, joined->weights, old->weights, (uint64_t)2 * old->edge_count);
     if (added->weights)
-        gpu_copy(run, rest, added->weights, added->edge_count * key_bytes);
+        copy_words(run, rest, added->weights, (uint64_t)2 * added->edge_count);
     else
         gpu_fill(run, rest, (uint64_t)2 * added->edge_count, 0);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "pipelines/passes/copy.h"
 #include "pipelines/passes/id_slots.h"
 #include "pipelines/passes/numbering.h"
 #include "pipelines/passes/weights.h"
@@ -78,7 +79,7 @@ struct csr build_csr(struct gpu_run *run, const struct device_graph *graph, bool
                             .backward = backward};
     gpu_dispatch(run, &count_degrees, &args, graph->edge_count);
     prefix_sum_in_place(run, args.cursors, graph->vertex_count);
-    gpu_copy(run, rows.offsets, args.cursors, offset_count * sizeof(uint32_t));
+    copy_words(run, rows.offsets, args.cursors, offset_count);
     gpu_dispatch(run, &place_neighbours, &args, graph->edge_count);
     gpu_free(run, args.cursors);
     return rows;

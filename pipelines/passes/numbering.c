@@ -12,8 +12,6 @@ static const struct gpu_kernel add_totals = {.name = "add_totals",
                                              .shader = &shader_prefix_sum_add_blocks};
 static const struct gpu_kernel mark_roots = {.name = "mark_roots",
                                              .shader = &shader_numbering_mark_roots};
-static const struct gpu_kernel assign_labels = {
-    .name = "assign_labels", .shader = &shader_numbering_assign_labels, .resumable = true};
 
 void prefix_sum_in_place(struct gpu_run *run, gpu_address values, uint32_t count)
 {
@@ -27,7 +25,7 @@ void prefix_sum_in_place(struct gpu_run *run, gpu_address values, uint32_t count
     gpu_dispatch_groups(run, &sum_totals, &args, 1);
     gpu_dispatch_groups(run, &add_totals, &args, blocks);
     // Last, because the passes above write whole quads.
-    gpu_copy(run, values + count * sizeof(uint32_t), args.total, sizeof(uint32_t));
+    copy_words(run, values + count * sizeof(uint32_t), args.total, 1);
 }
 
 struct root_ranks rank_roots(struct gpu_run *run, gpu_address roots, uint32_t word_count,
@@ -44,14 +42,18 @@ struct root_ranks rank_roots(struct gpu_run *run, gpu_address roots, uint32_t wo
     return (struct root_ranks){roots, args.sums, args.block_totals};
 }
 
-void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, uint32_t first_label,
+void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, enum forest_kind kind,
                    struct labelling *out)
 {
+    const struct gpu_kernel assign_labels = {.name = "assign_labels",
+                                             .shader = &shader_numbering_assign_labels,
+                                             .constants = {kind == FOREST_OF_GRAPH},
+                                             .resumable = true};
     uint32_t word_count = (uint32_t)divide_up(count, 32);
     struct forest_args args = {.ranks.roots = gpu_alloc_words(run, word_count),
                                .parents = parents,
                                .count = count,
-                               .first_label = first_label};
+                               .first_label = kind == FOREST_OF_IMAGE ? 1 : 0};
     out->count = gpu_alloc_words(run, 1);
     gpu_dispatch(run, &mark_roots, &args, word_count);
     args.ranks = rank_roots(run, args.ranks.roots, word_count, out->count);

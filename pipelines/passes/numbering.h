@@ -14,10 +14,12 @@ struct labelling {
     uint64_t iterations;
 };
 
-// Numbers a forest's trees from `first_label`, in the order of their roots. Each root must be its
-// tree's smallest element; trees may be deep. An element whose parent is `count` or more is
-// background, and gets 0.
-void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, uint32_t first_label,
+enum forest_kind { FOREST_OF_GRAPH, FOREST_OF_IMAGE };
+
+// Numbers a forest's trees in the order of their roots, a graph's from 0 and an image's from 1.
+// Each root must be its tree's smallest element; trees may be deep. An element whose parent is
+// `count` or more is background, and gets 0.
+void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, enum forest_kind kind,
                    struct labelling *out);
 
 // For an algorithm that marks its own roots, a bit each: counts them into `total`, and returns

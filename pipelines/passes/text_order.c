@@ -3,6 +3,7 @@
 // bytes. So a common prefix and an id's repeats cost one reading, and no round of sorting.
 #include "pipelines/passes/text_order.h"
 
+#include "pipelines/passes/copy.h"
 #include "pipelines/passes/numbering.h"
 #include "pipelines/passes/sort.h"
 #include "shaders.h"
@@ -29,7 +30,7 @@ static struct ties find_ties(struct gpu_run *run, const struct tie_args *args, u
     gpu_dispatch(run, &flag_ties, args, count);
     prefix_sum_in_place(run, args->stays, count);
     gpu_address total = args->stays + (uint64_t)count * WORD;
-    gpu_copy(run, total + WORD, args->groups + ((uint64_t)count - 1) * WORD, WORD);
+    copy_words(run, total + WORD, args->groups + ((uint64_t)count - 1) * WORD, 1);
     struct ties ties;
     gpu_read(run, &ties, total, sizeof ties);
     return ties;
@@ -59,8 +60,8 @@ void order_texts(struct gpu_run *run, const struct gathered_ids *ids, gpu_addres
     struct sortable sorted = {.keys = gpu_alloc_words(run, 2 * room),
                               .values = gpu_alloc_words(run, room),
                               .key_words = 2};
-    gpu_copy(run, args.slots, order, (uint64_t)ids->count * WORD);
-    gpu_copy(run, args.places, order, (uint64_t)ids->count * WORD);
+    copy_words(run, args.slots, order, ids->count);
+    copy_words(run, args.places, order, ids->count);
     gpu_fill(run, firsts, ids->count, 0);
     gpu_fill(run, firsts, 1, 1);
 

@@ -9,7 +9,17 @@
 #include "shaders/common/union_find.glsl"
 #include "shaders/numbering/rank.glsl"
 
+layout(constant_id = 0) const bool PARENTS_LIE_ANYWHERE = false;
+
 const uint MOST_HOPS = 64, QUIET_HOPS = 4;
+
+// The bitmap of roots stays in the cache, where a large forest does not.
+uint parent_of(uint node)
+{
+    if (PARENTS_LIE_ANYWHERE && (args.ranks.roots.at[node / 32] >> node % 32 & 1) != 0)
+        return node;
+    return VIEW(Words, args.parents).at[node];
+}
 
 // Short cuts for the elements below these.
 void publish(uvec4 parents)
@@ -24,11 +34,10 @@ void run()
     uvec4 own = item_index() * 4 + uvec4(0, 1, 2, 3), labels = uvec4(0), above;
     if (own.x >= args.count)
         return;
-    Words cached = VIEW(Words, args.parents);
-    uvec4 parents = VIEW(Quads, cached).at[item_index()];
+    uvec4 parents = VIEW(Quads, args.parents).at[item_index()];
     [[unroll]] for (uint i = 0; i < 4; i++) {
         parents[i] = own[i] < args.count && parents[i] < args.count ? parents[i] : NONE;
-        above[i] = parents[i] == NONE ? NONE : cached.at[parents[i]];
+        above[i] = parents[i] == NONE ? NONE : parent_of(parents[i]);
     }
     // Roots no longer change, so the cache will do. In a deep tree all the elements publish how far
     // they have come, which halves its depth with each hop.
@@ -37,7 +46,7 @@ void run()
         [[unroll]] for (uint i = 0; i < 4; i++) {
             if (above[i] != parents[i]) {
                 parents[i] = above[i];
-                above[i] = cached.at[parents[i]];
+                above[i] = parent_of(parents[i]);
             }
         }
         if (hops >= QUIET_HOPS)

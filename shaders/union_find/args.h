@@ -18,7 +18,7 @@ struct union_args {
     Words plan;
     Words in_giant; // a bit for each vertex that is known to be in the giant component
     uint32_t vertex_count, edge_count;
-    uint32_t block_stride; // link_edges takes one in this many blocks of edges
+    uint32_t block_stride; // the sample is one in this many blocks of edges
 };
 
 #endif

@@ -64,6 +64,17 @@ def test_more_workgroups_than_fit_on_one_axis(skerry, algorithm):
 
 
 @every
+@pytest.mark.parametrize("degree", [1, 4, 7, 33])
+def test_no_stretch_of_edges_is_passed_over(skerry, algorithm, degree):
+    """Among repeats of one edge, every hundredth and the last each join a vertex of their own."""
+    for edge_count in (65_537, 131_072, 300_001):
+        edges = np.tile([0, 1], (edge_count, 1))
+        needed = np.append(np.arange(0, edge_count - 1, 100), edge_count - 1)
+        edges[needed, 1] = 2 + np.arange(len(needed))
+        check_components(skerry, algorithm, Graph(edge_count // degree, edges))
+
+
+@every
 def test_resident_graphs(skerry, algorithm):
     hub_last = Graph(70_001, star(70_000, np.arange(70_000)), directed=True)
     for graph in (random_graph(5, 5000, 2500), random_graph(6, 5000, 30_000, skew=4), hub_last,

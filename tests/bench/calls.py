@@ -55,6 +55,7 @@ def _mask_peers(bench: Bench, mask: Array) -> dict[str, Work]:
     found: dict[str, Work] = {}
     if cupy():
         found["CuPy"] = lambda: to_host(ndimage().label(cupy().asarray(mask))[0])
+        found["CuPy"]()  # compiles, for so long that it would count as the only call
     if bench.cpu_peers and (opencv := optional("cv2")) and mask.ndim == 2:
         found["OpenCV"] = lambda: opencv.connectedComponents(mask, connectivity=4)[1]
     if bench.cpu_peers and (cc3d := optional("cc3d")):

@@ -35,7 +35,7 @@ static void label_playne(struct gpu_run *run, const struct device_image *image,
     gpu_dispatch(run, &resolve_labels, &args, image->count);
     gpu_dispatch(run, &label_reduction, &args, plane_bytes);
     gpu_dispatch(run, &resolve_labels, &args, image->count);
-    number_forest(run, args.labels, image->count, 1, out);
+    number_forest(run, args.labels, image->count, FOREST_OF_IMAGE, out);
     out->iterations = 1;
 }
 

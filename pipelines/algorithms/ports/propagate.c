@@ -60,7 +60,7 @@ static void propagate(struct gpu_run *run, const struct device_image *image, uin
         if (busy < batch)
             break;
     }
-    number_forest(run, args.labels, image->count, 1, out);
+    number_forest(run, args.labels, image->count, FOREST_OF_IMAGE, out);
     out->iterations = iterations;
 }
 

@@ -64,7 +64,7 @@ static void search_queue(struct gpu_run *run, const struct device_graph *graph,
         .max_depth = search->max_depth,
         .target = search->target};
     bool use_barrier = !gpu_run_is_portable(run);
-    gpu_copy(run, args.queues, search->sources, sizeof(uint32_t) * search->source_count);
+    copy_words(run, args.queues, search->sources, search->source_count);
     gpu_dispatch(run, &bfs_start, &args, search->source_count);
 
     uint32_t state[QUEUE_STATE_WORDS] = {[QUEUE_FRONTIER_SIZE] = search->source_count};

@@ -54,7 +54,7 @@ static void search_scan(struct gpu_run *run, const struct device_graph *graph,
                              .status = gpu_alloc_filled(run, SCAN_STATUS_WORDS, 0),
                              .target = search->target};
     gpu_address scratch = gpu_alloc_words(run, 2 * divide_up(flags, SCAN_BLOCK));
-    gpu_copy(run, args.active_list, search->sources, sizeof(uint32_t) * search->source_count);
+    copy_words(run, args.active_list, search->sources, search->source_count);
     gpu_dispatch(run, &bfs_start, &args, search->source_count);
 
     uint32_t status[SCAN_STATUS_WORDS] = {[SCAN_ACTIVE_COUNT] = search->source_count}, level = 0;

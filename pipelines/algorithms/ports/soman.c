@@ -67,7 +67,7 @@ static void label_soman(struct gpu_run *run, const struct device_graph *graph,
 
     gpu_dispatch(run, &find_smallest, &args, vertices);
     gpu_dispatch(run, &root_at_smallest, &args, vertices);
-    number_forest(run, args.parents, vertices, 0, out);
+    number_forest(run, args.parents, vertices, FOREST_OF_GRAPH, out);
     out->iterations = round;
 }
 

@@ -164,7 +164,7 @@ static void label_strong(struct gpu_run *run, const struct device_graph *graph,
     gpu_free(run, args.kept);
     gpu_free(run, args.marks);
     gpu_free(run, args.stamps);
-    number_forest(run, args.parents, graph->vertex_count, 0, out);
+    number_forest(run, args.parents, graph->vertex_count, FOREST_OF_GRAPH, out);
     gpu_free(run, args.parents);
 }
 

@@ -55,7 +55,7 @@ void label_thin_image(struct gpu_run *run, const struct device_image *image, str
                 gpu_dispatch(run, &link_runs, &args, args.grid.word_count);
 
     struct labelling of_runs = {.count_only = out->count_only};
-    number_forest(run, args.parents, runs.count, 1, &of_runs);
+    number_forest(run, args.parents, runs.count, FOREST_OF_IMAGE, &of_runs);
     gpu_free(run, args.parents);
     runs.labels = of_runs.labels;
     runs.component_count = out->runs_wanted ? gpu_read_word(run, of_runs.count) : 0;

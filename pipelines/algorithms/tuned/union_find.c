@@ -50,9 +50,8 @@ static void link_edge_list(struct gpu_run *run, struct union_args args, uint32_t
     }
     uint64_t bitmap_words = divide_up(args.vertex_count, 32);
     args.in_giant = gpu_alloc_words(run, bitmap_words);
-    struct union_args sample = args;
-    sample.block_stride = sample_stride;
-    gpu_dispatch(run, &link_sample, &sample, args.edge_count / sample_stride);
+    args.block_stride = sample_stride;
+    gpu_dispatch(run, &link_sample, &args, divide_up(args.edge_count, sample_stride));
     gpu_dispatch(run, &flatten, &args, args.vertex_count);
     gpu_dispatch_groups(run, &find_giant, &args, 1);
     gpu_dispatch(run, &mark_giant, &args, bitmap_words);
@@ -94,7 +93,7 @@ static void label_graph(struct gpu_run *run, const struct device_graph *graph,
         link_rows(run, args, graph);
     else
         link_edge_list(run, args, sample_stride);
-    number_forest(run, args.parents, graph->vertex_count, 0, out);
+    number_forest(run, args.parents, graph->vertex_count, FOREST_OF_GRAPH, out);
     out->iterations = 1;
 }
 

@@ -11,7 +11,7 @@
 
 layout(constant_id = 0) const bool FOLLOWS_SAMPLE = false;
 
-const uint STREAMS = 128, DIRECT_STEPS = 4;
+const uint STREAMS = 128, DIRECT_STEPS = 2;
 
 uint giant_bit(uint vertex)
 {

@@ -45,7 +45,7 @@ def as_frame(rows, id_type):
 
 
 def arrow_forms(frame, folder):
-    if not importlib.util.find_spec("pyarrow"):
+    if not all(map(importlib.util.find_spec, ("pyarrow", "polars", "duckdb"))):
         return
     import duckdb
     import polars

@@ -31,8 +31,8 @@ from traffic import Client, Traffic  # noqa: E402
 MIB = 1 << 20
 # In a shorter run, pools and pipelines are still warming up, so growth is shown but not judged.
 ENOUGH_TO_JUDGE_MEMORY = 20_000
-# A leak is growth in every round, where a pool or a driver's cache settles.
-ROUND, MOST_ROUNDS, LEAST_LEAK = 300, 5, 1024
+# A leak never lets a round end level, where a pool or a driver's cache settles.
+ROUND, MOST_ROUNDS, LEAST_LEAK = 300, 8, 1024
 
 FORK = multiprocessing.get_context("fork")
 taken = FORK.Value("q", 0)  # how many requests the clients of all processes have begun
@@ -149,7 +149,8 @@ def check_for_leaks(daemon: Daemon, traffic: Traffic) -> None:
     for _ in range(MOST_ROUNDS):
         before, heap = heap, heap_after_a_round()
         print(f"The heap grew by {heap - before:.0f} bytes in {ROUND} repeated requests.")
-        if heap - before < LEAST_LEAK:
+        # A fall proves nothing: memory that was held for a moment can outweigh a leak.
+        if abs(heap - before) < LEAST_LEAK:
             return
     raise AssertionError("memory leaks")
 

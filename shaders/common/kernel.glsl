@@ -45,6 +45,11 @@ uint divide_up(uint value, uint by)
     return value / by + uint(value % by != 0);
 }
 
+bool plane_bit(Words plane, uint index)
+{
+    return (plane.at[index / 32] >> index % 32 & 1) != 0;
+}
+
 // Sizes an indirect dispatch, at words[first] onwards. Folding may add surplus workgroups.
 void set_dispatch(Words words, uint first, uint groups)
 {

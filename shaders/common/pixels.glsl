@@ -15,11 +15,6 @@ uvec2 sign_bit()
     return wide_left(uvec2(1, 0), max(PIXEL_SIZE, 1) * 8 - 1);
 }
 
-bool plane_bit(Words plane, uint index)
-{
-    return (plane.at[index / 32] >> index % 32 & 1) != 0;
-}
-
 // The pixel's own bits. `row` counts through all planes.
 uvec2 stored_value(uint width, uint row, uint x)
 {

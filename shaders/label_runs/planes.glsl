@@ -11,7 +11,7 @@ uint run_at(uint pixel)
 
 bool is_in_mask(uint pixel)
 {
-    return (args.runs.mask.at[pixel / 32] >> pixel % 32 & 1) != 0;
+    return plane_bit(args.runs.mask, pixel);
 }
 
 // A piece is the part of a run that lies in one word. These are the ones not yet taken.

@@ -16,7 +16,7 @@ const uint MOST_HOPS = 64, QUIET_HOPS = 4;
 // The bitmap of roots stays in the cache, where a large forest does not.
 uint parent_of(uint node)
 {
-    if (PARENTS_LIE_ANYWHERE && (args.ranks.roots.at[node / 32] >> node % 32 & 1) != 0)
+    if (PARENTS_LIE_ANYWHERE && plane_bit(args.ranks.roots, node))
         return node;
     return VIEW(Words, args.parents).at[node];
 }

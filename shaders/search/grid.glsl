@@ -10,7 +10,7 @@ uvec3 position_of(uint pixel)
 
 bool is_foreground(uint pixel)
 {
-    return (args.lattice.foreground.at[pixel / 32] >> pixel % 32 & 1) != 0;
+    return plane_bit(args.lattice.foreground, pixel);
 }
 
 // The neighbour in the first of a set of directions, or NONE if that is outside the image.

@@ -23,6 +23,12 @@ enum field {
     FIELD_REPRESENTATIVES = 1 << 7,
     FIELD_CLEANED = 1 << 8,
     FIELD_CONTACTS = 1 << 9,
+    FIELD_EDT = 1 << 10,
+    FIELD_OVERLAPS = 1 << 11,
+    FIELD_DEGREES = 1 << 12,
+    FIELD_BRIDGES = 1 << 13,
+    FIELD_NEAREST = 1 << 14,
+    FIELD_EDGES = 1 << 15,
 };
 
 // A graph that stays on the device. It is immutable, so jobs may share it.

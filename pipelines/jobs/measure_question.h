@@ -3,7 +3,13 @@
 
 #include "pipelines/values/raster.h"
 
-enum measure { MEASURE_INTENSITY = 1 << 0, MEASURE_SHAPE = 1 << 1 };
+enum measure {
+    MEASURE_INTENSITY = 1 << 0,
+    MEASURE_SHAPE = 1 << 1,
+    MEASURE_MEDIAN = 1 << 2,
+    MEASURE_WEIGHTED_CENTROID = 1 << 3,
+    MEASURE_EDGES = 1 << 4, // of a graph's components
+};
 
 struct measure_question {
     bool otsu;  // the rule has a threshold, which is yet to be found

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// api/call/problem.c gives each kind its HTTP status and stable code.
+// api/core/call/problem.c gives each kind its HTTP status and stable code.
 enum failure_kind {
     FAILURE_NONE,
     FAILURE_MALFORMED,      // the body breaks its format's rules
@@ -15,6 +15,8 @@ enum failure_kind {
     FAILURE_NO_ROUTE,
     FAILURE_NO_GRAPH,
     FAILURE_METHOD,
+    FAILURE_STALE_GRAPH,  // it has never had the version that is asked for
+    FAILURE_PRECONDITION, // a write was for another version of the graph
     FAILURE_TOO_LARGE,
     FAILURE_URL_TOO_LONG,
     FAILURE_UNKNOWN_FORMAT,

@@ -38,7 +38,7 @@ struct scalar {
     int64_t value;
 };
 
-enum { MAX_SCALARS = 8, MAX_ARRAYS = 40 };
+enum { MAX_SCALARS = 12, MAX_ARRAYS = 64 };
 
 struct result {
     size_t scalar_count, array_count;

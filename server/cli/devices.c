@@ -4,7 +4,7 @@
 #include "pipelines/gpu/device.h"
 #include "server/cli/commands.h"
 #include "server/cli/diagnosis.h"
-#include "server/observe/log.h"
+#include "server/daemon/observe/log.h"
 
 enum { MAX_DEVICES = 32, LINE_SIZE = 1280 };
 

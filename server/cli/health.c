@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "server/cli/commands.h"
-#include "server/http/address.h"
-#include "server/observe/log.h"
+#include "server/daemon/http/address.h"
+#include "server/daemon/observe/log.h"
 
 enum { PATIENCE_SECONDS = 4 };
 

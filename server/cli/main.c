@@ -4,7 +4,7 @@
 
 #include "server/cli/commands.h"
 #include "server/command/command.h"
-#include "server/observe/log.h"
+#include "server/daemon/observe/log.h"
 
 static const struct command {
     const char *name, *help;

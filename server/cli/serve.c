@@ -9,13 +9,13 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "api/engine/defaults.h"
-#include "api/engine/warm_up.h"
+#include "api/core/engine/defaults.h"
+#include "api/core/engine/warm_up.h"
 #include "server/cli/commands.h"
-#include "server/http/address.h"
-#include "server/http/http.h"
-#include "server/observe/log.h"
-#include "server/observe/log_writer.h"
+#include "server/daemon/http/address.h"
+#include "server/daemon/http/http.h"
+#include "server/daemon/observe/log.h"
+#include "server/daemon/observe/log_writer.h"
 
 enum { SMALL_BUDGET = 64 << 20, TICK_NANOSECONDS = 50 * 1000 * 1000 };
 enum { SPARE_CONNECTIONS = 64, SPARE_FILES = 16 }; // the latter for the driver and /metrics

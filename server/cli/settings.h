@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "api/engine/engine.h"
+#include "api/core/engine/engine.h"
 
 enum { MAX_TOKEN = 1024 };
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/call/checks.h"
-#include "api/common/words.h"
-#include "api/options/option_table.h"
+#include "api/core/call/checks.h"
+#include "api/core/common/words.h"
+#include "api/core/options/option_table.h"
 #include "server/command/command.h"
 #include "server/command/destination.h"
 

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/call/call.h"
+#include "api/core/call/call.h"
 #include "server/cli/commands.h"
 #include "server/command/console.h"
 #include "server/command/destination.h"
 #include "server/command/files.h"
-#include "server/http/advice.h"
+#include "server/daemon/http/advice.h"
 
 struct batch {
     const struct file_command *command;

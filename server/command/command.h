@@ -1,8 +1,8 @@
 // `skerry label` and `skerry bfs`: one question asked of many files, in this process.
 #pragma once
 
-#include "api/decode/decode.h"
-#include "api/routes/route.h"
+#include "api/core/plan/route.h"
+#include "api/formats/decode/decode.h"
 #include "server/cli/settings.h"
 
 // It points into the program's arguments, and into the arena that it was parsed with.

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/common/words.h"
-#include "api/options/option_table.h"
+#include "api/core/common/words.h"
+#include "api/core/options/option_table.h"
 #include "server/command/files.h"
 
 #define refuse(failure, ...) failure_set(failure, FAILURE_BAD_OPTION, __VA_ARGS__)

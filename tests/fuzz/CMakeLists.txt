@@ -21,8 +21,8 @@ include_directories(${root})
 
 find_package(PkgConfig REQUIRED)
 include(${root}/api/libraries.cmake)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/api/decode/*.c ${root}/api/options/*.c
-     ${root}/api/common/*.c ${root}/pipelines/values/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/api/formats/decode/*.c ${root}/api/core/options/*.c
+     ${root}/api/core/common/*.c ${root}/pipelines/values/*.c)
 add_library(readers STATIC ${sources})
 target_link_libraries(readers PUBLIC skerry_codecs m)
 

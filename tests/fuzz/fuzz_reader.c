@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/common/runs_header.h"
-#include "api/decode/graph/id_part.h"
+#include "api/core/common/runs_header.h"
+#include "api/formats/decode/graph/id_part.h"
 
 #ifndef READER
 #define READER "any"

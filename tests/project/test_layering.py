@@ -32,7 +32,7 @@ def objection(source, header, quoted):
 
 
 def test_the_rules_catch_each_kind_of_breach():
-    assert objection("api/a.c", "server/observe/log.h", True)
+    assert objection("api/a.c", "server/daemon/observe/log.h", True)
     assert objection("pipelines/gpu/a.c", "pipelines/jobs/job.h", True)
     assert objection("pipelines/a.c", "pipelines/../api/api.h", True)
     assert objection("pipelines/a.c", "pipelines/gpu/internal.h", True)

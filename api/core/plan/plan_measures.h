@@ -1,0 +1,6 @@
+// Plans what is measured of an image's components, and the fields `cleaned` and `contacts`.
+#pragma once
+
+#include "api/core/call/call.h"
+
+bool plan_measures(struct api_call *call);

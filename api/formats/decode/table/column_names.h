@@ -1,0 +1,18 @@
+// What the name of a column in an edge table says about it. Case and punctuation do not count.
+#pragma once
+
+#include "api/formats/decode/text/text.h"
+
+// Bits, so that they make sets.
+enum column_role {
+    COLUMN_OTHER = 1,
+    COLUMN_SOURCE = 2,
+    COLUMN_TARGET = 4,
+    COLUMN_ID = 8,       // some end of an edge: "id1", "u", "node_b"
+    COLUMN_INDEX = 16,   // the row numbers that pandas and R write
+    COLUMN_MEASURE = 32, // may serve as the weight: "score", "edge_weight"
+    COLUMN_WEIGHT = 64,
+    ANY_END = COLUMN_SOURCE | COLUMN_TARGET | COLUMN_ID,
+};
+
+enum column_role column_role(struct span name);

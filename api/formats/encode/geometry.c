@@ -1,0 +1,18 @@
+#include "api/formats/encode/geometry.h"
+
+struct geometry reply_geometry(const struct encoding *encoding)
+{
+    const struct raster *raster = encoding->raster;
+    if (!raster)
+        return (struct geometry){0};
+    struct geometry geometry = raster->geometry;
+    struct reals spacing = {raster->geometry.spacing, raster->rank};
+    if (option_given(encoding->options, OPTION_SPACING)) {
+        spacing = encoding->options->spacing;
+        geometry.unit[0] = '\0';
+    }
+    for (unsigned rank = encoding->main->rank, back = 1; back <= rank; back++)
+        geometry.spacing[rank - back] =
+            back <= spacing.count ? spacing.values[spacing.count - back] : 0;
+    return geometry;
+}

@@ -1,7 +1,0 @@
-// The parts of POST /label that differ between inputs.
-#pragma once
-
-#include "api/routes/query.h"
-
-bool plan_label_image(struct api_call *call);
-bool plan_label_graph(struct api_call *call);

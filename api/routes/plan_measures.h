@@ -1,6 +1,0 @@
-// Plans what is measured of an image's components, and the fields `cleaned` and `contacts`.
-#pragma once
-
-#include "api/call/call.h"
-
-bool plan_measures(struct api_call *call);

@@ -1,0 +1,217 @@
+#include "server/daemon/observe/metrics.h"
+
+#include <inttypes.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "server/daemon/observe/log_writer.h"
+#include "server/daemon/server.h"
+
+// Holds the text even with every series in use.
+enum { TEXT_CAPACITY = 128 << 10 };
+
+static const char *const stage_names[STAGE_COUNT] = {
+    "receive", "decode", "queue", "upload", "compute", "download", "encode", "send", "total"};
+
+static const double bucket_bounds[BUCKET_COUNT] = {
+    0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
+    0.1,     0.25,   0.5,     1,      2.5,   5,      10,    30,   60};
+
+static void count(struct tally *tally, const char *labels)
+{
+    size_t at = 0;
+    while (at < tally->count && strcmp(tally->series[at].labels, labels))
+        at++;
+    if (at == MAX_SERIES)
+        return;
+    struct series *series = &tally->series[at];
+    if (at == tally->count) {
+        snprintf(series->labels, sizeof series->labels, "%s", labels);
+        tally->count++;
+    }
+    series->value++;
+}
+
+static void observe_stages(struct metrics *metrics, const struct request_outcome *outcome)
+{
+    const struct api_timing *timing = outcome->timing;
+    const double stage_ms[STAGE_COUNT] = {timing->receive, timing->decode,   timing->queue,
+                                          timing->upload,  timing->compute,  timing->download,
+                                          timing->encode,  outcome->send_ms, outcome->total_ms};
+    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+        double seconds = stage_ms[stage] / 1e3;
+        size_t bucket = 0;
+        while (bucket < BUCKET_COUNT && seconds > bucket_bounds[bucket])
+            bucket++;
+        metrics->stages[stage].buckets[bucket]++;
+        metrics->stages[stage].sum += seconds;
+    }
+}
+
+void metrics_record(struct metrics *metrics, const struct request_outcome *outcome)
+{
+    char labels[sizeof metrics->requests.series->labels];
+    snprintf(labels, sizeof labels, "route=\"%s\",method=\"%s\",status=\"%u\"", outcome->route,
+             outcome->method, outcome->status);
+    pthread_mutex_lock(&metrics->lock);
+    count(&metrics->requests, labels);
+    if (outcome->algorithm) {
+        snprintf(labels, sizeof labels, "algorithm=\"%s\"", outcome->algorithm);
+        count(&metrics->jobs, labels);
+    }
+    if (outcome->timing)
+        observe_stages(metrics, outcome);
+    metrics->bytes_in += outcome->bytes_in;
+    metrics->bytes_out += outcome->bytes_out;
+    pthread_mutex_unlock(&metrics->lock);
+}
+
+static void declare(FILE *out, const char *name, const char *type, const char *help)
+{
+    fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+}
+
+static void print_value(FILE *out, const char *name, const char *type, uint64_t value,
+                        const char *help)
+{
+    declare(out, name, type, help);
+    fprintf(out, "%s %" PRIu64 "\n", name, value);
+}
+
+static void print_tally(FILE *out, const char *name, const struct tally *tally, const char *help)
+{
+    declare(out, name, "counter", help);
+    for (size_t i = 0; i < tally->count; i++)
+        fprintf(out, "%s{%s} %" PRIu64 "\n", name, tally->series[i].labels, tally->series[i].value);
+}
+
+static void print_stages(FILE *out, const struct metrics *metrics)
+{
+    const char *name = "skerry_stage_seconds";
+    declare(out, name, "histogram", "Time that answered jobs spent in each stage.");
+    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+        const struct histogram *histogram = &metrics->stages[stage];
+        const char *label = stage_names[stage];
+        uint64_t total = 0;
+        for (size_t bucket = 0; bucket <= BUCKET_COUNT; bucket++) {
+            char bound[16] = "+Inf";
+            if (bucket < BUCKET_COUNT)
+                snprintf(bound, sizeof bound, "%g", bucket_bounds[bucket]);
+            total += histogram->buckets[bucket];
+            fprintf(out, "%s_bucket{stage=\"%s\",le=\"%s\"} %" PRIu64 "\n", name, label, bound,
+                    total);
+        }
+        fprintf(out, "%s_sum{stage=\"%s\"} %.9g\n", name, label, histogram->sum);
+        fprintf(out, "%s_count{stage=\"%s\"} %" PRIu64 "\n", name, label, total);
+    }
+}
+
+static void print_counters(FILE *out, struct metrics *metrics)
+{
+    pthread_mutex_lock(&metrics->lock);
+    print_tally(out, "skerry_requests_total", &metrics->requests,
+                "Requests that ended. Status 499: the client left. 408: it was too slow.");
+    print_tally(out, "skerry_jobs_total", &metrics->jobs, "Answers delivered, by algorithm.");
+    print_value(out, "skerry_received_bytes_total", "counter", metrics->bytes_in,
+                "Bytes of request bodies.");
+    print_value(out, "skerry_sent_bytes_total", "counter", metrics->bytes_out,
+                "Bytes of reply bodies.");
+    print_value(out, "skerry_log_lines_dropped_total", "counter", log_writer_dropped(),
+                "Lines of the log that stderr did not take.");
+    print_stages(out, metrics);
+    pthread_mutex_unlock(&metrics->lock);
+}
+
+static uint64_t resident_bytes(void)
+{
+    char text[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file)
+        return 0;
+    const char *pages = fgets(text, sizeof text, file) ? strchr(text, ' ') : NULL;
+    fclose(file);
+    return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+static uint64_t heap_bytes(void)
+{
+#ifdef __GLIBC__
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+#else
+    return 0;
+#endif
+}
+
+static void print_gauges(FILE *out, struct server *server)
+{
+    struct queue_load load = queue_load(&server->queue);
+    struct gpu_usage usage = gpu_memory_usage(server->engine->device);
+    bool lost = gpu_is_lost(server->engine->device);
+    const struct {
+        const char *name;
+        uint64_t value;
+        const char *help;
+    } gauges[] = {
+        {"skerry_ready", !lost && !server->stopping, "1 while new work is taken."},
+        {"skerry_connections", clients_open(&server->clients), "Open connections."},
+        {"skerry_jobs_in_flight", server->accepted, "Jobs between their headers and delivery."},
+        {"skerry_jobs_running", load.running, "Jobs on the device."},
+        {"skerry_queue_depth", load.waiting, "Jobs waiting for the device."},
+        {"skerry_queue_limit", server->settings->max_queue, "--max-queue."},
+        {"skerry_memory_used_bytes", server->engine->budget.used,
+         "Host memory charged to the budget."},
+        {"skerry_memory_limit_bytes", server->engine->budget.limit, "--max-memory."},
+        {"skerry_staging_used_bytes", usage.staging_used, "Staging memory in use."},
+        {"skerry_staging_idle_bytes", usage.staging_idle, "Staging memory pooled for reuse."},
+        {"skerry_device_used_bytes", usage.device_used, "Device memory in use."},
+        {"skerry_device_idle_bytes", usage.device_idle, "Device memory pooled for reuse."},
+        {"skerry_device_memory_bytes", gpu_describe(server->engine->device)->memory_bytes,
+         "Memory that the device has."},
+        {"skerry_device_lanes", gpu_lanes(server->engine->device),
+         "Jobs that can be on the device at once."},
+        {"skerry_device_lost", lost, "1 once the device is lost."},
+        {"skerry_heap_used_bytes", heap_bytes(),
+         "Memory from malloc that is in use, the driver's included."},
+        {"process_resident_memory_bytes", resident_bytes(), "Resident memory of the process."},
+    };
+    for (size_t i = 0; i < sizeof gauges / sizeof *gauges; i++)
+        print_value(out, gauges[i].name, "gauge", gauges[i].value, gauges[i].help);
+}
+
+static void print_label(FILE *out, const char *name, const char *value)
+{
+    fprintf(out, ",%s=\"", name);
+    for (; *value; value++)
+        fputc(*value < ' ' || *value > '~' || strchr("\"\\", *value) ? ' ' : *value, out);
+    fputc('"', out);
+}
+
+static void print_identity(FILE *out, const struct gpu_info *info)
+{
+    declare(out, "skerry_info", "gauge", "The program and its device.");
+    fputs("skerry_info{version=\"" SKERRY_VERSION "\"", out);
+    print_label(out, "device", info->name);
+    print_label(out, "kind", info->kind);
+    print_label(out, "driver", info->driver);
+    fputs("} 1\n", out);
+}
+
+const char *metrics_render(struct server *server, struct arena *arena, size_t *size)
+{
+    char *text = arena_alloc(arena, TEXT_CAPACITY);
+    FILE *out = text ? fmemopen(text, TEXT_CAPACITY, "w") : NULL;
+    if (!out) {
+        failure_set(arena->failure, FAILURE_MEMORY_BUSY, "The host has no memory free. Try again.");
+        return NULL;
+    }
+    print_identity(out, gpu_describe(server->engine->device));
+    print_gauges(out, server);
+    print_counters(out, &server->metrics);
+    fflush(out);
+    *size = (size_t)ftell(out);
+    fclose(out);
+    return text;
+}

@@ -1,0 +1,24 @@
+// What all requests share. serve.c sets it up; after that, each part guards itself.
+#pragma once
+
+#include "api/api.h"
+#include "api/core/engine/engine.h"
+#include "server/cli/settings.h"
+#include "server/daemon/admission/clients.h"
+#include "server/daemon/admission/queue.h"
+#include "server/daemon/observe/metrics.h"
+
+struct server {
+    const struct settings *settings;
+    struct engine *engine;
+    struct budget small_budget; // for the routes that must answer when the engine's is spent
+    struct queue queue;
+    struct queue line_for_memory; // with one lane, for the request whose arena is patient
+    struct clients clients;
+    struct metrics metrics;
+    bool listens_on_loopback;
+    uint32_t instance; // random; starts each request id
+    _Atomic uint64_t next_request;
+    _Atomic unsigned accepted; // jobs that were admitted and are not yet delivered
+    _Atomic bool stopping;
+};

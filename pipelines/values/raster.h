@@ -6,16 +6,37 @@
 enum { MAX_RANK = 4 }; // a batch of volumes
 
 struct raster_runs;
+struct kept_tags;
+struct kept_header;
 
-// What a file says of where its pixels lie in the world.
+enum world { WORLD_NONE, WORLD_SCANNER, WORLD_MAP };
+
+// Where the pixels lie in a scanner's or a map's coordinates.
+struct placement {
+    enum world world;
+    uint32_t system;    // a map's EPSG code, or 0 if none is given
+    double origin[3];   // the centre of the first pixel
+    double steps[3][3]; // to the next pixel along the raster's x, y and z
+};
+
+// What a file says of its pixels. It serves the input, the second inputs and the reply.
 struct geometry {
     double spacing[MAX_RANK]; // a pixel's size along each axis of the raster; 0 where none is given
     char unit[16];            // of the spacing, in ASCII: "um", "mm"; "" if none is named
+    struct placement placement;
+    // How a picture is turned to be shown: 1 to 8, as in TIFF and Exif. 0 for a plain array.
+    uint8_t orientation;
+
+    // The value that stands for no data in the file, as the bytes of one of the raster's pixels.
+    // `cleaned` gives it to the pixels that hold no data; without one they get the background.
+    bool has_no_data;
+    uint64_t no_data;
 
     // These are only handed on to a reply in the same format.
     double print_resolution[2]; // y and x, or 0. It says nothing of the subject
-    bool per_inch;
-    const void *nifti_image; // libnifti2's account of the header, or NULL
+    unsigned print_unit;        // TIFF's ResolutionUnit
+    const struct kept_tags *tiff_tags;
+    const struct kept_header *nifti_header;
 };
 
 // Pixels in row-major order, little-endian, at any alignment.
@@ -35,7 +56,9 @@ struct raster {
     // The bits above R are 0.
     bool colour;
 
-    // Laid out like packed pixels, with 0 where a pixel is fully transparent. NULL if none is.
+    // Which pixels hold data, laid out like packed pixels; NULL if all do. Transparency, a TIFF's
+    // mask, a no-data value and a masked array all clear a pixel's bit. Such a pixel is in no
+    // component, is never measured and is never filled.
     const uint8_t *opaque;
 
     struct geometry geometry;

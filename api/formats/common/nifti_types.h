@@ -26,3 +26,10 @@ static inline const char *nifti_unit_name(int code)
 {
     return code >= NIFTI_UNITS_METER && code <= NIFTI_UNITS_MICRON ? nifti_units_string(code) : "";
 }
+
+// What a reply keeps of a NIfTI input.
+struct kept_header {
+    nifti_image image;      // with no file name and no list of extensions, it points to nothing
+    const void *extensions; // as in a little-endian file, after the extender
+    size_t extensions_size;
+};

@@ -91,8 +91,8 @@ bool encode_nifti(const struct encoding *encoding, struct reply_body *body)
     if (array.dtype == DTYPE_FLOAT16 && !widen_halves(encoding->arena, &array))
         return false;
     struct geometry geometry = reply_geometry(encoding);
-    nifti_image image = geometry.nifti_image ? *(const nifti_image *)geometry.nifti_image
-                                             : plain_image(&geometry, array.rank);
+    nifti_image image =
+        geometry.nifti_header ? geometry.nifti_header->image : plain_image(&geometry, array.rank);
     set_lengths(&image, &array);
     set_values(&image, array.dtype == DTYPE_BOOL ? DTYPE_UINT8 : array.dtype);
     return add_header(body, &image) &&

@@ -59,7 +59,8 @@ static void plan_resolution(struct stack *stack, unsigned rank)
     for (unsigned i = 0; i < 2; i++)
         stack->resolution[i] = to_fraction(stack->calibrated ? 1 / geometry->spacing[rank - 1 - i]
                                                              : geometry->print_resolution[1 - i]);
-    bool per_inch = stack->calibrated ? strcmp(geometry->unit, "inch") == 0 : geometry->per_inch;
+    bool per_inch = stack->calibrated ? strcmp(geometry->unit, "inch") == 0
+                                      : geometry->print_unit == RESUNIT_INCH;
     stack->resolution_unit = per_inch                            ? RESUNIT_INCH
                              : strcmp(geometry->unit, "cm") == 0 ? RESUNIT_CENTIMETER
                                                                  : RESUNIT_NONE;

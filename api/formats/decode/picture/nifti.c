@@ -18,7 +18,7 @@ struct scan {
     bool big_endian;
     int64_t lengths[NIFTI_MAX_AXES + 1]; // as `dim`, with 1 for the axes that it lacks
     uint64_t offset;                     // of the voxels
-    nifti_image *image;                  // in the arena
+    struct kept_header *kept;            // in the arena
     enum dtype dtype;
     unsigned samples; // for each voxel
 };
@@ -120,14 +120,14 @@ static bool read_header(struct arena *arena, struct bytes body, struct scan *sca
     scan->offset = (uint64_t)fmin(fmax(offset, scan->header_size + NIFTI_EXTENDER_SIZE), 0x1p62);
     if (!check_lengths(arena->failure, scan) ||
         !find_dtype(arena->failure, one ? header.one.datatype : header.two.datatype, scan) ||
-        !(scan->image = arena_alloc(arena, sizeof *scan->image)))
+        !(scan->kept = arena_zeroed(arena, 1, sizeof *scan->kept)))
         return false;
     nifti_image *image =
         one ? nifti_convert_n1hdr2nim(header.one, NULL) : nifti_convert_n2hdr2nim(header.two, NULL);
     if (!image)
         return failure_set(arena->failure, FAILURE_MALFORMED, "The NIfTI header is damaged.");
-    *scan->image = *image; // with no file name and no extension, it points to nothing
-    scan->image->nifti_type = one ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI2_1;
+    scan->kept->image = *image;
+    scan->kept->image.nifti_type = one ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI2_1;
     nifti_image_free(image);
     return true;
 }
@@ -237,13 +237,14 @@ static bool read_colours(struct decoding *decoding, const struct scan *scan, con
     return true;
 }
 
-static void take_geometry(const nifti_image *image, struct raster *raster)
+static void take_geometry(const struct kept_header *kept, struct raster *raster)
 {
+    const nifti_image *image = &kept->image;
     struct geometry *geometry = &raster->geometry;
     for (unsigned axis = NIFTI_X; axis <= NIFTI_Z && axis <= raster->rank; axis++)
         geometry->spacing[raster->rank - axis] = plausible_spacing(fabs(image->pixdim[axis]));
     geometry_set_unit(geometry, nifti_unit_name(image->xyz_units));
-    geometry->nifti_image = image;
+    geometry->nifti_header = kept;
 }
 
 bool read_nifti(struct decoding *decoding, struct bytes body, struct input *input)
@@ -256,11 +257,11 @@ bool read_nifti(struct decoding *decoding, struct bytes body, struct input *inpu
         !select_voxels(decoding, body, &scan, &array) ||
         !set_raster_shape(decoding, array.rank, array.shape, raster))
         return false;
-    take_geometry(scan.image, raster);
+    take_geometry(scan.kept, raster);
     if (scan.samples > 1)
         return read_colours(decoding, &scan, array.data, raster);
     if (!make_little_endian(decoding->arena, &array) ||
-        !apply_scaling(decoding->arena, scan.image, &array))
+        !apply_scaling(decoding->arena, &scan.kept->image, &array))
         return false;
     raster->pixels = array.data;
     raster->dtype = array.dtype;

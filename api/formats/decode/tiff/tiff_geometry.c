@@ -37,8 +37,7 @@ struct geometry geometry_of_tags(const struct tiff_resolution *tags)
         return (struct geometry){0};
     if (tags->unit == RESUNIT_CENTIMETER)
         return calibrated(tags, 0, "cm");
-    return (struct geometry){.print_resolution = {pixels[0], pixels[1]},
-                             .per_inch = tags->unit == RESUNIT_INCH};
+    return (struct geometry){.print_resolution = {pixels[0], pixels[1]}, .print_unit = tags->unit};
 }
 
 const char *imagej_value(const char *description, const char *key)

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(skerry VERSION 0.1.0 LANGUAGES C
+project(skerry VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Connected components and breadth-first search on a Vulkan device")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

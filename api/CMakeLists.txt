@@ -13,3 +13,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/api/python/")
 add_library(skerry_api STATIC ${sources})
 target_link_libraries(skerry_api PUBLIC skerry_pipelines PRIVATE skerry_codecs)
+# These read pixels of any type as words.
+file(GLOB run_sources core/runs/*.c)
+set_source_files_properties(${run_sources} PROPERTIES COMPILE_OPTIONS -fno-strict-aliasing)

@@ -11,6 +11,13 @@ struct csr {
     uint32_t entry_count; // at most: self-loops are left out
 };
 
+// Edges in the order in which they were given.
+struct edge_list {
+    gpu_address ends;    // pairs, not yet checked
+    gpu_address weights; // a key for each edge; or 0
+    uint32_t count;
+};
+
 // An uploaded graph with at least one vertex.
 struct device_graph {
     uint32_t vertex_count, edge_count;
@@ -24,6 +31,8 @@ struct device_graph {
 
     gpu_address weights;     // a key for each edge, as shaders/weights/args.h has it; or 0
     enum dtype weight_dtype; // in which they are compared
+    // If min_weight has filtered `edges` and the job asks about edges: all that there were.
+    struct edge_list unfiltered;
 
     // If set, a word for each vertex that an algorithm may keep between calls, each of which adds
     // edges to the last one's. The first `edges_seen` are then in it already.

@@ -12,6 +12,11 @@ struct graph {
     enum dtype dtype; // a 32- or 64-bit integer type
     bool planar;      // all sources and then all targets, rather than pairs
     bool directed;
+    // The input is a matrix or lists of neighbours. Entries at the same place are then one edge,
+    // and in an undirected graph so are (i, j) and (j, i). Otherwise each row is an edge.
+    bool is_matrix;
+    // The vertices are records, and the edges are merely enough to join those that share a value.
+    bool is_records;
     uint32_t vertex_count, edge_count;
 
     // A reader may give this in place of `ends`. The counts are then set once it is numbered.

@@ -27,23 +27,63 @@ def test_the_daemons_own_page_is_answered(skerry, host):
     assert ask(skerry, f"http://{host}", host).json()["count"] == 2
 
 
-def test_a_program_may_use_any_host(skerry):
+def test_a_program_may_send_work_under_any_host(skerry):
     assert skerry.label(TINY, headers={"Host": "example.org"}).json()["count"] == 2
 
 
-def test_a_wide_address_has_any_name_and_the_flag_adds_origins():
-    with Daemon("--listen", "0.0.0.0:0", "--allow-origin",
+@pytest.fixture(scope="module", params=["127.0.0.1:0", "0.0.0.0:0"])
+def keeper(request):
+    """A daemon with no token that keeps a graph, on loopback and as in a container."""
+    with Daemon("--listen", request.param, "--allow-origin",
                 "https://a.example/, http://b.example:81") as daemon:
-        own = ask(daemon, "https://gpu.example", "gpu.example").ok()
-        assert "Access-Control-Allow-Origin" not in own.headers
-        for origin in "https://a.example", "http://b.example:81":
-            reply = ask(daemon, origin, "gpu.example").ok()
-            assert reply.headers["Access-Control-Allow-Origin"] == origin
-            asking = daemon.request("OPTIONS", "/graphs/g", headers={"Origin": origin}).ok()
-            assert asking.headers["Access-Control-Allow-Origin"] == origin
-            assert asking.headers["Access-Control-Allow-Methods"] == "*"
-        for origin in "http://a.example", "https://a.example.org", "http://b.example:8":
-            ask(daemon, origin, "gpu.example").problem(403)
+        daemon.request("PUT", "/graphs/people", "ann bo\n").ok()
+        yield daemon
+
+
+@pytest.mark.parametrize("host", [
+    "example.org", "EXAMPLE.ORG.:8080", "localhost.example.org", "127.0.0.1.example.org:8080",
+    "skerry.svc.example", "a.example.org", "page.xn--p1ai", "page.notlocal", "x" * 300 + ".org"])
+def test_a_rebound_name_neither_reads_nor_changes_graphs(keeper, host):
+    """The headers are a browser's, which sends Origin with every method but GET and HEAD."""
+    before = keeper.get("/graphs").json()
+    for path in "/graphs", "/graphs/people", "/graphs/absent":
+        assert "--allow-origin" in keeper.get(path, headers={"Host": host}).problem(403)
+        assert keeper.request("HEAD", path, headers={"Host": host}).status == 403
+    for method, path, body in [
+            ("POST", "/label?graph=people", None), ("POST", "/label", {"graph": "people"}),
+            ("PUT", "/graphs/people", "1 2\n"), ("POST", "/graphs/people/edges", "1 2\n"),
+            ("DELETE", "/graphs/people", None)]:
+        for origin in f"http://{host}", "null":
+            keeper.request(method, path, body, {"Host": host, "Origin": origin}).problem(403)
+    assert keeper.get("/graphs").json() == before
+    for path in "/readyz", "/info", "/metrics":
+        keeper.get(path, headers={"Host": host}).ok()
+
+
+@pytest.mark.parametrize("host", [
+    "192.0.2.7:8080", "[2001:db8::1]:80", "[::ffff:192.0.2.7]", "localhost.", "skerry:8080",
+    "skerry.default", "skerry.team-a", "skerry.prod.svc", "skerry.prod.svc.cluster.local.:8080",
+    "host.docker.internal", "a.example", "B.example:8080"])
+def test_addresses_service_names_and_allowed_names_read_graphs(keeper, host):
+    assert keeper.get("/graphs/people", headers={"Host": host}).json()["num_edges"] == 1
+
+
+def test_a_wide_listeners_own_page_is_answered_under_a_private_name(keeper):
+    for host in "192.0.2.7:8080", "skerry:8080", "gpu.internal":
+        reply = ask(keeper, f"http://{host}", host)
+        assert reply.status == (200 if "0.0.0.0" in keeper.url else 403)
+        assert "Access-Control-Allow-Origin" not in reply.headers
+
+
+def test_the_flag_adds_origins(keeper):
+    for origin in "https://a.example", "http://b.example:81":
+        reply = ask(keeper, origin, "gpu.example").ok()
+        assert reply.headers["Access-Control-Allow-Origin"] == origin
+        asking = keeper.request("OPTIONS", "/graphs/g", headers={"Origin": origin}).ok()
+        assert asking.headers["Access-Control-Allow-Origin"] == origin
+        assert asking.headers["Access-Control-Allow-Methods"] == "*"
+    for origin in "http://a.example", "https://a.example.org", "http://b.example:8":
+        ask(keeper, origin, "gpu.example").problem(403)
 
 
 def test_with_a_token_the_origin_does_not_matter():
@@ -51,3 +91,5 @@ def test_with_a_token_the_origin_does_not_matter():
         ask(daemon, "http://example.org", "localhost").problem(401)
         reply = ask(daemon, "http://example.org", "localhost", Authorization="Bearer sesame").ok()
         assert "Access-Control-Allow-Origin" not in reply.headers
+        daemon.get("/graphs", headers={"Host": "example.org",
+                                       "Authorization": "Bearer sesame"}).ok()

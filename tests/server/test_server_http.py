@@ -45,7 +45,7 @@ def test_every_reply_has_one_timing_and_its_own_id(skerry):
 
 
 def test_the_page_is_served_as_written_under_a_strict_policy(skerry):
-    folder = ROOT / "server" / "page"
+    folder = ROOT / "server" / "daemon" / "page"
     for path, name in [("/", "index.html"), *((f"/{f.name}", f.name) for f in folder.iterdir())]:
         reply = skerry.get(path).ok()
         assert reply.body == (folder / name).read_bytes()

@@ -5,10 +5,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "pipelines/passes/copy.h"
 #include "shaders.h"
 
 static const struct gpu_kernel make_keys = {.name = "gather_weights",
                                             .shader = &shader_weights_make_keys};
+static const struct gpu_kernel widen = {.name = "widen_weights", .shader = &shader_weights_widen};
 static const struct gpu_kernel count_bands = {.name = "count_bands",
                                               .shader = &shader_weights_band_edges};
 static const struct gpu_kernel place_bands = {
@@ -36,6 +38,22 @@ void gather_weights(struct gpu_run *run, const struct graph_columns *columns,
     }
 }
 
+// As <float.h> counts them.
+struct float_format {
+    int digits, max_exponent;
+};
+
+// Zeros for weights that are compared as float64.
+static struct float_format narrow_format(enum dtype weight_dtype)
+{
+    enum { HALF_MANT_DIG = 11, HALF_MAX_EXP = 16 };
+    if (weight_dtype == DTYPE_FLOAT32)
+        return (struct float_format){FLT_MANT_DIG, FLT_MAX_EXP};
+    if (weight_dtype == DTYPE_FLOAT16)
+        return (struct float_format){HALF_MANT_DIG, HALF_MAX_EXP};
+    return (struct float_format){0};
+}
+
 // The nearest number with so many bits of mantissa and such a greatest exponent.
 static double round_to_format(double value, int digits, int max_exponent)
 {
@@ -47,16 +65,36 @@ static double round_to_format(double value, int digits, int max_exponent)
 }
 
 // As in NumPy, a threshold takes the weights' type: float32(0.9) reaches 0.9, though it is less.
-static uint64_t key_of(double threshold, enum dtype weight_dtype)
+uint64_t least_key_reaching(double threshold, enum dtype weight_dtype)
 {
-    enum { HALF_MANT_DIG = 11, HALF_MAX_EXP = 16 };
-    if (weight_dtype == DTYPE_FLOAT32)
-        threshold = round_to_format(threshold, FLT_MANT_DIG, FLT_MAX_EXP);
-    if (weight_dtype == DTYPE_FLOAT16)
-        threshold = round_to_format(threshold, HALF_MANT_DIG, HALF_MAX_EXP);
+    struct float_format format = narrow_format(weight_dtype);
+    if (format.digits)
+        threshold = round_to_format(threshold, format.digits, format.max_exponent);
     uint64_t bits;
     memcpy(&bits, &threshold, sizeof bits);
     return threshold < 0 ? ~bits : bits | (uint64_t)1 << 63;
+}
+
+double weight_of_key(uint64_t key)
+{
+    uint64_t bits = key >> 63 ? key & INT64_MAX : ~key;
+    double weight;
+    memcpy(&weight, &bits, sizeof weight);
+    return key ? weight : NAN;
+}
+
+void copy_weights(struct gpu_run *run, const struct device_graph *graph, enum dtype compared_as,
+                  gpu_address to)
+{
+    struct float_format format = narrow_format(graph->weight_dtype);
+    struct widen_args args = {graph->weights, to, (uint32_t)format.digits,
+                              (uint32_t)format.max_exponent};
+    if (!graph->weights)
+        gpu_fill(run, to, (uint64_t)2 * graph->edge_count, 0);
+    else if (format.digits && compared_as != graph->weight_dtype)
+        gpu_dispatch(run, &widen, &args, graph->edge_count);
+    else
+        copy_words(run, to, graph->weights, (uint64_t)2 * graph->edge_count);
 }
 
 gpu_address sort_into_bands(struct gpu_run *run, struct device_graph *graph,
@@ -69,7 +107,7 @@ gpu_address sort_into_bands(struct gpu_run *run, struct device_graph *graph,
         uint32_t counts[MAX_THRESHOLDS + 2], placed[MAX_THRESHOLDS];
     } start = {0};
     for (uint32_t i = 0; i < bands.count; i++)
-        start.thresholds[i] = key_of(bands.thresholds[i], graph->weight_dtype);
+        start.thresholds[i] = least_key_reaching(bands.thresholds[i], graph->weight_dtype);
     struct band_args args = {.edges = graph->edges,
                              .keys = graph->weights,
                              .thresholds = gpu_upload(run, &start, sizeof start),

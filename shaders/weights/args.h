@@ -10,6 +10,11 @@ struct weight_args {
     uint32_t wide;
 };
 
+struct widen_args {
+    Pairs keys, widened;
+    uint32_t digits, max_exponent; // of the narrow type, as <float.h> counts them
+};
+
 // An edge's band is how many of the thresholds it falls short of, or one more if it has no weight.
 #define MAX_THRESHOLDS 256U // one for each invocation of a workgroup
 #define BANDED_AT_ONCE 8U   // edges, by one invocation

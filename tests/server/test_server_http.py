@@ -1,10 +1,12 @@
 """HTTP itself: routing, framing, the token, the log and the metrics."""
 
+import ctypes
 import json
 import re
 import shutil
 import socket
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -88,6 +90,13 @@ def test_a_body_may_arrive_in_any_pieces(skerry, chunked, rows):
         assert np.array_equal(wire.reply().array(), ndimage.label(image)[0])
 
 
+def http_library_version(daemon):
+    mapped = Path(f"/proc/{daemon.process.pid}/maps").read_text()
+    get_version = ctypes.CDLL(re.search(r"/\S+/libmicrohttpd\S+", mapped)[0]).MHD_get_version
+    get_version.restype = ctypes.c_char_p
+    return get_version().decode()
+
+
 @pytest.mark.parametrize("headers, cause", [
     (["Transfer-Encoding: chunked", "Content-Length: 5"], "Transfer-Encoding"),
     (["Transfer-Encoding: gzip"], "Transfer-Encoding"),
@@ -97,8 +106,13 @@ def test_a_body_may_arrive_in_any_pieces(skerry, chunked, rows):
     (["Content-Length : 22"], "white space")])
 def test_unclear_framing_is_refused_and_ends_the_connection(skerry, headers, cause):
     with Wire(skerry.port) as wire:
-        assert cause in wire.head("/label", None, *headers).reply().problem(400)
-        assert wire.send(b"GET /info HTTP/1.1\r\n\r\n").read_to_end() == b""
+        wire.head("/label", None, *headers).socket.recv(1, socket.MSG_PEEK)
+        said = wire.send(b"GET /info HTTP/1.1\r\nHost: x\r\n\r\n").read_to_end().decode()
+    assert set(re.findall(r"HTTP/1.1 (\d+)", said)) in ({"400"}, {"501"})
+    # From version 1, the library refuses some of these itself, in HTML.
+    if "<html>" not in said or http_library_version(skerry).startswith("0."):
+        problem = json.loads(said.split("\r\n\r\n")[1])
+        assert problem["status"] == 400 and cause in problem["detail"]
 
 
 def test_a_url_has_a_stated_limit(skerry):
@@ -227,6 +241,9 @@ def test_metrics_count_what_happened(skerry):
     assert change[requests_series(200)] == change[requests_series(400)] == 1
     assert change['skerry_jobs_total{algorithm="runs"}'] == 1
     assert change["skerry_received_bytes_total"] == len(TINY) + 1
+    assert change['skerry_request_seconds_count{route="/label",method="POST"}'] == 2
+    assert change['skerry_request_seconds_sum{route="/label",method="POST"}'] * 1e3 >= (
+        timing["total"])
     for stage in timing:
         assert change[f'skerry_stage_seconds_bucket{{stage="{stage}",le="+Inf"}}'] == 1
     assert change['skerry_stage_seconds_sum{stage="compute"}'] * 1e3 == pytest.approx(

@@ -10,7 +10,7 @@
 #include "server/daemon/server.h"
 
 // Holds the text even with every series in use.
-enum { TEXT_CAPACITY = 128 << 10 };
+enum { TEXT_CAPACITY = 256 << 10 };
 
 static const char *const stage_names[STAGE_COUNT] = {
     "receive", "decode", "queue", "upload", "compute", "download", "encode", "send", "total"};
@@ -19,19 +19,31 @@ static const double bucket_bounds[BUCKET_COUNT] = {
     0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
     0.1,     0.25,   0.5,     1,      2.5,   5,      10,    30,   60};
 
-static void count(struct tally *tally, const char *labels)
+// Returns the index of the series.
+static size_t count(struct tally *tally, const char *labels)
 {
     size_t at = 0;
     while (at < tally->count && strcmp(tally->series[at].labels, labels))
         at++;
     if (at == MAX_SERIES)
-        return;
+        return at;
     struct series *series = &tally->series[at];
     if (at == tally->count) {
         snprintf(series->labels, sizeof series->labels, "%s", labels);
         tally->count++;
     }
     series->value++;
+    return at;
+}
+
+static void observe(struct histogram *histogram, double milliseconds)
+{
+    double seconds = milliseconds / 1e3;
+    size_t bucket = 0;
+    while (bucket < BUCKET_COUNT && seconds > bucket_bounds[bucket])
+        bucket++;
+    histogram->buckets[bucket]++;
+    histogram->sum += seconds;
 }
 
 static void observe_stages(struct metrics *metrics, const struct request_outcome *outcome)
@@ -40,14 +52,8 @@ static void observe_stages(struct metrics *metrics, const struct request_outcome
     const double stage_ms[STAGE_COUNT] = {timing->receive, timing->decode,   timing->queue,
                                           timing->upload,  timing->compute,  timing->download,
                                           timing->encode,  outcome->send_ms, outcome->total_ms};
-    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
-        double seconds = stage_ms[stage] / 1e3;
-        size_t bucket = 0;
-        while (bucket < BUCKET_COUNT && seconds > bucket_bounds[bucket])
-            bucket++;
-        metrics->stages[stage].buckets[bucket]++;
-        metrics->stages[stage].sum += seconds;
-    }
+    for (size_t stage = 0; stage < STAGE_COUNT; stage++)
+        observe(&metrics->stages[stage], stage_ms[stage]);
 }
 
 void metrics_record(struct metrics *metrics, const struct request_outcome *outcome)
@@ -57,6 +63,10 @@ void metrics_record(struct metrics *metrics, const struct request_outcome *outco
              outcome->method, outcome->status);
     pthread_mutex_lock(&metrics->lock);
     count(&metrics->requests, labels);
+    snprintf(labels, sizeof labels, "route=\"%s\",method=\"%s\"", outcome->route, outcome->method);
+    size_t route = count(&metrics->routes, labels);
+    if (route < MAX_ROUTES)
+        observe(&metrics->latencies[route], outcome->total_ms);
     if (outcome->algorithm) {
         snprintf(labels, sizeof labels, "algorithm=\"%s\"", outcome->algorithm);
         count(&metrics->jobs, labels);
@@ -87,25 +97,35 @@ static void print_tally(FILE *out, const char *name, const struct tally *tally, 
         fprintf(out, "%s{%s} %" PRIu64 "\n", name, tally->series[i].labels, tally->series[i].value);
 }
 
-static void print_stages(FILE *out, const struct metrics *metrics)
+static void print_histogram(FILE *out, const char *name, const char *labels,
+                            const struct histogram *histogram)
+{
+    uint64_t total = 0;
+    for (size_t bucket = 0; bucket <= BUCKET_COUNT; bucket++) {
+        char bound[16] = "+Inf";
+        if (bucket < BUCKET_COUNT)
+            snprintf(bound, sizeof bound, "%g", bucket_bounds[bucket]);
+        total += histogram->buckets[bucket];
+        fprintf(out, "%s_bucket{%s,le=\"%s\"} %" PRIu64 "\n", name, labels, bound, total);
+    }
+    fprintf(out, "%s_sum{%s} %.9g\n", name, labels, histogram->sum);
+    fprintf(out, "%s_count{%s} %" PRIu64 "\n", name, labels, total);
+}
+
+static void print_times(FILE *out, const struct metrics *metrics)
 {
     const char *name = "skerry_stage_seconds";
     declare(out, name, "histogram", "Time that answered jobs spent in each stage.");
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
-        const struct histogram *histogram = &metrics->stages[stage];
-        const char *label = stage_names[stage];
-        uint64_t total = 0;
-        for (size_t bucket = 0; bucket <= BUCKET_COUNT; bucket++) {
-            char bound[16] = "+Inf";
-            if (bucket < BUCKET_COUNT)
-                snprintf(bound, sizeof bound, "%g", bucket_bounds[bucket]);
-            total += histogram->buckets[bucket];
-            fprintf(out, "%s_bucket{stage=\"%s\",le=\"%s\"} %" PRIu64 "\n", name, label, bound,
-                    total);
-        }
-        fprintf(out, "%s_sum{stage=\"%s\"} %.9g\n", name, label, histogram->sum);
-        fprintf(out, "%s_count{stage=\"%s\"} %" PRIu64 "\n", name, label, total);
+        char label[32];
+        snprintf(label, sizeof label, "stage=\"%s\"", stage_names[stage]);
+        print_histogram(out, name, label, &metrics->stages[stage]);
     }
+    name = "skerry_request_seconds";
+    declare(out, name, "histogram", "Time from a request's headers to its end, by route.");
+    for (size_t route = 0; route < metrics->routes.count && route < MAX_ROUTES; route++)
+        print_histogram(out, name, metrics->routes.series[route].labels,
+                        &metrics->latencies[route]);
 }
 
 static void print_counters(FILE *out, struct metrics *metrics)
@@ -120,7 +140,7 @@ static void print_counters(FILE *out, struct metrics *metrics)
                 "Bytes of reply bodies.");
     print_value(out, "skerry_log_lines_dropped_total", "counter", log_writer_dropped(),
                 "Lines of the log that stderr did not take.");
-    print_stages(out, metrics);
+    print_times(out, metrics);
     pthread_mutex_unlock(&metrics->lock);
 }
 

@@ -17,7 +17,7 @@ struct request_outcome {
     double send_ms, total_ms;
 };
 
-enum { STAGE_COUNT = 9, BUCKET_COUNT = 19, MAX_SERIES = 256 };
+enum { STAGE_COUNT = 9, BUCKET_COUNT = 19, MAX_SERIES = 256, MAX_ROUTES = 32 };
 
 struct tally {
     size_t count;
@@ -27,15 +27,19 @@ struct tally {
     } series[MAX_SERIES];
 };
 
+struct histogram {
+    uint64_t buckets[BUCKET_COUNT + 1]; // not cumulative; the last has no bound
+    double sum;
+};
+
 // Start it as {.lock = PTHREAD_MUTEX_INITIALIZER}.
 struct metrics {
     pthread_mutex_t lock;
     struct tally requests, jobs;
     uint64_t bytes_in, bytes_out;
-    struct histogram {
-        uint64_t buckets[BUCKET_COUNT + 1]; // not cumulative; the last has no bound
-        double sum;
-    } stages[STAGE_COUNT];
+    struct histogram stages[STAGE_COUNT];
+    struct tally routes; // which names those below
+    struct histogram latencies[MAX_ROUTES];
 };
 
 void metrics_record(struct metrics *metrics, const struct request_outcome *outcome);

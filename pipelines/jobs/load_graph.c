@@ -109,7 +109,7 @@ bool load_graph(struct gpu_device *device, const struct graph_load *load, struct
         has_ids ? columns_of_one_kind(arena, graph->columns) : NULL;
     if (has_ids && !columns)
         return false;
-    struct gpu_persistent *unfiltered = filters ? NULL : &loaded->memory;
+    struct gpu_persistent *unfiltered = filters && !load->keeps_unfiltered ? NULL : &loaded->memory;
     struct fetched_ids fetched = {0};
     struct task task = {.device = device,
                         .job = &load->job,
@@ -126,6 +126,9 @@ bool load_graph(struct gpu_device *device, const struct graph_load *load, struct
     } else {
         task_load_input(&task, unfiltered);
     }
+    if (filters && load->keeps_unfiltered)
+        task.graph.unfiltered =
+            (struct edge_list){task.graph.edges, task.graph.weights, task.graph.edge_count};
     const uint32_t *band_sizes = filters ? keep_heavy_edges(&task, load, loaded) : NULL;
     if (!task_end(&task))
         return false;

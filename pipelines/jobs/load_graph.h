@@ -11,7 +11,8 @@ struct graph_load {
     const double *min_weights;
     uint32_t min_weight_count;
     uint64_t max_vertices;
-    bool stays; // resident, so that it keeps its weights
+    bool stays;            // resident, so that it keeps its weights
+    bool keeps_unfiltered; // the graph's `unfiltered` is wanted, if min_weights filter it
 };
 
 // Starts zeroed. Whether or not loading succeeds, `memory` is the caller's to release.

@@ -36,6 +36,8 @@ struct graph_columns {
     bool holds_positions; // the ids are integers, from 0 to below the graph's `vertex_count`
     bool has_weights;
     enum dtype weight_dtype; // in which the caller had them, and so in which they are compared
+    // Some vertices were not listed as such, but come from rows that lack an end, or the like.
+    bool implies_vertices;
 };
 
 static inline uint64_t columns_count_edges(const struct graph_columns *columns)

@@ -259,13 +259,12 @@ static bool use_column(struct graph_builder *builder, struct typed_table *table,
     return true;
 }
 
-static bool add_table(struct graph_builder *builder, struct bytes body, bool is_list)
+static bool add_table(struct graph_builder *builder, const struct columns_file *file, bool is_list)
 {
     struct arena *arena = builder->decoding->arena;
-    struct typed_table table = {.is_list = is_list};
+    struct typed_table table = {*file, .is_list = is_list};
     struct edge_columns picked;
-    struct table_sample *sample =
-        parse_columns_file(arena, body, &table.file) ? sample_rows(arena, &table) : NULL;
+    struct table_sample *sample = sample_rows(arena, &table);
     if (!sample || !(is_list ? pick_list_columns(builder, sample, &table.header, &picked)
                              : pick_columns(builder, sample, &table.header, &picked)))
         return false;
@@ -280,14 +279,29 @@ static bool add_table(struct graph_builder *builder, struct bytes body, bool is_
            graph_builder_read(builder, add_rows, &table);
 }
 
-bool read_columns(struct decoding *decoding, struct bytes body, struct input *input)
+bool read_typed_table(struct decoding *decoding, const struct columns_file *file,
+                      struct input *input)
 {
     struct graph_builder builder;
-    return graph_builder_start(&builder, decoding, "row") && add_table(&builder, body, false) &&
+    return graph_builder_start(&builder, decoding, "row") && add_table(&builder, file, false) &&
            graph_builder_finish(&builder, false, input);
+}
+
+bool add_listed_table(struct graph_builder *builder, const struct columns_file *file)
+{
+    return add_table(builder, file, true);
+}
+
+bool read_columns(struct decoding *decoding, struct bytes body, struct input *input)
+{
+    struct columns_file file;
+    return parse_columns_file(decoding->arena, body, &file) &&
+           read_typed_table(decoding, &file, input);
 }
 
 bool add_listed_columns(struct graph_builder *builder, struct bytes body)
 {
-    return add_table(builder, body, true);
+    struct columns_file file;
+    return parse_columns_file(builder->decoding->arena, body, &file) &&
+           add_listed_table(builder, &file);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "api/formats/decode/graph/review_ids.h"
+#include "pipelines/jobs/edge_fields.h"
 
 enum { SOURCE, TARGET };
 enum { ADDITIONS_BETWEEN_CHECKS = 1 << 15 };
@@ -81,8 +82,9 @@ bool graph_builder_wants_weights(struct graph_builder *builder)
 {
     struct decoding *decoding = builder->decoding;
     decoding->options_used |= OPTION_BIT(OPTION_MIN_WEIGHT);
-    builder->rules.weighs =
-        decoding->keeps_weights || option_given(decoding->options, OPTION_MIN_WEIGHT);
+    const struct options *options = decoding->options;
+    builder->rules.weighs = decoding->keeps_weights || option_given(options, OPTION_MIN_WEIGHT) ||
+                            asks_about_weights(options->fields, options->measure);
     return builder->rules.weighs;
 }
 
@@ -243,6 +245,7 @@ bool graph_builder_add_text(struct graph_builder *builder, const struct span *so
 {
     bool has_source = is_vertex(builder, source), has_target = is_vertex(builder, target);
     struct id_list *list = has_source && has_target ? &builder->ends : &builder->loners;
+    builder->implies_vertices |= has_source != has_target;
     return (!has_source || push_text(builder, list, source, SOURCE)) &&
            (!has_target || push_text(builder, list, target, TARGET)) &&
            (has_source && has_target ? end_edge(builder, weight) : count_addition(builder));
@@ -291,7 +294,10 @@ bool graph_builder_columns(struct graph_builder *builder, struct graph_columns *
         return false;
     *columns = (struct graph_columns){(const void *)builder->chunks.data,
                                       builder->chunks.size / sizeof *columns->chunks,
-                                      rules->declared, rules->weighs, rules->weight_dtype};
+                                      rules->declared,
+                                      rules->weighs,
+                                      rules->weight_dtype,
+                                      builder->implies_vertices};
     return true;
 }
 
@@ -307,6 +313,7 @@ bool graph_builder_absorb(struct graph_builder *builder, struct graph_builder *o
     builder->rules.weighs &= other->rules.weighs;
     builder->has_negative |= other->has_negative;
     builder->has_huge |= other->has_huge;
+    builder->implies_vertices |= other->implies_vertices;
     builder->missing_ids += other->missing_ids;
     builder->partial_keys += other->partial_keys;
     builder->null_word = builder->null_word ? builder->null_word : other->null_word;
@@ -388,6 +395,7 @@ bool graph_builder_finish(struct graph_builder *builder, bool directed, struct i
     input->graph = (struct graph){
         .dtype = DTYPE_UINT32,
         .directed = option_given(options, OPTION_DIRECTED) ? options->directed : directed,
+        .is_matrix = rules->is_matrix,
         .edge_count = (uint32_t)builder->edge_count,
         .columns = columns};
     if (!rules->declared) {

@@ -17,6 +17,7 @@ struct graph_rules {
     unsigned parts;          // of each id: more than 1 makes it a key
     uint32_t text_parts;     // a bit for each part that is not read as an integer
     bool bipartite;          // ids are keys that start with their side, unless `declared`
+    bool is_matrix;          // as in struct graph
     bool weighs;             // weights are kept
     enum dtype weight_dtype; // in which the caller has them
 
@@ -33,7 +34,8 @@ struct part_tally {
 struct graph_builder {
     struct decoding *decoding;
     struct graph_rules rules;
-    uint64_t place; // where the reader is. It keeps this current
+    bool implies_vertices; // as in struct graph_columns
+    uint64_t place;        // where the reader is. It keeps this current
 
     // The rest is the builder's own.
     struct progress progress;

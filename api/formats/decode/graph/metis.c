@@ -149,6 +149,7 @@ static bool read_lines(struct decoding *decoding, struct span text, struct input
     if (!graph_builder_start(&builder, decoding, "line") || !read_header(&metis) ||
         !graph_builder_declare(&builder, 1, metis.vertex_count))
         return false;
+    builder.rules.is_matrix = true;
     if (metis.has_weights)
         graph_builder_wants_weights(&builder);
     graph_builder_expect(&builder, 2 * metis.edge_count);

@@ -177,6 +177,7 @@ static bool read_matrix(struct decoding *decoding, struct span text, struct inpu
     if (!graph_builder_start(builder, decoding, "line") || !read_banner(&matrix) ||
         !read_size(&matrix))
         return false;
+    builder->rules.is_matrix = true;
     if (matrix.value_count == 1)
         graph_builder_wants_weights(builder);
     struct lines entries = matrix.lines;

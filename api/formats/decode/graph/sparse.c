@@ -269,6 +269,7 @@ bool read_sparse_matrix(struct decoding *decoding, const struct sparse_source *s
     struct matrix matrix = {.decoding = decoding, .source = source};
     if (!graph_builder_start(&matrix.builder, decoding, "entry") || !read_shape(&matrix))
         return false;
+    matrix.builder.rules.is_matrix = true;
     graph_builder_wants_weights(&matrix.builder);
     for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++)
         if (strcmp(source->layout, layouts[i].name) == 0)

@@ -113,6 +113,8 @@ static bool check_keys(const struct json_body *body)
         if (keys[key].is_main)
             main_name = keys[key].name;
     }
+    if (present == KEY_BIT(KEY_VERTICES)) // a graph with no edge
+        return true;
     for (size_t key = 0; key < KEY_COUNT; key++)
         if (json_has(body, key) && keys[key].needs && !(present & keys[key].needs))
             return failure_set(

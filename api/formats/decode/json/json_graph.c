@@ -180,6 +180,8 @@ static bool add_edges(struct graph_builder *builder, void *context)
     graph_builder_expect(builder, reader->body->containers[key]);
     if (!add_vertices(reader, KEY_VERTICES) || !add_vertices(reader, KEY_NODES))
         return false;
+    if (!json_has(reader->body, key))
+        return true;
     for (bool more = json_open(&json, '[', "a list of edges"); more; more = json_next(&json, ']'))
         if (!add_edge(reader, &json))
             return false;
@@ -191,6 +193,7 @@ static bool add_named_neighbours(struct graph_builder *builder, void *context)
 {
     struct reader *reader = context;
     struct json json = reader->body->values[KEY_ADJACENCY];
+    builder->implies_vertices = true;
     for (bool more = json_open(&json, '{', "an object"); more; more = json_next(&json, '}')) {
         struct span source = NO_ID, target = NO_ID;
         builder->place = json_offset(&json);
@@ -353,6 +356,7 @@ bool read_json_graph(const struct json_body *body, struct input *input)
     struct graph_builder *builder = &reader.builder;
     if (!graph_builder_start(builder, body->decoding, "byte"))
         return false;
+    builder->rules.is_matrix = json_has(body, KEY_INDPTR) || json_has(body, KEY_ADJACENCY);
     if (json_has(body, KEY_INDPTR))
         return add_csr(&reader, input);
     if (json_has(body, KEY_ADJACENCY) && *body->values[KEY_ADJACENCY].at != '{')

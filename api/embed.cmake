@@ -20,5 +20,5 @@ foreach(path IN LISTS FILES)
   string(APPEND arrays "static const unsigned char ${symbol}[] = {${bytes}0};\n")
   string(APPEND rows "{\"${name}\", \"${type${extension}}\", ${symbol}, sizeof ${symbol} - 1},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"api/core/common/embedded.h\"\n${arrays}"
+file(WRITE ${OUTPUT} "#include \"api/formats/common/embedded.h\"\n${arrays}"
                      "const struct embedded_file ${LIST}[] = {\n${rows}{0}};\n")

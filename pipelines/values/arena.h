@@ -33,7 +33,8 @@ struct arena {
     struct arena_block *blocks, *pinned;
     uint64_t charged_when_pinned;
     _Atomic uint64_t charged, in_branches;
-    struct arena *trunk; // of a branch
+    struct arena *trunk;           // of a branch
+    struct gpu_exchange *exchange; // the call's arrays that are on the device, if it has any
 };
 
 // Uninitialised and 16-byte aligned. Meant for arrays: each call keeps a list entry.

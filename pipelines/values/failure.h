@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// api/core/call/problem.c gives each kind its HTTP status and stable code.
+// api/exchange/problem.c gives each kind its status and stable code.
 enum failure_kind {
     FAILURE_NONE,
     FAILURE_MALFORMED,      // the body breaks its format's rules

@@ -47,6 +47,7 @@ struct result {
     const struct raster
         *label_runs; // the labels, if they were wanted as runs and so are in no array
     uint64_t iterations;
+    const char *unit; // of an image's `spacing` and physical sizes, or NULL
 };
 
 void result_add_scalar(struct result *result, const char *name, int64_t value);

@@ -1,14 +1,14 @@
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/core/plan/operations.h"
 #include "server/cli/commands.h"
 #include "server/command/command.h"
 #include "server/daemon/observe/log.h"
 
 static const struct command {
     const char *name, *help;
-    int (*run)(struct settings *settings); // NULL for one that is a route, run on files
+    int (*run)(struct settings *settings); // NULL for one that is an operation, run on files
 } commands[] = {
     {"serve", "Answer POST /label and POST /bfs (the default)", command_serve},
 
@@ -41,15 +41,6 @@ static bool is_asked(char *const *arguments, const char *word)
     return *arguments && !strcmp(*arguments, word);
 }
 
-static const struct route *route_named(const char *name)
-{
-    const struct route *route = route_table;
-    while (route->path && strcmp(route->path + 1, name))
-        route++;
-    assert(route->plan);
-    return route;
-}
-
 int main(int argc, char **argv)
 {
     char **arguments = argv + (argc > 0);
@@ -65,7 +56,7 @@ int main(int argc, char **argv)
         if (command->run)
             print_help();
         else
-            file_command_print_help(route_named(command->name));
+            file_command_print_help(operation_named(command->name));
         return EXIT_SUCCESS;
     }
     if (is_asked(arguments, "--version")) {
@@ -73,7 +64,7 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     if (!command->run)
-        return file_command_main(route_named(command->name), arguments);
+        return file_command_main(operation_named(command->name), arguments);
     static struct settings settings;
     if (!settings_parse(&settings, arguments))
         return EXIT_USAGE;

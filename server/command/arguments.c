@@ -1,4 +1,4 @@
-// Every option of a route is a flag. Values go through the option table, as a query's do.
+// Every option of an operation is a flag. Values go through the option table, as a query's do.
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,28 +10,18 @@
 
 enum { MAX_JOBS = 1024, HELP_COLUMN = 28, HELP_WIDTH = 100 };
 
-static const struct input_flag {
-    const char *name, *help;
-    enum part part;
-    unsigned scope;
-} input_flags[] = {
-    {"intensity", "A second image, for --measure intensity.", PART_INTENSITY, ON_LABEL},
-    {"vertices", "A list of vertices, which need have no edge.", PART_VERTICES, ON_LABEL | ON_BFS},
-    {"source-file", "A list or a mask of sources.", PART_SOURCE, ON_BFS},
-    {"target-file", "A list of targets.", PART_TARGET, ON_BFS},
-};
-
 // Those of the daemon's flags that matter without a socket. All but the first take a value.
 static const char *const engine_flags[] = {"portable",     "device",    "max-body",  "max-pixels",
                                            "max-vertices", "max-edges", "max-memory"};
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define usage_error(parser, ...)                                                                   \
-    failure_set((parser)->call.arena->failure, FAILURE_BAD_OPTION, __VA_ARGS__)
+    failure_set((parser)->arena->failure, FAILURE_BAD_OPTION, __VA_ARGS__)
 
 struct parser {
     struct file_command *command;
-    struct api_call call; // for its options, to check them before the device is opened
+    struct arena *arena;
+    struct options options; // to check them before the device is opened
     char *const *rest;
     char **engine_arguments;
     size_t engine_argument_count;
@@ -67,16 +57,15 @@ static bool add_option(struct parser *parser, enum option option, const char *va
     struct file_command *command = parser->command;
     size_t size = value ? strlen(value) : 0;
     command->parameters[command->parameter_count++] =
-        (struct api_parameter){option_name(option), value, size};
-    return options_set_text(&parser->call.options, parser->call.arena, option_name(option), value,
-                            size);
+        (struct parameter){option_name(option), value, size};
+    return options_set_text(&parser->options, parser->arena, option_name(option), value, size);
 }
 
 // After a flag that may stand alone, the next word is its value only if it can be: else a file.
 static bool could_be_value(const struct parser *parser, enum option option, const char *word)
 {
     struct failure ignored = {0};
-    struct arena arena = {.budget = parser->call.arena->budget, .failure = &ignored};
+    struct arena arena = {.budget = parser->arena->budget, .failure = &ignored};
     struct options options = {0};
     bool could = options_set_text(&options, &arena, option_name(option), word, strlen(word));
     arena_release(&arena);
@@ -103,9 +92,10 @@ static bool read_jobs(struct parser *parser)
            usage_error(parser, "--jobs takes 1 to %d, not \"%.80s\".", MAX_JOBS, parser->value);
 }
 
-static bool is_offered(enum option option, const struct route *route)
+static bool is_offered(enum option option, const struct operation *operation)
 {
-    return option != OPTION_GRAPH && option_table[option].scope & route->scope;
+    return option != OPTION_GRAPH && option != OPTION_VERSION &&
+           option_table[option].scope & operation->scope;
 }
 
 static void spell_as_flag(char flag[static 32], const char *name)
@@ -121,7 +111,7 @@ static bool refuse_flag(struct parser *parser)
     snprintf(wrote, sizeof wrote, "%.*s", parser->flag_size, parser->flag);
     struct word_list names = {.wrote = wrote + strspn(wrote, "-")};
     for (enum option option = 0; option < OPTION_COUNT; option++)
-        if (is_offered(option, parser->command->route))
+        if (is_offered(option, parser->command->operation))
             word_list_add(&names, option_name(option));
     spell_as_flag(nearest, names.nearest);
     return usage_error(parser, "There is no flag %s. Did you mean --%s? --help lists them all.",
@@ -138,9 +128,9 @@ static bool read_flag(struct parser *parser, char *argument)
         return take_value(parser) && (command->destination = parser->value);
     if (flag_is(parser, "jobs"))
         return take_value(parser) && read_jobs(parser);
-    for (size_t i = 0; i < COUNT(input_flags); i++)
-        if (flag_is(parser, input_flags[i].name))
-            return take_value(parser) && (command->beside[input_flags[i].part] = parser->value);
+    for (enum part part = 0; part < PART_COUNT; part++)
+        if (flag_is(parser, part_table[part].flag))
+            return take_value(parser) && (command->beside[part] = parser->value);
     for (size_t i = 0; i < COUNT(engine_flags); i++) {
         if (!flag_is(parser, engine_flags[i]))
             continue;
@@ -155,11 +145,12 @@ static bool read_flag(struct parser *parser, char *argument)
     return refuse_flag(parser);
 }
 
-// With no output asked for, only the summary is worth printing, and with a target the path.
+// With no output asked for, only the summary is worth printing, or what a target or a second
+// image is for.
 static bool choose_form(struct parser *parser)
 {
     struct file_command *command = parser->command;
-    const struct options *options = &parser->call.options;
+    const struct options *options = &parser->options;
     if (option_given(options, OPTION_OUTPUT)) {
         command->form = options->output;
         return true;
@@ -167,23 +158,24 @@ static bool choose_form(struct parser *parser)
     command->form = OUTPUT_JSON;
     if (!command->destination)
         return option_given(options, OPTION_FIELDS) || option_given(options, OPTION_TARGET) ||
-               add_option(parser, OPTION_FIELDS, "none");
-    return destination_form(command->destination, &command->form, parser->call.arena->failure) &&
+               command->beside[PART_TARGET] || command->beside[PART_INTENSITY] ||
+               command->beside[PART_REFERENCE] || add_option(parser, OPTION_FIELDS, "none");
+    return destination_form(command->destination, &command->form, parser->arena->failure) &&
            add_option(parser, OPTION_OUTPUT, option_word(OPTION_OUTPUT, command->form));
 }
 
-bool file_command_parse(struct file_command *command, const struct route *route,
+bool file_command_parse(struct file_command *command, const struct operation *operation,
                         char *const *arguments, struct arena *arena)
 {
     size_t room = 2; // for an option of choose_form's, and a NULL
     while (arguments[room - 2])
         room++;
     *command =
-        (struct file_command){.route = route,
+        (struct file_command){.operation = operation,
                               .parameters = arena_zeroed(arena, room, sizeof *command->parameters),
                               .files = arena_zeroed(arena, room, sizeof *command->files)};
     struct parser parser = {.command = command,
-                            .call = {.arena = arena, .request.route = route},
+                            .arena = arena,
                             .rest = arguments,
                             .engine_arguments = arena_zeroed(arena, room, sizeof(char *))};
     if (!command->parameters || !command->files || !parser.engine_arguments)
@@ -201,8 +193,8 @@ bool file_command_parse(struct file_command *command, const struct route *route,
         return usage_error(&parser, "Name at least one file, or - for standard input. Try --help.");
     if (command->destination && is_standard_stream(command->destination))
         command->destination = NULL;
-    return check_options_suit_route(&parser.call) && choose_form(&parser) &&
-           settings_parse(&command->settings, parser.engine_arguments);
+    return check_options_suit_operation(&parser.options, operation, arena->failure) &&
+           choose_form(&parser) && settings_parse(&command->settings, parser.engine_arguments);
 }
 
 static void print_flag(const char *dashes, const char *name, const char *value, const char *help)
@@ -223,13 +215,13 @@ static void print_flag(const char *dashes, const char *name, const char *value, 
     putchar('\n');
 }
 
-static void print_option(enum option option, const struct route *route)
+static void print_option(enum option option, const struct operation *operation)
 {
     const struct option_row *row = &option_table[option];
     struct word_list words = {0};
     struct choice choice;
     for (size_t i = 0; (choice = option_choice(option, i)).word; i++)
-        if (!choice.scope || choice.scope & route->scope)
+        if (!choice.scope || choice.scope & operation->scope)
             word_list_add(&words, choice.word);
     char help[640];
     snprintf(help, sizeof help, "%s%s%s%s", row->help, words.size ? " [" : "", words.text,
@@ -241,24 +233,24 @@ static void print_option(enum option option, const struct route *route)
                help);
 }
 
-void file_command_print_help(const struct route *route)
+void file_command_print_help(const struct operation *operation)
 {
     printf("Usage: skerry %s FILE... [FLAGS]\n\n"
-           "Does to each file what %s %s does, with no daemon. `-` is standard input.\n\n",
-           route->path + 1, route->method, route->path);
+           "Does to each file what POST /%s does, with no daemon. `-` is standard input.\n\n",
+           operation->name, operation->name);
     print_flag("-", "o", "PATH",
                "Where to write, in the form of its extension. Without it, the summary is printed "
                "as JSON. For many files: one .csv or .json, a folder with --output, or a pattern "
                "such as out/{name}.tif.");
     print_flag("--", "jobs", "COUNT",
                "How many files to read at once. By default one for each core.");
-    for (size_t i = 0; i < COUNT(input_flags); i++)
-        if (input_flags[i].scope & route->scope)
-            print_flag("--", input_flags[i].name, "FILE", input_flags[i].help);
+    for (enum part part = 0; part < PART_COUNT; part++)
+        if (part_table[part].scope & operation->scope)
+            print_flag("--", part_table[part].flag, "FILE", part_table[part].help);
     puts("\nOptions:");
     for (enum option option = 0; option < OPTION_COUNT; option++)
-        if (is_offered(option, route))
-            print_option(option, route);
+        if (is_offered(option, operation))
+            print_option(option, operation);
     printf("\nAs in `skerry --help`:");
     for (size_t i = 0; i < COUNT(engine_flags); i++)
         printf(" --%s", engine_flags[i]);

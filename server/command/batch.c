@@ -1,30 +1,32 @@
 // Answers a command's files on several threads that share one engine, and reports them in order.
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-#include "api/core/call/call.h"
+#include "api/exchange/contradiction.h"
+#include "pipelines/values/parallel.h"
 #include "server/cli/commands.h"
 #include "server/command/console.h"
 #include "server/command/destination.h"
 #include "server/command/files.h"
+#include "server/command/joined_table.h"
 #include "server/daemon/http/advice.h"
 
 struct batch {
     const struct file_command *command;
     struct engine *engine;
-    const char **paths;        // of each file's own output; NULL if they share one
-    struct output_file shared; // then this
-    struct api_part beside[PART_COUNT];
+    struct destination destination;
+    struct output_file shared;
+    struct source beside[PART_COUNT]; // those that are the same for every file
     _Atomic size_t next;
-    pthread_rwlock_t memory; // held for writing by a file that needs the budget to itself
+    atomic_bool is_wrong; // the flags contradict each other, so no file is worth trying
 
     pthread_mutex_t lock; // guards the rest, and the console
     pthread_cond_t reported_one;
     size_t reported, failed;
-    char *headings; // of the shared table, once written
+    struct joined_table table;
     struct failure shared_failure;
 };
 
@@ -34,6 +36,7 @@ struct outcome {
     struct warnings warnings;
     char *text; // its part of a shared output, unless it could write that itself
     size_t size;
+    bool blames_the_flags;
 };
 
 static _Atomic int stop_signal;
@@ -49,19 +52,19 @@ static bool is_stopping(void *context)
     return stop_signal;
 }
 
-static bool write_reply(struct output_file *output, const struct api_reply *reply,
+static bool write_reply(struct output_file *output, const struct reply_body *reply,
                         struct failure *failure)
 {
-    for (size_t i = 0; i < reply->part_count; i++)
+    for (size_t i = 0; i < reply->count; i++)
         if (!output_write(output, reply->parts[i], failure))
             return false;
     return true;
 }
 
-static bool keep_reply(const struct api_reply *reply, struct outcome *outcome)
+static bool keep_reply(const struct reply_body *reply, struct outcome *outcome)
 {
     FILE *text = open_memstream(&outcome->text, &outcome->size);
-    for (size_t i = 0; text && i < reply->part_count; i++)
+    for (size_t i = 0; text && i < reply->count; i++)
         fwrite(reply->parts[i].data, 1, reply->parts[i].size, text);
     bool whole = text && !ferror(text);
     return (text && !fclose(text) && whole) ||
@@ -70,92 +73,117 @@ static bool keep_reply(const struct api_reply *reply, struct outcome *outcome)
 
 static bool joins_answers(const struct batch *batch)
 {
-    return !batch->paths && batch->command->file_count > 1;
+    return batch->destination.is_shared && batch->command->file_count > 1;
 }
 
-static bool deliver(struct batch *batch, size_t index, const struct api_reply *reply,
+static bool deliver(struct batch *batch, size_t index, const struct reply_body *reply,
                     struct outcome *outcome)
 {
     struct failure *failure = &outcome->failure;
     if (joins_answers(batch))
         return keep_reply(reply, outcome);
-    if (!batch->paths)
+    if (batch->destination.is_shared)
         return write_reply(&batch->shared, reply, failure);
     struct output_file own;
-    return output_open(&own, batch->paths[index], failure) &&
+    return output_open(&own, batch->destination.paths[index], batch->destination.is_gzipped,
+                       failure) &&
            output_close(&own, write_reply(&own, reply, failure), failure);
 }
 
-static bool answer(struct batch *batch, size_t index, bool alone, struct outcome *outcome)
+// One file on its way through the engine.
+struct file_task {
+    struct batch *batch;
+    size_t index;
+    struct outcome *outcome;
+    struct arena arena;
+    struct question question;
+    struct api_timing timing;
+};
+
+static bool read_file(struct file_task *task, const char *path, struct source *source)
 {
-    const struct file_command *command = batch->command;
-    struct engine *engine = batch->engine;
-    struct watch watch = {.has_left = is_stopping};
-    struct arena arena = {
-        .budget = &engine->budget, .failure = &outcome->failure, .watch = &watch, .patient = alone};
-    struct api_part file = {0};
-    struct api_timing timing = {0};
-    struct api_reply reply;
     double started = clock_seconds();
-    bool done = file_read(command->files[index], engine->settings.limits.max_body, &arena, &file);
-    timing.receive = milliseconds_since(started);
-    struct api_request request = {.route = command->route,
-                                  .parameters = command->parameters,
-                                  .parameter_count = command->parameter_count,
-
-                                  .body = file.data,
-                                  .body_size = file.size,
-                                  .beside = batch->beside,
-                                  .file_name = joins_answers(batch) ? command->files[index] : NULL,
-
-                                  .advise = advise_operator};
-    struct api_call *call = done ? api_prepare(engine, &request, &arena, &timing) : NULL;
-    done = call && api_execute(call, &timing) && api_respond(call, &timing, &reply) &&
-           deliver(batch, index, &reply, outcome);
-    if (done)
-        outcome->warnings = call->warnings;
-    api_finish(call);
-    arena_release(&arena);
-    return done;
+    bool read =
+        file_read(path, task->batch->engine->settings.limits.max_body, &task->arena, &source->file);
+    task->timing.receive += milliseconds_since(started);
+    return read;
 }
 
-// A file that found no room beside the others gets a second try alone.
-static void answer_patiently(struct batch *batch, size_t index, struct outcome *outcome)
+static bool read_own_parts(struct file_task *task)
 {
-    pthread_rwlock_rdlock(&batch->memory);
-    answer(batch, index, false, outcome);
-    pthread_rwlock_unlock(&batch->memory);
-    enum failure_kind kind = outcome->failure.kind;
-    if ((kind != FAILURE_MEMORY_BUSY && kind != FAILURE_DEVICE_FULL) ||
-        is_standard_stream(batch->command->files[index]))
-        return;
-    free(outcome->text);
-    *outcome = (struct outcome){0};
-    pthread_rwlock_wrlock(&batch->memory);
-    answer(batch, index, true, outcome);
-    pthread_rwlock_unlock(&batch->memory);
-}
-
-// Only the first file of a table brings its headings.
-static void join_answer(struct batch *batch, struct outcome *outcome)
-{
-    size_t skipped = 0;
-    if (batch->command->form == OUTPUT_CSV) {
-        size_t size = strcspn(outcome->text, "\n") + 1;
-        if (!batch->headings) {
-            batch->headings = strndup(outcome->text, size);
-        } else if (strncmp(batch->headings, outcome->text, size) == 0) {
-            skipped = size;
-        } else {
-            failure_set(&outcome->failure, FAILURE_IMPOSSIBLE,
-                        "Its table has other columns than those before it: %.*s", (int)size - 1,
-                        outcome->text);
-            return;
+    const struct file_command *command = task->batch->command;
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        const char *path = command->beside[part];
+        if (!path || !strstr(path, NAME_HOLE))
+            continue;
+        if (!(path = path_from_pattern(path, command->files[task->index], &task->arena)))
+            return false;
+        if (!read_file(task, path, &task->question.parts[part])) {
+            struct failure cause = *task->arena.failure;
+            *task->arena.failure = (struct failure){0};
+            return failure_caused(task->arena.failure, cause.kind, cause.cause, "--%s %.200s: %s",
+                                  part_table[part].flag, path, cause.detail);
         }
     }
-    output_write(&batch->shared,
-                 (struct api_part){outcome->text + skipped, outcome->size - skipped},
-                 &batch->shared_failure);
+    return true;
+}
+
+static bool can_be_read_twice(const char *path)
+{
+    struct stat status;
+    return !is_standard_stream(path) && !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+static enum attempt attempt(void *context)
+{
+    struct file_task *task = context;
+    struct batch *batch = task->batch;
+    const char *path = batch->command->files[task->index];
+    struct exchange exchange = {batch->engine, &task->arena, &task->question,
+                                .timing = &task->timing};
+    struct reply_body reply = {.arena = &task->arena};
+    bool done = (!can_be_read_twice(path) || read_file(task, path, &task->question.main)) &&
+                read_own_parts(task) && exchange_read(&exchange) && exchange_run(&exchange) &&
+                exchange_write(&exchange, &reply) &&
+                deliver(batch, task->index, &reply, task->outcome);
+    if (done)
+        task->outcome->warnings = exchange.call->warnings;
+    exchange_end(&exchange);
+    return exchange_outcome(&exchange, done);
+}
+
+static void answer(struct batch *batch, size_t index, struct outcome *outcome)
+{
+    const struct file_command *command = batch->command;
+    const char *path = command->files[index];
+    struct watch watch = {.has_left = is_stopping};
+    struct file_task task = {
+        batch, index, outcome,
+        .arena = {.budget = &batch->engine->budget, .failure = &outcome->failure, .watch = &watch},
+        .question = {.operation = command->operation,
+                     .parameters = command->parameters,
+                     .parameter_count = command->parameter_count,
+                     .forms = &command->form,
+                     .form_count = 1,
+                     .advise = advise_operator}};
+    memcpy(task.question.parts, batch->beside, sizeof batch->beside);
+    if ((!joins_answers(batch) || (task.question.file_name = path_as_text(path, &task.arena))) &&
+        (can_be_read_twice(path) || read_file(&task, path, &task.question.main)) &&
+        !engine_attempt(batch->engine, &task.arena, attempt, &task, &task.timing.queue))
+        outcome->blames_the_flags =
+            options_contradict(batch->engine, &task.question, &outcome->failure);
+    arena_release(&task.arena);
+}
+
+static void join_answer(struct batch *batch, struct outcome *outcome)
+{
+    if (batch->command->form != OUTPUT_CSV) {
+        output_write(&batch->shared, (struct api_part){outcome->text, outcome->size},
+                     &batch->shared_failure);
+        return;
+    }
+    joined_table_add(&batch->table, outcome->text, outcome->size, &batch->shared_failure);
+    outcome->text = NULL;
 }
 
 static void report(struct batch *batch, size_t index, struct outcome *outcome)
@@ -169,9 +197,10 @@ static void report(struct batch *batch, size_t index, struct outcome *outcome)
         join_answer(batch, outcome);
     for (size_t i = 0; i < outcome->warnings.count; i++)
         console_say(file, "warning: ", outcome->warnings.texts[i]);
-    if (outcome->failure.kind != FAILURE_NONE && !stop_signal) {
+    if (outcome->failure.kind != FAILURE_NONE && !stop_signal && !batch->is_wrong) {
+        batch->is_wrong = outcome->blames_the_flags && batch->failed == index;
         failure_add_advice(&outcome->failure, advise_operator);
-        console_say(file, "", outcome->failure.detail);
+        console_say(batch->is_wrong ? NULL : file, "", outcome->failure.detail);
         batch->failed++;
     }
     console_progress(++batch->reported, batch->command->file_count);
@@ -179,32 +208,17 @@ static void report(struct batch *batch, size_t index, struct outcome *outcome)
     pthread_mutex_unlock(&batch->lock);
 }
 
-static void *work(void *context)
+static void work(void *context, size_t worker)
 {
+    (void)worker;
     struct batch *batch = context;
-    for (size_t index; !stop_signal && (index = batch->next++) < batch->command->file_count;) {
+    for (size_t index; !stop_signal && !batch->is_wrong &&
+                       (index = batch->next++) < batch->command->file_count;) {
         struct outcome outcome = {0};
-        answer_patiently(batch, index, &outcome);
+        answer(batch, index, &outcome);
         report(batch, index, &outcome);
         free(outcome.text);
     }
-    return NULL;
-}
-
-static void work_on_all_cores(struct batch *batch, struct arena *arena)
-{
-    cpu_set_t cores;
-    size_t count = batch->command->jobs, started = 0;
-    if (!count)
-        count = sched_getaffinity(0, sizeof cores, &cores) ? 1 : (size_t)CPU_COUNT(&cores);
-    pthread_t *threads = arena_alloc(arena, count * sizeof *threads);
-    while (threads && started + 1 < count && started + 1 < batch->command->file_count &&
-           !pthread_create(&threads[started], NULL, work, batch))
-        started++;
-    work(batch);
-    while (started)
-        pthread_join(threads[--started], NULL);
-    console_clear();
 }
 
 static bool open_engine(struct batch *batch, struct failure *failure)
@@ -221,8 +235,9 @@ static bool read_inputs_beside(struct batch *batch, struct arena *arena)
 {
     for (enum part part = 0; part < PART_COUNT; part++) {
         const char *path = batch->command->beside[part];
-        if (path && !file_read(path, batch->engine->settings.limits.max_body, arena,
-                               &batch->beside[part])) {
+        if (path && !strstr(path, NAME_HOLE) &&
+            !file_read(path, batch->engine->settings.limits.max_body, arena,
+                       &batch->beside[part].file)) {
             console_say(path, "", arena->failure->detail);
             *arena->failure = (struct failure){0};
             return false;
@@ -238,20 +253,26 @@ static bool run_batch(struct batch *batch, struct arena *arena)
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     size_t count = batch->command->file_count;
-    if (!batch->paths && !output_open(&batch->shared, batch->command->destination, arena->failure))
+    const struct destination *to = &batch->destination;
+    if (to->is_shared && !output_open(&batch->shared, to->paths[0], to->is_gzipped, arena->failure))
         return false;
-    work_on_all_cores(batch, arena);
-    if (batch->failed && count > 1) {
+    size_t workers = batch->command->jobs ? batch->command->jobs : parallel_cores();
+    parallel_for(workers < count ? workers : count, work, batch);
+    console_clear();
+    if (batch->failed && count > 1 && !batch->is_wrong) {
         char text[80];
         snprintf(text, sizeof text, "%zu of %zu files failed.", batch->failed, count);
         console_say(NULL, "", text);
     }
     *arena->failure = batch->shared_failure;
-    bool whole = !stop_signal && batch->failed < count && arena->failure->kind == FAILURE_NONE;
-    return (batch->paths || output_close(&batch->shared, whole, arena->failure)) && !batch->failed;
+    bool whole = !stop_signal && !batch->is_wrong && batch->failed < count &&
+                 arena->failure->kind == FAILURE_NONE &&
+                 joined_table_write(&batch->table, &batch->shared, arena);
+    return (!to->is_shared || output_close(&batch->shared, whole, arena->failure)) &&
+           !batch->failed;
 }
 
-int file_command_main(const struct route *route, char *const *arguments)
+int file_command_main(const struct operation *operation, char *const *arguments)
 {
     setvbuf(stderr, NULL, _IOLBF, 0);
     struct failure failure = {0};
@@ -259,19 +280,19 @@ int file_command_main(const struct route *route, char *const *arguments)
     struct arena arena = {.budget = &budget, .failure = &failure};
     struct file_command command;
     struct batch batch = {.command = &command,
-                          .memory = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .reported_one = PTHREAD_COND_INITIALIZER};
     int status = EXIT_USAGE;
-    if (file_command_parse(&command, route, arguments, &arena) &&
-        destination_plan(&command, &arena, &batch.paths))
+    if (file_command_parse(&command, operation, arguments, &arena) &&
+        destination_plan(&command, &arena, &batch.destination))
         status = open_engine(&batch, &failure) && read_inputs_beside(&batch, &arena) &&
                          run_batch(&batch, &arena)
                      ? EXIT_SUCCESS
-                     : EXIT_FAILURE;
+                 : batch.is_wrong ? EXIT_USAGE
+                                  : EXIT_FAILURE;
     if (failure.kind != FAILURE_NONE)
         console_say(NULL, "", failure.detail);
-    free(batch.headings);
+    joined_table_free(&batch.table);
     engine_close(batch.engine);
     arena_release(&arena);
     if (stop_signal)

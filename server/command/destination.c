@@ -11,8 +11,6 @@
 
 #define refuse(failure, ...) failure_set(failure, FAILURE_BAD_OPTION, __VA_ARGS__)
 
-static const char NAME_HOLE[] = "{name}";
-
 // Any other form's extension is its name.
 static const char *const usual_extensions[][2] = {{"tiff", "tif"}, {"nifti", "nii"}};
 
@@ -23,26 +21,6 @@ static const char *extension_of_form(enum output form)
         if (strcmp(word, usual_extensions[i][0]) == 0)
             return usual_extensions[i][1];
     return word;
-}
-
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-// The size of the first `size` bytes of a name without their extension.
-static size_t stem_size(const char *name, size_t size)
-{
-    const char *dot = memrchr(name, '.', size);
-    return dot && dot != name ? (size_t)(dot - name) : size;
-}
-
-// The size of a name without .gz or .zst.
-static size_t unpacked_size(const char *name)
-{
-    size_t size = strlen(name), stem = stem_size(name, size);
-    return !strcasecmp(name + stem, ".gz") || !strcasecmp(name + stem, ".zst") ? stem : size;
 }
 
 static bool is_folder(const char *path)
@@ -73,21 +51,22 @@ bool destination_form(const char *path, enum output *form, struct failure *failu
                   known.text);
 }
 
-static const char *path_for(const struct file_command *command, const char *file,
-                            struct arena *arena)
+static const char *pattern_for_folder(const struct file_command *command, struct arena *arena)
 {
-    const char *pattern = command->destination, *hole = strstr(pattern, NAME_HOLE);
-    const char *name = is_standard_stream(file) ? "stdin" : base_name(file);
-    int stem = (int)stem_size(name, unpacked_size(name));
-    size_t size = strlen(pattern) + strlen(name) + 16;
-    char *path = arena_alloc(arena, size);
-    if (path && hole)
-        snprintf(path, size, "%.*s%.*s%s", (int)(hole - pattern), pattern, stem, name,
-                 hole + strlen(NAME_HOLE));
-    else if (path)
-        snprintf(path, size, "%s%s%.*s.%s", pattern, *base_name(pattern) ? "/" : "", stem, name,
+    size_t size = strlen(command->destination) + 32;
+    char *pattern = arena_alloc(arena, size);
+    if (pattern)
+        snprintf(pattern, size, "%s/" NAME_HOLE ".%s", command->destination,
                  extension_of_form(command->form));
-    return path;
+    return pattern;
+}
+
+// A pipe or a device is opened by its name, since /dev/stdout may resolve to none.
+static const char *output_path(const char *path, struct arena *arena)
+{
+    struct stat status;
+    return !path || (!stat(path, &status) && !S_ISREG(status.st_mode)) ? path
+                                                                       : path_resolved(path, arena);
 }
 
 // A file whatever its name, so that links and other spellings of a path are seen through.
@@ -116,22 +95,28 @@ static int compare_identities(const void *a, const void *b)
 static bool check_inputs_are_spared(const struct file_command *command, const char *const *outputs,
                                     size_t output_count, struct arena *arena)
 {
-    struct identity *inputs = arena_zeroed(arena, command->file_count + PART_COUNT, sizeof *inputs);
+    struct identity *inputs =
+        arena_zeroed(arena, command->file_count * (1 + PART_COUNT), sizeof *inputs);
     if (!inputs)
         return false;
     size_t count = 0;
-    for (size_t i = 0; i < command->file_count; i++)
+    for (size_t i = 0; i < command->file_count; i++) {
         count += identify(command->files[i], STDIN_FILENO, &inputs[count]);
-    for (enum part part = 0; part < PART_COUNT; part++)
-        count +=
-            command->beside[part] && identify(command->beside[part], STDIN_FILENO, &inputs[count]);
+        for (enum part part = 0; part < PART_COUNT; part++) {
+            const char *path = command->beside[part];
+            if (path && !(path = path_from_pattern(path, command->files[i], arena)))
+                return false;
+            count += path && identify(path, STDIN_FILENO, &inputs[count]);
+        }
+    }
     qsort(inputs, count, sizeof *inputs, compare_identities);
     for (size_t i = 0; i < output_count; i++) {
         struct identity output;
-        if (identify(outputs[i], STDOUT_FILENO, &output) &&
+        if (identify(outputs[i] ? outputs[i] : "-", STDOUT_FILENO, &output) &&
             bsearch(&output, inputs, count, sizeof *inputs, compare_identities))
             return refuse(arena->failure,
-                          "The output %.400s is also an input. Give -o another name.", outputs[i]);
+                          "The output %.400s is also an input. Give -o another name.",
+                          outputs[i] ? outputs[i] : "-");
     }
     return true;
 }
@@ -158,7 +143,6 @@ static bool check_paths_differ(const char *const *paths, size_t count, struct ar
 static bool check_shared_destination(const struct file_command *command, struct arena *arena)
 {
     bool is_text = command->form == OUTPUT_JSON || command->form == OUTPUT_CSV;
-    const char *path = command->destination ? command->destination : "-";
     const char *form = option_word(OPTION_OUTPUT, command->form);
     if (!is_text && command->file_count > 1)
         return refuse(arena->failure,
@@ -167,21 +151,25 @@ static bool check_shared_destination(const struct file_command *command, struct 
                       form, NAME_HOLE, extension_of_form(command->form));
     if (!is_text && !command->destination && isatty(STDOUT_FILENO))
         return refuse(arena->failure, "A terminal cannot show %s. Give -o FILE, or a pipe.", form);
-    return check_inputs_are_spared(command, &path, 1, arena);
+    return true;
 }
 
-bool destination_plan(const struct file_command *command, struct arena *arena, const char ***paths)
+bool destination_plan(const struct file_command *command, struct arena *arena,
+                      struct destination *destination)
 {
     const char *pattern = command->destination;
-    size_t count = command->file_count;
-    *paths = NULL;
-    if (!pattern || (!strstr(pattern, NAME_HOLE) && !is_folder(pattern)))
-        return check_shared_destination(command, arena);
-    if (!(*paths = arena_alloc(arena, count * sizeof **paths)))
+    if (pattern && !strstr(pattern, NAME_HOLE) && is_folder(pattern) &&
+        !(pattern = pattern_for_folder(command, arena)))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (!((*paths)[i] = path_for(command, command->files[i], arena)))
+    bool is_shared = !pattern || !strstr(pattern, NAME_HOLE);
+    size_t count = is_shared ? 1 : command->file_count;
+    const char **paths = arena_zeroed(arena, count, sizeof *paths);
+    *destination = (struct destination){is_shared, paths, output_is_gzipped(pattern)};
+    for (size_t i = 0; paths && pattern && i < count; i++)
+        if (!(paths[i] = output_path(path_from_pattern(pattern, command->files[i], arena), arena)))
             return false;
-    return check_paths_differ(*paths, count, arena) &&
-           check_inputs_are_spared(command, *paths, count, arena);
+    return paths &&
+           (is_shared ? check_shared_destination(command, arena)
+                      : check_paths_differ(paths, count, arena)) &&
+           check_inputs_are_spared(command, paths, count, arena);
 }

@@ -7,5 +7,11 @@
 // The form that a path's extension names.
 bool destination_form(const char *path, enum output *form, struct failure *failure);
 
-// Sets `*paths` to each file's own output, or to NULL if all share the command's destination.
-bool destination_plan(const struct file_command *command, struct arena *arena, const char ***paths);
+struct destination {
+    bool is_shared;     // by all the files
+    const char **paths; // of that one output, which is NULL for standard output; or of each file's
+    bool is_gzipped;
+};
+
+bool destination_plan(const struct file_command *command, struct arena *arena,
+                      struct destination *destination);

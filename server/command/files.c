@@ -3,12 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/command/command.h"
+#include "server/command/paths.h"
 
 enum { FIRST_PIPE_BUFFER = 64 << 10 };
 
@@ -17,7 +18,7 @@ static bool cannot_read(struct arena *arena)
     return failure_set(arena->failure, FAILURE_MALFORMED, "It cannot be read: %m.");
 }
 
-static bool read_to_end(int fd, uint64_t max_size, struct arena *arena, struct api_part *file)
+static bool read_to_end(int fd, uint64_t max_size, struct arena *arena, struct bytes *file)
 {
     struct stat status;
     if (fstat(fd, &status))
@@ -35,7 +36,7 @@ static bool read_to_end(int fd, uint64_t max_size, struct arena *arena, struct a
         }
         ssize_t got = read(fd, data + size, capacity - size);
         if (got <= 0) {
-            *file = (struct api_part){data, size};
+            *file = (struct bytes){data, size};
             return got == 0 || cannot_read(arena);
         }
         size += (size_t)got;
@@ -44,7 +45,7 @@ static bool read_to_end(int fd, uint64_t max_size, struct arena *arena, struct a
                           "It has more than the %" PRIu64 " bytes that are allowed.", max_size);
 }
 
-bool file_read(const char *path, uint64_t max_size, struct arena *arena, struct api_part *file)
+bool file_read(const char *path, uint64_t max_size, struct arena *arena, struct bytes *file)
 {
     if (is_standard_stream(path))
         return read_to_end(STDIN_FILENO, max_size, arena, file);
@@ -72,21 +73,27 @@ static void make_folders(char *path)
     }
 }
 
-static int open_temporary(struct output_file *output)
+// What replaces a file is as private as that was, from its first byte.
+static int open_temporary(struct output_file *output, const struct stat *replaced)
 {
     static _Atomic unsigned serial;
-    output->final = realpath(output->path, NULL); // through a link, and not over it
-    if (!output->final && !(output->final = strdup(output->path)))
+    if (replaced && access(output->path, W_OK))
         return -1;
-    make_folders(output->final);
-    const char *slash = strrchr(output->final, '/');
     if (asprintf(&output->temporary, "%.*s.skerry-%ld-%u",
-                 slash ? (int)(slash + 1 - output->final) : 0, output->final, (long)getpid(),
+                 (int)(base_name(output->path) - output->path), output->path, (long)getpid(),
                  serial++) < 0) {
         output->temporary = NULL;
         return -1;
     }
-    return open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    make_folders(output->temporary);
+    int fd =
+        open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaced ? 0600 : 0666);
+    if (fd >= 0 && replaced) {
+        bool keeps_group = !fchown(fd, replaced->st_uid, replaced->st_gid) ||
+                           !fchown(fd, (uid_t)-1, replaced->st_gid);
+        fchmod(fd, replaced->st_mode & (keeps_group ? 0777 : 0707));
+    }
+    return fd;
 }
 
 bool output_is_gzipped(const char *path)
@@ -95,21 +102,22 @@ bool output_is_gzipped(const char *path)
     return dot && strcasecmp(dot, ".gz") == 0;
 }
 
-bool output_open(struct output_file *output, const char *path, struct failure *failure)
+bool output_open(struct output_file *output, const char *path, bool gzipped,
+                 struct failure *failure)
 {
     *output = (struct output_file){.path = path, .fd = STDOUT_FILENO};
     struct stat status;
-    if (path && !stat(path, &status) && !S_ISREG(status.st_mode))
+    bool exists = path && !stat(path, &status);
+    if (exists && !S_ISREG(status.st_mode))
         output->fd = open(path, O_WRONLY | O_CLOEXEC);
     else if (path)
-        output->fd = open_temporary(output);
+        output->fd = open_temporary(output, exists ? &status : NULL);
     if (output->fd < 0) {
         cannot_write(output, failure);
         free(output->temporary);
-        free(output->final);
         return false;
     }
-    if (output_is_gzipped(path) && !(output->gzip = gzdopen(output->fd, "wb1")))
+    if (gzipped && !(output->gzip = gzdopen(output->fd, "wb1")))
         return output_close(output, cannot_write(output, failure), failure);
     return true;
 }
@@ -134,11 +142,10 @@ bool output_close(struct output_file *output, bool whole, struct failure *failur
         output->gzip ? gzclose(output->gzip) == Z_OK : !output->path || !close(output->fd);
     if (whole && !closed)
         whole = cannot_write(output, failure);
-    if (whole && output->temporary && rename(output->temporary, output->final))
+    if (whole && output->temporary && rename(output->temporary, output->path))
         whole = cannot_write(output, failure);
     if (!whole && output->temporary)
         unlink(output->temporary);
     free(output->temporary);
-    free(output->final);
     return whole;
 }

@@ -4,23 +4,25 @@
 
 #include <zlib.h>
 
-#include "api/api.h"
+#include "api/exchange/exchange.h"
 
 // "-" is standard input.
-bool file_read(const char *path, uint64_t max_size, struct arena *arena, struct api_part *file);
+bool file_read(const char *path, uint64_t max_size, struct arena *arena, struct bytes *file);
 
 struct output_file {
-    const char *path;
+    const char *path; // resolved, unless it is no regular file
     int fd;
     gzFile gzip; // over `fd`, if the path asks for it
     // NULL where there is nothing to rename: standard output, a pipe or a device.
-    char *temporary, *final;
+    char *temporary;
 };
 
 bool output_is_gzipped(const char *path);
 
-// A NULL path is standard output. If this succeeds, output_close must follow.
-bool output_open(struct output_file *output, const char *path, struct failure *failure);
+// `path` is from destination_plan, or NULL for standard output. If this succeeds, output_close must
+// follow.
+bool output_open(struct output_file *output, const char *path, bool gzipped,
+                 struct failure *failure);
 bool output_write(struct output_file *output, struct api_part part, struct failure *failure);
 // Puts the file in its place if it is `whole`, and otherwise removes it and returns false.
 bool output_close(struct output_file *output, bool whole, struct failure *failure);

@@ -1,11 +1,9 @@
 // What all requests share. serve.c sets it up; after that, each part guards itself.
 #pragma once
 
-#include "api/api.h"
 #include "api/core/engine/engine.h"
 #include "server/cli/settings.h"
 #include "server/daemon/admission/clients.h"
-#include "server/daemon/admission/queue.h"
 #include "server/daemon/observe/metrics.h"
 
 struct server {
@@ -13,7 +11,7 @@ struct server {
     struct engine *engine;
     struct budget small_budget; // for the routes that must answer when the engine's is spent
     struct queue queue;
-    struct queue line_for_memory; // with one lane, for the request whose arena is patient
+    struct queue line_for_memory;
     struct clients clients;
     struct metrics metrics;
     bool listens_on_loopback;

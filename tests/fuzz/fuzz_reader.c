@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/core/common/runs_header.h"
+#include "api/formats/common/runs_header.h"
+#include "api/formats/decode/files/files.h"
 #include "api/formats/decode/graph/id_part.h"
 
 #ifndef READER
@@ -153,14 +154,15 @@ static void set_options(struct options *options, struct arena *arena, char *quer
 static bool read_parts(struct decoding *decoding, struct input *input)
 {
     const struct vertex_ids ids = {.kind = IDS_RANGE, .count = 5};
-    uint32_t *positions = NULL;
-    size_t count = 0;
-    if (decoding->parts[PART_SOURCE].data &&
-        !read_id_positions(decoding, PART_SOURCE, &ids, &positions, &count))
+    const struct source *places = &decoding->parts[PART_SOURCE];
+    struct second_input listed = {0};
+    if (source_is_given(places) && !read_listed_ids(decoding, places, &ids, &listed))
         return false;
-    for (size_t i = 0; i < count; i++)
-        CHECK(positions[i] < ids.count);
-    return input->kind != INPUT_GRAPH || !decoding->parts[PART_VERTICES].data ||
+    if (listed.vertex_mask)
+        touch(listed.vertex_mask, listed.vertex_mask_size);
+    for (size_t i = 0; listed.ids && i < listed.ids->chunk_count; i++)
+        check_column(&listed.ids->chunks[i].ids[0], listed.ids->chunks[i].row_count, UINT64_MAX);
+    return input->kind != INPUT_GRAPH || !source_is_given(&decoding->parts[PART_VERTICES]) ||
            decode_add_vertices(decoding, input);
 }
 
@@ -188,9 +190,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     set_options(&options, &arena, query);
 
     struct input input;
-    bool read =
-        decode_body(&decoding, (struct bytes){line_end + 1, size - query_size - 1}, &input) &&
-        read_parts(&decoding, &input);
+    decoding.main.file = (struct bytes){line_end + 1, size - query_size - 1};
+    bool read = decode_main(&decoding, &input) && read_parts(&decoding, &input);
     CHECK(read == (failure.kind == FAILURE_NONE));
     CHECK(failure.kind != FAILURE_INTERNAL);
     if (read && input.kind == INPUT_IMAGE)

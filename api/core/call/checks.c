@@ -1,35 +1,32 @@
 #include "api/core/call/checks.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "api/core/options/option_table.h"
 
-struct route_names {
-    char text[160];
+struct operation_names {
+    char text[80];
 };
 
-static struct route_names routes_in(unsigned scope)
+static struct operation_names operations_in(unsigned scope)
 {
-    struct route_names names = {""};
-    for (const struct route *route = route_table; route->path; route++) {
-        size_t used = strlen(names.text);
-        if (route->scope & scope)
-            snprintf(names.text + used, sizeof names.text - used, "%s%s %s", used ? " and " : "",
-                     route->method, route->path);
-    }
+    struct operation_names names;
+    bool both = scope & ON_LABEL && scope & ON_BFS;
+    snprintf(names.text, sizeof names.text, "%s%s%s%s", scope & ON_LABEL ? "/label" : "",
+             both ? " and " : "", scope & ON_BFS ? "/bfs" : "",
+             scope & ON_PUT ? ", and writes to resident graphs" : "");
     return names;
 }
 
-bool check_options_suit_route(const struct api_call *call)
+bool check_options_suit_operation(const struct options *options, const struct operation *operation,
+                                  struct failure *failure)
 {
-    const struct route *route = call->request.route;
     for (enum option option = 0; option < OPTION_COUNT; option++) {
         unsigned scope = option_table[option].scope;
-        if (option_given(&call->options, option) && !(scope & route->scope))
-            return inapplicable(call, "`%s` does not apply to %s %s. It is an option of %s.",
-                                option_name(option), route->method, route->path,
-                                routes_in(scope).text);
+        if (option_given(options, option) && !(scope & operation->scope))
+            return failure_set(failure, FAILURE_INAPPLICABLE,
+                               "`%s` does not apply to `%s`. It is an option of %s.",
+                               option_name(option), operation->name, operations_in(scope).text);
     }
     return true;
 }
@@ -39,7 +36,7 @@ static const char *input_name(enum input_kind kind)
     return kind == INPUT_IMAGE ? "an image" : "a graph";
 }
 
-static bool check_option_suits_input(const struct api_call *call, enum option option, bool used)
+static bool check_option_suits_input(const struct call *call, enum option option, bool used)
 {
     const struct input *input = &call->input;
     const char *name = option_name(option);
@@ -69,34 +66,40 @@ static bool check_option_suits_input(const struct api_call *call, enum option op
                         name, input_name(input->kind), input->format);
 }
 
-static bool check_field(const struct api_call *call, const struct choice *field)
+// A member of a set, such as a field, may apply more narrowly than its option.
+static bool check_members(const struct call *call, enum option option, unsigned asked)
 {
-    if (!(field->scope & call->request.route->scope))
-        return inapplicable(call, "`fields` asks for `%s`, which only %s gives.", field->word,
-                            routes_in(field->scope).text);
     bool image = call->input.kind == INPUT_IMAGE;
-    return field->scope & (image ? FOR_IMAGES : FOR_GRAPHS) ||
-           inapplicable(call, "`fields` asks for `%s`, which is for %s, and the input is %s.",
-                        field->word, image ? "graphs" : "images", input_name(call->input.kind));
+    for (const struct choice *member = option_table[option].choices; member->word; member++) {
+        if (!(asked & member->value))
+            continue;
+        if (!(member->scope & call->operation->scope))
+            return inapplicable(call, "`%s` asks for `%s`, which only %s gives.",
+                                option_name(option), member->word,
+                                operations_in(member->scope).text);
+        if (!(member->scope & (image ? FOR_IMAGES : FOR_GRAPHS)))
+            return inapplicable(call, "`%s` asks for `%s`, which is for %s, and the input is %s.",
+                                option_name(option), member->word, image ? "graphs" : "images",
+                                input_name(call->input.kind));
+    }
+    return true;
 }
 
-bool check_options_suit_input(const struct api_call *call)
+bool check_options_suit_input(const struct call *call)
 {
-    uint64_t used = call->decoding.options_used;
+    uint64_t used = call->input.options_used;
     for (enum option option = 0; option < OPTION_COUNT; option++)
         if (option_given(&call->options, option) &&
             !check_option_suits_input(call, option, used & OPTION_BIT(option)))
             return false;
-    for (const struct choice *field = option_table[OPTION_FIELDS].choices; field->word; field++)
-        if (call->options.fields & field->value && !check_field(call, field))
-            return false;
-    return true;
+    return check_members(call, OPTION_FIELDS, call->options.fields) &&
+           check_members(call, OPTION_MEASURE, call->options.measure);
 }
 
-bool check_parts_were_used(const struct api_call *call)
+bool check_parts_were_used(const struct call *call)
 {
     for (enum part part = 0; part < PART_COUNT; part++)
-        if (call->decoding.parts[part].data && !(call->parts_used >> part & 1))
+        if (call->seconds[part].is_given && !(call->parts_used >> part & 1))
             return inapplicable(call,
                                 "The part named `%s` has no meaning for this request. Leave it "
                                 "out, or give the option that uses it.",

@@ -1,10 +1,9 @@
-// Refuses the options that would have no effect. Each reports to the call's arena->failure.
+// No option or second input is ever ignored: each of these refuses those that would be.
 #pragma once
 
 #include "api/core/call/call.h"
 
-// It needs no input, so it can run first.
-bool check_options_suit_route(const struct api_call *call);
-bool check_options_suit_input(const struct api_call *call);
-// After the planner.
-bool check_parts_were_used(const struct api_call *call);
+bool check_options_suit_operation(const struct options *options, const struct operation *operation,
+                                  struct failure *failure);
+bool check_options_suit_input(const struct call *call);
+bool check_parts_were_used(const struct call *call);

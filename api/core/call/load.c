@@ -4,13 +4,12 @@
 #include <string.h>
 
 #include "api/core/options/option_table.h"
-#include "api/formats/decode/graph/review_ids.h"
 
 _Static_assert(MAX_LISTED <= MAX_THRESHOLDS, "the device takes every list of thresholds");
 
-static bool check_min_weight(struct api_call *call)
+static bool check_min_weight(struct call *call)
 {
-    if (call->options.min_weight.count > 1 && call->request.route->scope != ON_LABEL)
+    if (call->options.min_weight.count > 1 && call->operation->scope != ON_LABEL)
         return inapplicable(call,
                             "Only POST /label takes several values of `min_weight`. Give one.");
     if (call->held)
@@ -24,7 +23,7 @@ static bool check_min_weight(struct api_call *call)
            inapplicable(call, "`min_weight` needs weights, and this graph has none. Leave it out.");
 }
 
-bool load_prepare(struct api_call *call)
+bool load_prepare(struct call *call)
 {
     if (call->input.kind != INPUT_GRAPH)
         return true;
@@ -36,13 +35,13 @@ bool load_prepare(struct api_call *call)
     return !filters || check_min_weight(call);
 }
 
-bool load_execute(struct api_call *call, struct gpu_timing *timing)
+bool load_execute(struct call *call)
 {
     struct input *input = &call->input;
     struct loaded_graph *loaded = &call->loaded;
     struct graph_load load = {.job = {.profile = call->options.profile},
                               .max_vertices = call->engine->settings.limits.max_vertices,
-                              .stays = call->decoding.keeps_weights};
+                              .stays = call->graph_name != NULL};
     if (call->held)
         load.job.resident = call->held->resident;
     else
@@ -51,13 +50,15 @@ bool load_execute(struct api_call *call, struct gpu_timing *timing)
         load.min_weights = call->options.min_weight.values;
         load.min_weight_count = (uint32_t)call->options.min_weight.count;
     }
-    if (!load_graph(call->engine->device, &load, call->arena, loaded, timing))
+    struct gpu_timing timing = {0};
+    bool done = load_graph(call->engine->device, &load, call->arena, loaded, &timing);
+    add_device_timing(&call->device_timing, &timing);
+    if (!done)
         return false;
 
     if (input->graph.columns && !input->graph.columns->holds_positions) {
         loaded->ids.key_parts = input->ids.key_parts;
         input->ids = loaded->ids;
-        decode_review_ids(&call->decoding, &input->ids);
     }
     if (loaded->missing_count > 0)
         warnings_add(&call->warnings,

@@ -29,6 +29,7 @@ struct engine *engine_open(const struct engine_settings *wanted, struct failure 
     engine->budget.limit = settings->max_memory;
     budget_use_staging(&engine->budget, engine->device);
     registry_open(&engine->registry, engine->device, &engine->budget);
+    queue_init(&engine->line_for_memory, 1, 0);
     if (job_self_test(engine->device, failure))
         return engine;
     engine_close(engine);

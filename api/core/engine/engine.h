@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/core/common/limits.h"
+#include "api/core/engine/queue.h"
 #include "api/core/resident/registry.h"
 
 // A limit of 0 follows from the host and the device.
@@ -19,6 +20,7 @@ struct engine {
     struct gpu_device *device;
     struct budget budget; // for the arenas of calls, and the resident graphs
     struct registry registry;
+    struct queue line_for_memory; // with one lane, for the call whose arena is patient
 };
 
 // Opens the device and proves it on inputs whose answers are known. On NULL, `failure` says why:

@@ -11,6 +11,24 @@
 
 #include "api/core/common/words.h"
 
+char *written_allocate(struct arena *arena, size_t items, size_t bytes, struct written_value *value)
+{
+    *value = (struct written_value){.items = arena_alloc(arena, items * sizeof(char *) + bytes)};
+    return value->items ? (char *)(value->items + items) : NULL;
+}
+
+bool written_from_text(struct arena *arena, const char *text, size_t size,
+                       struct written_value *value)
+{
+    char *copy = written_allocate(arena, 1, size + 1, value);
+    if (!copy)
+        return false;
+    memcpy(copy, text, size);
+    copy[size] = '\0';
+    value->items[value->count++] = copy;
+    return true;
+}
+
 struct reading {
     struct arena *arena;
     enum option option;

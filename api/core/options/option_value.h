@@ -13,8 +13,15 @@ struct written_value {
 // Each reports to arena->failure.
 bool written_from_text(struct arena *arena, const char *text, size_t size,
                        struct written_value *value);
-bool written_from_json(struct arena *arena, const char *name, const char *json, size_t size,
+// Makes room for `items` pointers, and returns that for `bytes` of their text.
+char *written_allocate(struct arena *arena, size_t items, size_t bytes,
                        struct written_value *value);
+
+// Finds an option by its name, or says which was perhaps meant.
+bool option_find(struct failure *failure, const char *name, bool in_body, enum option *option);
+// Sets an option from a body, after any from the query.
+bool options_set_written(struct options *options, struct arena *arena, enum option option,
+                         struct written_value written);
 
 // Sets the option's members of `options` from the value, by the option's type.
 bool option_value_read(struct arena *arena, enum option option, struct written_value value,

@@ -8,8 +8,7 @@
 #include "api/core/common/words.h"
 #include "api/core/options/option_value.h"
 
-static bool find_option(struct failure *failure, const char *name, bool in_body,
-                        enum option *option)
+bool option_find(struct failure *failure, const char *name, bool in_body, enum option *option)
 {
     for (*option = 0; *option < OPTION_COUNT; ++*option)
         if (strcmp(name, option_name(*option)) == 0)
@@ -149,6 +148,37 @@ static bool set_option(struct options *options, struct arena *arena, enum option
     return same_value(row, options, &again) || contradiction(arena, option, in_body);
 }
 
+// Generated clients send a list by repeating its option.
+static bool extend_list(struct options *options, struct arena *arena, enum option option,
+                        struct written_value value)
+{
+    const struct option_row *row = &option_table[option];
+    struct options more = {0};
+    if (!option_value_read(arena, option, value, &more))
+        return false;
+    size_t item_size = row->type == VALUE_REALS   ? sizeof(double)
+                       : row->type == VALUE_NAMES ? sizeof(const char *)
+                                                  : sizeof(struct number);
+    struct list {
+        const void *items;
+        size_t count;
+    } old, added;
+    _Static_assert(sizeof old == sizeof(struct reals) && sizeof old == sizeof(struct names) &&
+                       sizeof old == sizeof(struct numbers),
+                   "the three kinds of list are laid out alike");
+    memcpy(&old, member_of(options, row), sizeof old);
+    memcpy(&added, member_of(&more, row), sizeof added);
+    if (old.count + added.count > MAX_LISTED)
+        return failure_set(arena->failure, FAILURE_BAD_OPTION, "`%s` takes 1 to %d values.",
+                           row->name, MAX_LISTED);
+    char *items = arena_alloc(arena, (old.count + added.count) * item_size);
+    if (!items)
+        return false;
+    memcpy(mempcpy(items, old.items, old.count * item_size), added.items, added.count * item_size);
+    memcpy(member_of(options, row), &(struct list){items, old.count + added.count}, sizeof old);
+    return true;
+}
+
 static bool add_place(struct places *places, struct arena *arena, const char *text)
 {
     size_t count = places->count;
@@ -168,7 +198,7 @@ bool options_set_text(struct options *options, struct arena *arena, const char *
     enum option option = 0;
     if (!*name && !value) // what "?&a=b" leaves
         return true;
-    if (!find_option(arena->failure, name, false, &option))
+    if (!option_find(arena->failure, name, false, &option))
         return false;
     if (!value) {
         if (!option_may_stand_alone(option))
@@ -183,19 +213,18 @@ bool options_set_text(struct options *options, struct arena *arena, const char *
     struct written_value written;
     if (!written_from_text(arena, value, value_size, &written))
         return false;
-    if (option_table[option].type == VALUE_PLACES && option_given(options, option))
-        return add_place(member_of(options, &option_table[option]), arena, written.items[0]);
+    const struct option_row *row = &option_table[option];
+    if (row->type == VALUE_PLACES && option_given(options, option))
+        return add_place(member_of(options, row), arena, written.items[0]);
+    if ((row->type == VALUE_REALS || row->type == VALUE_NUMBERS || row->type == VALUE_NAMES) &&
+        option_given(options, option))
+        return extend_list(options, arena, option, written);
     return set_option(options, arena, option, written, false);
 }
 
-bool options_set_json(struct options *options, struct arena *arena, const char *name,
-                      const char *json, size_t json_size)
+bool options_set_written(struct options *options, struct arena *arena, enum option option,
+                         struct written_value written)
 {
-    enum option option = 0;
-    struct written_value written;
-    if (!find_option(arena->failure, name, true, &option) ||
-        !written_from_json(arena, name, json, json_size, &written))
-        return false;
     if (written.list || written.count)
         return set_option(options, arena, option, written, true);
     // Elsewhere null leaves the default, but here it could as well mean `none`.

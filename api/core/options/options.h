@@ -12,6 +12,8 @@ enum option {
     OPTION_CHANNEL,
     OPTION_FRAME,
     OPTION_HEADER,
+    OPTION_DELIMITER,
+    OPTION_DECIMAL,
     OPTION_COLUMNS,
     OPTION_SOURCE_COLUMNS,
     OPTION_TARGET_COLUMNS,
@@ -135,7 +137,8 @@ struct options {
     uint64_t shape[MAX_RANK];
     uint32_t channel, frame;
     bool header;
-    unsigned column_count; // 2 or 3
+    unsigned delimiter, decimal; // characters
+    unsigned column_count;       // 2 or 3
     const char *columns[3];
     struct names source_columns, target_columns;
     const char *weight_column, *id_column;
@@ -194,8 +197,3 @@ const char *option_name(enum option option);
 // On false, arena->failure says why.
 bool options_set_text(struct options *options, struct arena *arena, const char *name,
                       const char *value, size_t value_size);
-
-// Sets an option from a JSON body's top-level key and the unparsed text of its value.
-// On false, arena->failure says why.
-bool options_set_json(struct options *options, struct arena *arena, const char *name,
-                      const char *json, size_t json_size);

@@ -1,11 +1,11 @@
-// Plans POST /bfs.
+// Plans `bfs`.
 #include <inttypes.h>
 
 #include "api/core/options/option_table.h"
 #include "api/core/plan/places.h"
 #include "api/core/plan/query.h"
 
-static bool plan_sources(struct api_call *call)
+static bool plan_sources(struct call *call)
 {
     struct search_question *search = &call->job.search;
     struct found_places found;
@@ -21,7 +21,7 @@ static bool plan_sources(struct api_call *call)
     return true;
 }
 
-static bool plan_targets(struct api_call *call)
+static bool plan_targets(struct call *call)
 {
     struct search_question *search = &call->job.search;
     struct found_places found;
@@ -38,7 +38,7 @@ static bool plan_targets(struct api_call *call)
                        found.count);
 }
 
-static bool check_separate_searches(struct api_call *call)
+static bool check_separate_searches(struct call *call)
 {
     const struct search_question *search = &call->job.search;
     unsigned others = call->fields & ~(unsigned)(FIELD_VISITED | FIELD_PATH);
@@ -63,11 +63,10 @@ static bool check_separate_searches(struct api_call *call)
     return true;
 }
 
-static void plan_direction(struct api_call *call)
+static void plan_direction(struct call *call)
 {
     enum direction direction = call->options.direction;
     call->job.search.direction = direction;
-    warn_about_direction(call);
     if (direction == DIRECTION_IN && !call->input.graph.directed)
         warnings_add(&call->warnings,
                      "direction=in changed nothing, since this graph's edges run both ways. If "
@@ -75,7 +74,7 @@ static void plan_direction(struct api_call *call)
                      call->held ? " when you PUT it" : "");
 }
 
-bool plan_bfs(struct api_call *call)
+bool plan_bfs(struct call *call)
 {
     const struct options *options = &call->options;
     struct search_question *search = &call->job.search;
@@ -90,11 +89,6 @@ bool plan_bfs(struct api_call *call)
         return inapplicable(call, "`fields` asks for `path`, which needs a `target` to lead to.");
     if (!call->job.raster)
         plan_direction(call);
-    if (!plan_sources(call) || (search->has_target && !plan_targets(call)) ||
-        !plan_algorithm(call) || (search->separately && !check_separate_searches(call)) ||
-        !plan_output(call))
-        return false;
-    search->as_rows = call->output == OUTPUT_CSV;
-    search->with_foreground = call->output == OUTPUT_PNG;
-    return true;
+    return plan_sources(call) && (!search->has_target || plan_targets(call)) &&
+           plan_algorithm(call) && (!search->separately || check_separate_searches(call));
 }

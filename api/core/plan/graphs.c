@@ -3,81 +3,9 @@
 #include <inttypes.h>
 
 #include "api/core/call/load.h"
-#include "api/core/call/reply.h"
 #include "api/core/plan/query.h"
 
-static void print_graph_start(struct printer *printer, const struct named_graph *named)
-{
-    const struct graph *graph = &named->input.graph;
-    print_text(printer, "{\"name\":");
-    print_json_string(printer, named->name);
-    print_json_count(printer, "num_vertices", graph->vertex_count);
-    print_json_count(printer, "num_edges", graph->edge_count);
-    print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
-    print_text(printer,
-               named->resident->graph.weights ? ",\"weighted\":true" : ",\"weighted\":false");
-    print_json_key(printer, "ids");
-    print_json_string(printer, named->input.ids.kind == IDS_STRING ? "string" : "integer");
-    print_json_count(printer, "device_bytes", (int64_t)resident_graph_bytes(named->resident));
-}
-
-static bool finish_json(struct printer *printer, struct api_reply *reply)
-{
-    print_char(printer, '\n');
-    if (!printer_finish(printer))
-        return false;
-    reply_start(reply, 200, output_forms[OUTPUT_JSON].media_type, printer->body);
-    return true;
-}
-
-struct listing {
-    struct printer printer;
-    const char *separator;
-};
-
-static void list_one(void *context, const struct named_graph *graph)
-{
-    struct listing *listing = context;
-    print_text(&listing->printer, listing->separator);
-    print_graph_start(&listing->printer, graph);
-    print_char(&listing->printer, '}');
-    listing->separator = ",";
-}
-
-bool graphs_list(struct engine *engine, const struct api_request *request, struct arena *arena,
-                 struct api_reply *reply)
-{
-    (void)request;
-    struct reply_body body = {.arena = arena};
-    struct listing listing = {.printer = {.body = &body}, .separator = ""};
-    print_text(&listing.printer, "{\"graphs\":[");
-    registry_each(&engine->registry, list_one, &listing);
-    print_text(&listing.printer, "]}");
-    return finish_json(&listing.printer, reply);
-}
-
-bool graphs_get(struct engine *engine, const struct api_request *request, struct arena *arena,
-                struct api_reply *reply)
-{
-    struct named_graph *graph =
-        registry_hold(&engine->registry, request->graph_name, arena->failure);
-    if (!graph)
-        return false;
-    struct reply_body body = {.arena = arena};
-    struct listing listing = {.printer = {.body = &body}, .separator = ""};
-    list_one(&listing, graph);
-    registry_release(&engine->registry, graph);
-    return finish_json(&listing.printer, reply);
-}
-
-bool graphs_delete(struct engine *engine, const struct api_request *request, struct arena *arena,
-                   struct api_reply *reply)
-{
-    *reply = (struct api_reply){.status = 204};
-    return registry_delete(&engine->registry, request->graph_name, arena->failure);
-}
-
-bool graphs_plan_append(struct api_call *call)
+bool graphs_plan(struct call *call)
 {
     return call->input.kind != INPUT_IMAGE ||
            failure_set(
@@ -87,14 +15,8 @@ bool graphs_plan_append(struct api_call *call)
                call->input.format);
 }
 
-bool graphs_plan_put(struct api_call *call)
-{
-    warn_about_direction(call);
-    return graphs_plan_append(call);
-}
-
 // `graph` lacks only its resident graph, which is made here, and takes over `loaded`.
-static enum put_outcome keep(struct api_call *call, struct named_graph graph,
+static enum put_outcome keep(struct call *call, struct named_graph graph,
                              struct gpu_persistent *loaded, const struct named_graph *successor_of)
 {
     struct registry *registry = &call->engine->registry;
@@ -105,10 +27,10 @@ static enum put_outcome keep(struct api_call *call, struct named_graph graph,
     if (!graph.resident)
         return PUT_FAILED;
     struct listing_rule rule = {call->engine->settings.limits.max_graphs, successor_of};
-    return registry_put(registry, call->request.graph_name, &graph, rule, &call->held, call->arena);
+    return registry_put(registry, call->graph_name, &graph, rule, &call->held, call->arena);
 }
 
-bool graphs_put(struct api_call *call)
+bool graphs_put(struct call *call)
 {
     struct named_graph graph = {.input = call->input, .direction_given = call->direction_given};
     enum put_outcome outcome = keep(call, graph, &call->loaded.memory, NULL);
@@ -116,7 +38,7 @@ bool graphs_put(struct api_call *call)
     return outcome != PUT_FAILED;
 }
 
-static bool check_addition(struct api_call *call, const struct named_graph *old)
+static bool check_addition(struct call *call, const struct named_graph *old)
 {
     const struct input *has = &old->input, *adds = &call->input;
     uint64_t edges = (uint64_t)has->graph.edge_count + adds->graph.edge_count;
@@ -139,7 +61,7 @@ static bool check_addition(struct api_call *call, const struct named_graph *old)
                         old->name);
 }
 
-static void warn_about_addition(struct api_call *call, const struct named_graph *old)
+static void warn_about_addition(struct call *call, const struct named_graph *old)
 {
     const struct input *has = &old->input, *adds = &call->input;
     if (has->ids.count > 0 && has->ids.kind != IDS_STRING && adds->ids.kind == IDS_STRING)
@@ -152,7 +74,7 @@ static void warn_about_addition(struct api_call *call, const struct named_graph 
 }
 
 // Builds a new graph beside `old`, which running queries thus keep.
-static enum put_outcome append_to(struct api_call *call, const struct named_graph *old)
+static enum put_outcome append_to(struct call *call, const struct named_graph *old)
 {
     struct gpu_device *device = call->engine->device;
     struct graph_load load = {.job = {.graph = &call->input.graph},
@@ -176,22 +98,16 @@ static enum put_outcome append_to(struct api_call *call, const struct named_grap
     return outcome;
 }
 
-bool graphs_append(struct api_call *call)
+bool graphs_append(struct call *call)
 {
     struct registry *registry = &call->engine->registry;
     enum put_outcome outcome = PUT_OUTDATED;
     while (outcome == PUT_OUTDATED) { // another request changed the graph meanwhile
-        struct named_graph *old =
-            registry_hold(registry, call->request.graph_name, call->arena->failure);
+        struct named_graph *old = registry_hold(registry, call->graph_name, call->arena->failure);
         if (!old)
             return false;
         outcome = append_to(call, old);
         registry_release(registry, old);
     }
     return outcome != PUT_FAILED;
-}
-
-void graphs_summarise(struct printer *printer, const struct api_call *call)
-{
-    print_graph_start(printer, call->held);
 }

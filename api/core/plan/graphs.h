@@ -1,17 +1,8 @@
-// The routes of resident graphs.
+// The operations that write resident graphs. Each leaves the new graph in call->held.
 #pragma once
 
 #include "api/core/call/call.h"
 
-bool graphs_list(struct engine *engine, const struct api_request *request, struct arena *arena,
-                 struct api_reply *reply);
-bool graphs_get(struct engine *engine, const struct api_request *request, struct arena *arena,
-                struct api_reply *reply);
-bool graphs_delete(struct engine *engine, const struct api_request *request, struct arena *arena,
-                   struct api_reply *reply);
-
-bool graphs_plan_put(struct api_call *call);
-bool graphs_put(struct api_call *call);
-bool graphs_plan_append(struct api_call *call);
-bool graphs_append(struct api_call *call);
-void graphs_summarise(struct printer *printer, const struct api_call *call);
+bool graphs_plan(struct call *call);
+bool graphs_put(struct call *call);
+bool graphs_append(struct call *call);

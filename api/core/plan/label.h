@@ -3,5 +3,5 @@
 
 #include "api/core/plan/query.h"
 
-bool plan_label_image(struct api_call *call);
-bool plan_label_graph(struct api_call *call);
+bool plan_label_image(struct call *call);
+bool plan_label_graph(struct call *call);

@@ -17,7 +17,7 @@ static const char *heading_for(struct arena *arena, double value)
     return text;
 }
 
-static bool plan_thresholds(struct api_call *call)
+static bool plan_thresholds(struct call *call)
 {
     const struct reals *given = &call->options.min_weight;
     if (!call->must_load || given->count < 2)
@@ -37,7 +37,7 @@ static bool plan_thresholds(struct api_call *call)
     return texts != NULL;
 }
 
-static bool plan_connection(struct api_call *call)
+static bool plan_connection(struct call *call)
 {
     bool directed = call->input.graph.directed;
     call->job.components.strong = call->options.strong;
@@ -53,7 +53,7 @@ static bool plan_connection(struct api_call *call)
     return true;
 }
 
-bool plan_label_graph(struct api_call *call)
+bool plan_label_graph(struct call *call)
 {
     return plan_connection(call) && plan_thresholds(call) &&
            (call->options.label_dtype == LABELS_INT32 ||

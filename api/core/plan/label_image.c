@@ -3,7 +3,7 @@
 #include "api/core/plan/plan_measures.h"
 
 // Both ends of an axis of length 1 hold every pixel, which is seldom what the caller has in mind.
-static void warn_about_flat_axes(struct api_call *call, unsigned bordered)
+static void warn_about_flat_axes(struct call *call, unsigned bordered)
 {
     const struct job *job = &call->job;
     unsigned used = job->filter.clear_border | (job->rule.largest_hole ? bordered : 0);
@@ -18,7 +18,7 @@ static void warn_about_flat_axes(struct api_call *call, unsigned bordered)
 }
 
 // An axis that wraps has no border.
-static bool plan_border_options(struct api_call *call)
+static bool plan_border_options(struct call *call)
 {
     const struct options *options = &call->options;
     struct job *job = &call->job;
@@ -39,7 +39,7 @@ static bool plan_border_options(struct api_call *call)
     return true;
 }
 
-static bool plan_per_value(struct api_call *call)
+static bool plan_per_value(struct call *call)
 {
     struct job *job = &call->job;
     job->filter.per_value = call->options.per_value;
@@ -56,7 +56,7 @@ static bool plan_per_value(struct api_call *call)
                               "has no meaning. Leave out one of them.");
 }
 
-bool plan_label_image(struct api_call *call)
+bool plan_label_image(struct call *call)
 {
     call->job.label_dtype = call->options.label_dtype;
     if (call->job.label_dtype != LABELS_INT32 && !(call->fields & FIELD_LABELS))

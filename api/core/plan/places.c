@@ -1,16 +1,13 @@
 #include "api/core/plan/places.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "api/core/options/option_value.h"
-#include "api/formats/decode/array/array.h"
-#include "api/formats/decode/graph/id_part.h"
 
-static bool find_vertex(const struct api_call *call, const char *option, const char *text,
+static bool find_vertex(const struct call *call, const char *option, const char *text,
                         uint32_t *position)
 {
     const struct vertex_ids *ids = &call->input.ids;
@@ -42,7 +39,7 @@ static bool read_coordinate(const char *text, size_t size, double *coordinate)
     return number.real == floor(number.real);
 }
 
-static bool find_pixel(const struct api_call *call, const char *option, const char *text,
+static bool find_pixel(const struct call *call, const char *option, const char *text,
                        uint32_t *index)
 {
     const struct raster *raster = &call->input.raster;
@@ -93,8 +90,7 @@ static bool join_coordinates(struct arena *arena, struct places *places)
 }
 
 // The positions of the places, or NULL.
-static const uint32_t *find_written(struct api_call *call, const char *option,
-                                    struct places *places)
+static const uint32_t *find_written(struct call *call, const char *option, struct places *places)
 {
     bool image = call->input.kind == INPUT_IMAGE;
     if (!image && places->nested) {
@@ -114,52 +110,24 @@ static bool is_mask(const struct raster *part, const struct raster *image)
 {
     bool could_be_coordinates = part->rank == 2 && part->shape[1] == image->rank &&
                                 dtypes[part->dtype].size > 1 && !part->colour;
-    return part->rank == image->rank && !could_be_coordinates &&
-           memcmp(part->shape, image->shape, image->rank * sizeof *image->shape) == 0;
-}
-
-static struct shape_text shape_of(const struct raster *raster)
-{
-    uint64_t shape[MAX_RANK] = {0};
-    for (unsigned axis = 0; axis < raster->rank; axis++)
-        shape[axis] = raster->shape[axis];
-    return describe_shape(raster->rank, shape);
-}
-
-// Which column holds each axis. A header such as `x,y` says so; otherwise they are in order.
-static void find_columns(struct bytes table, unsigned rank, unsigned columns[MAX_RANK])
-{
-    const char *axes = rank == 3 ? "zyx" : "yx";
-    const uint8_t *text = table.data;
-    unsigned named[MAX_RANK] = {0}, count = 0, seen = 0;
-    for (size_t i = 0; i + 1 < table.size && text[i] != '\n' && text[i] != '\r'; i++) {
-        const char *axis = memchr(axes, tolower(text[i]), rank);
-        if (axis && (i == 0 || !isalpha(text[i - 1])) && !isalpha(text[i + 1])) {
-            named[axis - axes] = count++;
-            seen |= 1U << (axis - axes);
-        }
-    }
-    for (unsigned axis = 0; axis < rank; axis++)
-        columns[axis] = count == rank && seen == (1U << rank) - 1 ? named[axis] : axis;
+    return !could_be_coordinates && rasters_have_one_shape(part, image);
 }
 
 // The pixels at the coordinates in a table's rows, or NULL.
-static const uint32_t *find_rows(struct api_call *call, enum part part, const struct input *table)
+static const uint32_t *find_rows(struct call *call, enum part part)
 {
     const char *name = part_name(part);
-    const struct raster *image = &call->input.raster, *rows = &table->raster;
+    const struct raster *image = &call->input.raster, *rows = call->seconds[part].raster;
     struct failure *failure = call->arena->failure;
     if (rows->rank != 2 || rows->shape[1] != image->rank || rows->packed || rows->colour ||
         !rows->pixels) {
         failure_set(failure, FAILURE_IMPOSSIBLE,
                     "The part `%s` has the shape %s. Send a mask of the image's shape, %s, or a "
                     "row of %u coordinates for each pixel.",
-                    name, shape_of(rows).text, shape_of(image).text, image->rank);
+                    name, raster_shape_text(rows).text, raster_shape_text(image).text, image->rank);
         return NULL;
     }
-    unsigned columns[MAX_RANK];
-    bool is_text = strcmp(table->format, "edges") == 0;
-    find_columns(is_text ? call->decoding.parts[part] : (struct bytes){0}, image->rank, columns);
+    const unsigned *columns = call->seconds[part].axis_columns;
     uint32_t *pixels = arena_zeroed(call->arena, rows->shape[0], sizeof *pixels);
     for (size_t row = 0; pixels && row < rows->shape[0]; row++) {
         for (unsigned axis = 0; axis < image->rank; axis++) {
@@ -178,8 +146,7 @@ static const uint32_t *find_rows(struct api_call *call, enum part part, const st
     return pixels;
 }
 
-static bool set_count(struct api_call *call, const char *name, size_t count,
-                      struct found_places *found)
+static bool set_count(struct call *call, const char *name, size_t count, struct found_places *found)
 {
     found->count = (uint32_t)count;
     return (count > 0 && count <= INT32_MAX) ||
@@ -187,76 +154,101 @@ static bool set_count(struct api_call *call, const char *name, size_t count,
                        count ? "2^31 places or more" : "no place");
 }
 
-static bool read_option(struct api_call *call, enum option option, struct options *options,
-                        struct found_places *found)
+static bool take_written(struct call *call, const char *name, struct places written,
+                         struct found_places *found)
 {
-    struct places *written = option == OPTION_SOURCE ? &options->source : &options->target;
-    found->positions = find_written(call, option_name(option), written);
-    return found->positions && set_count(call, option_name(option), written->count, found);
+    found->positions = find_written(call, name, &written);
+    return found->positions && set_count(call, name, written.count, found);
 }
 
-static bool read_pixel_part(struct api_call *call, enum part part, struct found_places *found)
+static bool take_raster(struct call *call, enum part part, struct found_places *found)
 {
-    const char *name = part_name(part);
-    struct failure *failure = call->arena->failure;
-    struct options options = {.given = OPTION_BIT(OPTION_INPUT), .input = INPUT_IMAGE};
-    size_t earlier_warnings = call->warnings.count;
-    struct input *input = arena_alloc(call->arena, sizeof *input);
-    if (!input || !decode_file(&call->decoding, &options, call->decoding.parts[part], input))
-        return decode_blame_part(failure, part);
-    if (input->kind != INPUT_IMAGE)
-        return failure_set(failure, FAILURE_IMPOSSIBLE,
-                           "The part `%s` holds neither a mask nor coordinates.", name);
-    if (is_mask(&input->raster, &call->input.raster)) {
-        found->mask = &input->raster;
+    const struct raster *raster = call->seconds[part].raster;
+    if (is_mask(raster, &call->input.raster)) {
+        found->mask = raster;
         return true;
     }
-    // The last warning is then that there is one row, which is odd for an image but not for a list.
-    if (input->raster.shape[0] == 1 && call->warnings.count > earlier_warnings)
-        call->warnings.count--;
-    found->positions = find_rows(call, part, input);
-    return found->positions && set_count(call, name, input->raster.shape[0], found);
+    found->positions = find_rows(call, part);
+    return found->positions && set_count(call, part_name(part), raster->shape[0], found);
 }
 
-static bool read_vertex_part(struct api_call *call, enum part part, struct found_places *found)
+static bool take_ids(struct call *call, enum part part, struct found_places *found)
 {
-    uint32_t *positions = NULL;
-    size_t count = 0;
-    if (!read_id_positions(&call->decoding, part, &call->input.ids, &positions, &count))
-        return false;
+    const struct graph_columns *listed = call->seconds[part].ids;
+    size_t total = 0, count = 0;
+    for (size_t i = 0; i < listed->chunk_count; i++)
+        total += listed->chunks[i].row_count;
+    uint32_t *positions = arena_alloc(call->arena, total * sizeof *positions);
     found->positions = positions;
-    return set_count(call, part_name(part), count, found);
+    for (size_t i = 0; positions && i < listed->chunk_count; i++) {
+        const struct id_column *column = &listed->chunks[i].ids[0];
+        for (uint32_t row = 0; row < listed->chunks[i].row_count; row++, count++) {
+            uint64_t start = id_column_value(column, row);
+            size_t size = id_column_value(column, row + 1) - start;
+            if (row % 4096 == 0 && !arena_check_wanted(call->arena))
+                return false;
+            if (!ids_find(&call->input.ids, column->text + start, size, &positions[count]))
+                return failure_set(
+                    call->arena->failure, FAILURE_IMPOSSIBLE,
+                    "In the part `%s`: Item %zu, %.*s, is not a vertex of the graph.",
+                    part_name(part), count, size < 80 ? (int)size : 80, column->text + start);
+        }
+    }
+    return positions && set_count(call, part_name(part), count, found);
+}
+
+static bool take_vertex_mask(struct call *call, enum part part, struct found_places *found)
+{
+    const struct second_input *second = &call->seconds[part];
+    uint32_t vertices = call->input.ids.count, count = 0;
+    if (second->vertex_mask_size != vertices)
+        return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
+                           "The part `%s` is a mask of %" PRIu64
+                           " bool values, but the graph has %" PRIu32 " vertices.",
+                           part_name(part), second->vertex_mask_size, vertices);
+    uint32_t *positions = arena_alloc(call->arena, vertices * sizeof *positions);
+    for (uint32_t i = 0; positions && i < vertices; i++)
+        if (second->vertex_mask[i])
+            positions[count++] = i;
+    found->positions = positions;
+    return positions && set_count(call, part_name(part), count, found);
 }
 
 static enum part part_for(enum option option)
 {
-    return option == OPTION_SOURCE ? PART_SOURCE : PART_TARGET;
+    return option == OPTION_SOURCE   ? PART_SOURCE
+           : option == OPTION_TARGET ? PART_TARGET
+                                     : PART_AVOID;
 }
 
-bool places_are_given(const struct api_call *call, enum option option)
+bool places_are_given(const struct call *call, enum option option)
 {
-    return option_given(&call->options, option) || call->decoding.parts[part_for(option)].data;
+    return option_given(&call->options, option) || call->seconds[part_for(option)].is_given;
 }
 
-bool places_find(struct api_call *call, enum option option, struct found_places *found)
+bool places_find(struct call *call, enum option option, struct found_places *found)
 {
+    const struct options *options = &call->options;
     const char *name = option_name(option);
     enum part part = part_for(option);
+    const struct second_input *second = &call->seconds[part];
     *found = (struct found_places){0};
-    struct bytes file = call->decoding.parts[part];
-    if (!file.data)
-        return read_option(call, option, &call->options, found);
-    if (option_given(&call->options, option))
+    if (!second->is_given)
+        return take_written(call, name,
+                            option == OPTION_SOURCE   ? options->source
+                            : option == OPTION_TARGET ? options->target
+                                                      : options->avoid,
+                            found);
+    if (option_given(options, option))
         return inapplicable(
             call, "`%s` is both an option and a part of the body. Give one of them.", name);
     call->parts_used |= 1U << part;
-    if (file.size == 0)
-        return set_count(call, name, 0, found);
-    if (call->input.kind == INPUT_GRAPH)
-        return read_vertex_part(call, part, found);
-    if (file.data[0] != '[')
-        return read_pixel_part(call, part, found);
-    struct options own = {0}; // a JSON list reads as it does in a JSON body
-    return options_set_json(&own, call->arena, name, (const char *)file.data, file.size) &&
-           read_option(call, option, &own, found);
+    if (second->raster)
+        return take_raster(call, part, found);
+    if (second->ids)
+        return take_ids(call, part, found);
+    if (second->vertex_mask)
+        return take_vertex_mask(call, part, found);
+    return second->places.count ? take_written(call, name, second->places, found)
+                                : set_count(call, name, 0, found);
 }

@@ -10,7 +10,8 @@ struct found_places {
     const struct raster *mask;
 };
 
-// `option` is OPTION_SOURCE or OPTION_TARGET, and stands for the part of that name too.
-bool places_are_given(const struct api_call *call, enum option option);
+// `option` is OPTION_SOURCE, OPTION_TARGET or OPTION_AVOID, and stands for the part of that name
+// too.
+bool places_are_given(const struct call *call, enum option option);
 // On false, the arena's failure says why.
-bool places_find(struct api_call *call, enum option option, struct found_places *found);
+bool places_find(struct call *call, enum option option, struct found_places *found);

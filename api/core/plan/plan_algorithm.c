@@ -40,7 +40,7 @@ static const char *ability_name(unsigned abilities)
     return "these options";
 }
 
-static bool can_run(const struct api_call *call, const struct algorithm *algorithm)
+static bool can_run(const struct call *call, const struct algorithm *algorithm)
 {
     if (call->job.components.strong)
         return algorithm->label_strong != NULL;
@@ -48,7 +48,7 @@ static bool can_run(const struct api_call *call, const struct algorithm *algorit
            !(abilities_needed(&call->job) & ~algorithm->abilities);
 }
 
-static bool refuse_algorithm(const struct api_call *call, const char *name)
+static bool refuse_algorithm(const struct call *call, const char *name)
 {
     struct word_list all = {.wrote = name};
     struct word_list able = {0};
@@ -78,7 +78,7 @@ static bool refuse_algorithm(const struct api_call *call, const char *name)
                         name, ability_name(missing), able.text);
 }
 
-bool plan_algorithm(struct api_call *call)
+bool plan_algorithm(struct call *call)
 {
     const char *name = call->options.algorithm;
     for (const struct algorithm *const *each = algorithms; *each; each++) {

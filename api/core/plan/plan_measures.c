@@ -1,96 +1,29 @@
 #include "api/core/plan/plan_measures.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-struct shape_text {
-    char text[MAX_RANK * 12 + 2];
-};
-
-static struct shape_text shape_text_of(const struct raster *raster)
-{
-    struct shape_text out = {""};
-    for (unsigned axis = 0; axis < raster->rank; axis++) {
-        size_t used = strlen(out.text);
-        snprintf(out.text + used, sizeof out.text - used, "%s%" PRIu32, axis ? ", " : "",
-                 raster->shape[axis]);
-    }
-    return out;
-}
-
-static bool blame_intensity(struct failure *failure)
-{
-    struct failure cause = *failure;
-    *failure = (struct failure){0};
-    return failure_caused(failure, cause.kind, cause.cause, "In the intensity image%s: %s",
-                          strstr(cause.detail, "channel")
-                              ? ", for which `intensity_channel` stands for `channel`"
-                              : "",
-                          cause.detail);
-}
-
-// From the part `intensity`, or else from the input's file again, for another of its channels.
-static const struct raster *read_intensity(struct api_call *call)
-{
-    const struct options *asked = &call->options;
-    struct bytes part = call->decoding.parts[PART_INTENSITY];
-    const uint64_t for_both = OPTION_BIT(OPTION_FRAME) | OPTION_BIT(OPTION_BATCH);
-    struct options options = *asked;
-    if (part.data)
-        options = (struct options){.given = OPTION_BIT(OPTION_INPUT) | (asked->given & for_both),
-                                   .input = INPUT_IMAGE,
-                                   .frame = asked->frame,
-                                   .batch = asked->batch};
-    bool picks_channel = option_given(asked, OPTION_INTENSITY_CHANNEL);
-    options.channel = asked->intensity_channel;
-    options.given |= picks_channel ? OPTION_BIT(OPTION_CHANNEL) : 0;
-    call->parts_used |= 1U << PART_INTENSITY;
-
-    struct input *input = arena_alloc(call->arena, sizeof *input);
-    if (!input)
-        return NULL;
-    if (!decode_file(&call->decoding, &options, part.data ? part : call->decoding.file, input))
-        blame_intensity(call->arena->failure);
-    else if (input->kind != INPUT_IMAGE)
-        failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
-                    "The part named `intensity` holds no image.");
-    else if (picks_channel && !(input->options_used & OPTION_BIT(OPTION_CHANNEL)))
-        inapplicable(call,
-                     "`intensity_channel` picks a channel, and this image in the format `%s` has "
-                     "none. Leave it out.",
-                     input->format);
-    else
-        return &input->raster;
-    return NULL;
-}
-
-static bool plan_intensity(struct api_call *call)
+static bool plan_intensity(struct call *call)
 {
     const struct raster *own = &call->input.raster, *measured = own;
-    bool is_sent = call->decoding.parts[PART_INTENSITY].data != NULL;
+    bool is_sent = call->seconds[PART_INTENSITY].is_given;
     bool picks_channel = option_given(&call->options, OPTION_INTENSITY_CHANNEL);
     if (!(call->job.measure.kinds & MEASURE_INTENSITY))
         return !(is_sent || picks_channel) ||
                inapplicable(call, "%s is for measure=intensity. Give that, or leave it out.",
                             is_sent ? "The part named `intensity`" : "`intensity_channel`");
     if (is_sent || picks_channel)
-        measured = call->job.measure.intensity = read_intensity(call);
-    if (!measured)
-        return false;
+        measured = call->job.measure.intensity = call->seconds[PART_INTENSITY].raster;
+    call->parts_used |= 1U << PART_INTENSITY;
     if (measured->colour)
         return inapplicable(call, "measure=intensity needs one number for each pixel, and this "
                                   "picture is in colour. Pick a plane with `intensity_channel`.");
-    if (measured->rank == own->rank &&
-        memcmp(measured->shape, own->shape, own->rank * sizeof *own->shape) == 0)
+    if (rasters_have_one_shape(measured, own))
         return true;
     return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
-                       "The intensity image has the shape (%s), and the input (%s). They must be "
+                       "The intensity image has the shape %s, and the input %s. They must be "
                        "the same.",
-                       shape_text_of(measured).text, shape_text_of(own).text);
+                       raster_shape_text(measured).text, raster_shape_text(own).text);
 }
 
-static bool check_spacing(struct api_call *call, unsigned axes)
+static bool check_spacing(struct call *call, unsigned axes)
 {
     // So that squares of lengths, and volumes, stay well within a double.
     const double least = 1e-30, greatest = 1e30;
@@ -109,7 +42,7 @@ static bool check_spacing(struct api_call *call, unsigned axes)
                               "for one of those, or leave it out.");
 }
 
-static bool plan_spacing(struct api_call *call)
+static bool plan_spacing(struct call *call)
 {
     const struct raster *raster = &call->input.raster;
     struct measure_question *measure = &call->job.measure;
@@ -129,7 +62,7 @@ static bool plan_spacing(struct api_call *call)
     return true;
 }
 
-static bool check_cleaned(struct api_call *call)
+static bool check_cleaned(struct call *call)
 {
     if (!(call->fields & FIELD_CLEANED))
         return true;
@@ -141,7 +74,7 @@ static bool check_cleaned(struct api_call *call)
                               "background=none leaves no value for that. Name an unused one.");
 }
 
-bool plan_measures(struct api_call *call)
+bool plan_measures(struct call *call)
 {
     call->job.measure.kinds = call->options.measure;
     if (call->options.measure && !(call->fields & FIELD_STATS))

@@ -3,4 +3,4 @@
 
 #include "api/core/call/call.h"
 
-bool plan_measures(struct api_call *call);
+bool plan_measures(struct call *call);

@@ -3,7 +3,7 @@
 
 #include "api/core/plan/query.h"
 
-static bool plan_pixel_rule(struct api_call *call)
+static bool plan_pixel_rule(struct call *call)
 {
     const struct options *options = &call->options;
     bool has_threshold = option_given(options, OPTION_THRESHOLD);
@@ -39,7 +39,7 @@ static bool plan_pixel_rule(struct api_call *call)
     return true;
 }
 
-static bool plan_connectivity(struct api_call *call, bool volume)
+static bool plan_connectivity(struct call *call, bool volume)
 {
     unsigned least = volume ? 6 : 4;
     unsigned given = call->options.connectivity;
@@ -60,7 +60,7 @@ static bool plan_connectivity(struct api_call *call, bool volume)
                         given, could_be_batch ? ", or batch=true to label each plane alone" : "");
 }
 
-bool plan_image(struct api_call *call)
+bool plan_image(struct call *call)
 {
     const struct options *options = &call->options;
     unsigned rank = call->input.raster.rank;

@@ -1,25 +1,21 @@
-// The routes that ask a question of an input, and the steps that their planners share.
+// The operations that ask a question of an input, and the steps that their planners share.
 // Each reports to the call's arena->failure. No option is ever ignored.
 #pragma once
 
 #include "api/core/call/call.h"
 
-bool plan_label(struct api_call *call);
-bool plan_bfs(struct api_call *call);
+bool plan_label(struct call *call);
+bool plan_bfs(struct call *call);
 
 // A planner starts with this, which sets the job's kind, input and fields...
-bool query_plan_input(struct api_call *call, enum job_kind kind, unsigned default_fields);
-// ...and ends with these two.
-bool plan_algorithm(struct api_call *call);
-bool plan_output(struct api_call *call);
+bool query_plan_input(struct call *call, enum job_kind kind, unsigned default_fields);
+// ...and ends with this.
+bool plan_algorithm(struct call *call);
 
-bool query_execute(struct api_call *call);
-void query_summarise(struct printer *printer, const struct api_call *call);
+bool query_run(struct call *call);
 
 // Which pixels are foreground, and which are neighbours.
-bool plan_image(struct api_call *call);
-// Warns if the file says "Directed" and nothing made it so.
-void warn_about_direction(struct api_call *call);
+bool plan_image(struct call *call);
 bool algorithm_serves(const struct algorithm *algorithm, enum job_kind kind, enum input_kind input);
 
 // No input has 2^31 elements, so any larger number means the same.

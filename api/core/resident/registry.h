@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "api/formats/decode/decode.h"
+#include "api/core/options/inputs.h"
 #include "pipelines/jobs/resident.h"
 
 enum { MAX_GRAPH_NAME = 128 };

@@ -1,61 +1,46 @@
-// Bytes to values: unpacks a body, finds its format and reads it. Needs no device.
+// What every reader is given. A reader turns bytes, or a caller's array or table, into an input.
+// It needs no device, reports to arena->failure, and allocates only from the arena.
 #pragma once
 
-#include "api/core/common/ids.h"
 #include "api/core/common/limits.h"
 #include "api/core/common/warnings.h"
-#include "api/core/options/options.h"
+#include "api/core/options/inputs.h"
+
+struct columns_file;
+struct stored_array;
 
 struct bytes {
     const uint8_t *data;
     size_t size;
 };
 
-// The inputs that may come beside the main one, as the parts of a multipart body with these names.
-enum part {
-    PART_INTENSITY,
-    PART_REFERENCE,
-    PART_VERTICES,
-    PART_SOURCE,
-    PART_TARGET,
-    PART_AVOID,
-    PART_COUNT
+// An input as its caller gave it: a file, an array or a table. It is never written to.
+struct source {
+    struct bytes file;
+    const struct stored_array *array;
+    const struct stored_array *mask; // of the array's pixels that hold no data, or NULL
+    const struct columns_file *table;
 };
-const char *part_name(enum part part);
 
-// What every reader is given. It reports to arena->failure, and allocates only from the arena.
+static inline bool source_is_given(const struct source *source)
+{
+    return source->file.data || source->array || source->table;
+}
+
 struct decoding {
     struct arena *arena;
     const struct limits *limits;
     struct options *options; // a JSON body adds to them
     struct warnings *warnings;
-    const char *content_type, *content_encoding; // the request's headers, or NULL
+    const char *content_type, *content_encoding; // of the main file, as in MIME; or NULL
     bool keeps_weights; // the graph stays resident, so its weights are wanted without min_weight
-    // Readers add the OPTION_BIT of each option FOR_READERS that applies to this
-    // body. One that was given and is not here gets the caller a 422.
+    // Readers add the OPTION_BIT of each option FOR_READERS that applies to this input. One that
+    // was given and is not here is refused.
     uint64_t options_used;
 
-    // decode_body sets these. A part that was not sent has no `data`.
-    struct bytes file;              // the main input, unpacked
-    struct bytes parts[PART_COUNT]; // unpacked too
+    struct source main, parts[PART_COUNT]; // decode_main unpacks their files
 };
 
-struct input {
-    enum input_kind kind; // INPUT_ANY for a JSON body that holds options alone
-    const char *format;
-    struct raster raster;
-    struct graph graph; // with `directed` and `min_weight` applied
-    struct vertex_ids ids;
-    bool comment_says_directed;
-    uint64_t options_used; // of struct decoding, set by decode_file
-};
-
-// `input` may point into `body`, which is never written to.
-bool decode_body(struct decoding *decoding, struct bytes body, struct input *input);
-
-// Reads one of decoding->parts, or its `file` again, with other options than the main input's.
-bool decode_file(const struct decoding *decoding, struct options *options, struct bytes file,
-                 struct input *input);
-
-// The names that `format=` takes, in turn; NULL past the last.
-const char *decode_format_name(size_t index);
+// Sets an option from a JSON body's top-level key and the unparsed text of its value.
+bool options_set_json(struct options *options, struct arena *arena, const char *name,
+                      const char *json, size_t json_size);

@@ -1,10 +1,14 @@
 // Values to bytes: the table of reply forms. Needs no device.
 #pragma once
 
-#include "api/api.h"
 #include "api/core/common/ids.h"
 #include "api/core/common/warnings.h"
 #include "api/core/options/options.h"
+
+struct api_part {
+    const void *data;
+    size_t size;
+};
 
 // A reply's body as a list of parts, so that large arrays are sent from where they lie.
 // Start one as {.arena = ...}.

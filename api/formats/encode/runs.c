@@ -1,5 +1,5 @@
 // Labels in the runs format, and any other arrays after them as an npz file.
-#include "api/core/common/runs_header.h"
+#include "api/formats/common/runs_header.h"
 #include "api/formats/encode/encode.h"
 
 static bool add_section(struct reply_body *body, const void *data, uint64_t size)

@@ -1,12 +1,13 @@
-// GET /openapi.json: the outline, filled in from the tables of options, forms and problems.
+#include "server/daemon/describe/openapi.h"
+
 #include <stdio.h>
 #include <string.h>
 
-#include "api/core/call/problem.h"
-#include "api/core/call/reply.h"
-#include "api/core/common/embedded.h"
 #include "api/core/options/option_table.h"
-#include "server/daemon/describe/describe.h"
+#include "api/exchange/describe.h"
+#include "api/exchange/problem.h"
+#include "api/formats/common/embedded.h"
+#include "api/formats/decode/files/files.h"
 
 extern const struct embedded_file openapi_files[]; // openapi.json
 
@@ -115,7 +116,8 @@ static void add_request(cJSON *operation, unsigned scope)
     cJSON *parts = cJSON_AddObjectToObject(form, "properties");
     cJSON_AddItemToObject(parts, "file", reference("schemas", "File"));
     for (enum part part = 0; part < PART_COUNT; part++)
-        cJSON_AddItemToObject(parts, part_name(part), reference("schemas", "File"));
+        if (part_table[part].scope & scope)
+            cJSON_AddItemToObject(parts, part_name(part), reference("schemas", "File"));
     cJSON *json = reference("schemas", "JsonInput");
     cJSON *keys = cJSON_AddObjectToObject(json, "properties");
     cJSON_AddItemToObject(cJSON_AddObjectToObject(content, "application/json"), "schema", json);
@@ -167,20 +169,20 @@ static void add_problems(cJSON *document)
     }
 }
 
-bool describe_routes(const struct route *routes, struct arena *arena, struct api_reply *reply)
+cJSON *openapi_begin(void)
 {
     cJSON *document = cJSON_Parse((const char *)openapi_files[0].data);
     cJSON_AddStringToObject(member(document, "info"), "version", SKERRY_VERSION);
-    for (const struct route *route = routes; document && route->path; route++) {
-        // This lookup ignores case, and OpenAPI writes methods in lower case.
-        cJSON *operation =
-            cJSON_GetObjectItem(member(member(document, "paths"), route->path), route->method);
-        if (route->scope)
-            add_request(operation, route->scope);
-        if (route->scope & option_table[OPTION_OUTPUT].scope)
-            add_reply_forms(operation);
-    }
     if (document)
         add_problems(document);
-    return reply_with_document(arena, document, reply);
+    return document;
+}
+
+void openapi_add_options(cJSON *document, const char *method, const char *path, unsigned scope)
+{
+    // This lookup ignores case, and OpenAPI writes methods in lower case.
+    cJSON *operation = cJSON_GetObjectItem(member(member(document, "paths"), path), method);
+    add_request(operation, scope);
+    if (scope & option_table[OPTION_OUTPUT].scope)
+        add_reply_forms(operation);
 }

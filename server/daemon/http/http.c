@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "api/core/call/accept.h"
+#include "server/daemon/http/accept.h"
 #include "server/daemon/http/address.h"
 #include "server/daemon/http/request.h"
 
@@ -75,7 +75,7 @@ static const char *decode_name(struct arena *arena, const char *text)
 
 struct query {
     struct arena *arena;
-    struct api_parameter *parameters;
+    struct parameter *parameters;
     size_t count;
 };
 
@@ -86,8 +86,8 @@ static enum MHD_Result add_parameter(void *context, enum MHD_ValueKind kind, con
     struct query *query = context;
     if (!*name && !value) // a stray '&'
         return MHD_YES;
-    struct api_parameter *parameter = &query->parameters[query->count++];
-    *parameter = (struct api_parameter){.name = decode_name(query->arena, name)};
+    struct parameter *parameter = &query->parameters[query->count++];
+    *parameter = (struct parameter){.name = decode_name(query->arena, name)};
     if (value)
         parameter->value = decode_copy(query->arena, value, &parameter->value_size);
     return MHD_YES;
@@ -119,15 +119,16 @@ static bool read_question(struct request *request, struct MHD_Connection *connec
         return false;
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_parameter, &query);
 
-    struct api_request *question = &request->question;
+    struct question *question = &request->question;
     question->parameters = query.parameters;
     question->parameter_count = query.count;
     if (question->graph_name)
         question->graph_name = decode_name(arena, question->graph_name);
     question->content_type = header(connection, "Content-Type");
     question->content_encoding = header(connection, "Content-Encoding");
-    question->accept = header(connection, "Accept");
-    question->accept_encoding = codings_worth_using(connection);
+    question->forms = request->accepted_forms;
+    question->form_count = accepted_outputs(header(connection, "Accept"), request->accepted_forms);
+    request->accept_encoding = codings_worth_using(connection);
     return request->failure.kind == FAILURE_NONE;
 }
 
@@ -186,7 +187,7 @@ static struct request *open_request(struct server *server, struct MHD_Connection
 static void refuse_and_close(struct request *request)
 {
     struct client *client = request->client;
-    const struct api_problem *problem = &request->problem;
+    const struct problem *problem = &request->problem;
     request_seal(request, true);
 
     char text[sizeof problem->json + MAX_ORIGIN + 1024];
@@ -236,7 +237,7 @@ static enum MHD_Result queue_reply(struct request *request, struct MHD_Connectio
                        offsetof(struct api_part, size) == offsetof(struct MHD_IoVec, iov_len),
                    "a reply's parts are passed as the library's own");
     request_seal(request, request->server->stopping);
-    const struct api_reply *reply = &request->reply;
+    const struct reply *reply = &request->reply;
     struct MHD_Response *response = MHD_create_response_from_iovec(
         (const struct MHD_IoVec *)reply->parts, (unsigned)reply->part_count, NULL, NULL);
     if (!response)

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "server/daemon/admission/jobs.h"
 #include "server/daemon/http/access.h"
 #include "server/daemon/http/advice.h"
+#include "server/daemon/http/queued_call.h"
 #include "server/daemon/http/routes.h"
 #include "server/daemon/observe/log.h"
 
@@ -93,8 +93,7 @@ bool request_answer(struct request *request)
 
 static void release_memory(struct request *request)
 {
-    api_finish(request->call);
-    request->call = NULL;
+    exchange_end(&request->exchange);
     arena_release(&request->arena);
     set_in_transit(request, 0);
 }
@@ -105,15 +104,15 @@ static void add_header(struct request *request, const char *name, const char *va
     for (size_t i = 0; i < request->header_count; i++)
         if (!strcasecmp(request->headers[i].name, name))
             return;
-    request->headers[request->header_count++] = (struct api_header){name, value};
+    request->headers[request->header_count++] = (struct header){name, value};
 }
 
 static void reply_with_problem(struct request *request)
 {
-    struct api_problem *problem = &request->problem;
+    struct problem *problem = &request->problem;
     release_memory(request);
     failure_add_advice(&request->failure, request->question.advise);
-    api_describe_failure(&request->failure, problem);
+    describe_failure(&request->failure, problem);
     request_reply_with(request, problem->status, "application/problem+json", problem->json,
                        problem->size);
     if (problem->status == 401)
@@ -126,7 +125,7 @@ static void reply_with_problem(struct request *request)
 
 void request_seal(struct request *request, bool closing)
 {
-    const struct api_reply *reply = &request->reply;
+    const struct reply *reply = &request->reply;
     if (request->failure.kind != FAILURE_NONE)
         reply_with_problem(request);
     request->replied_at = clock_seconds();

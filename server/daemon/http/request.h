@@ -2,10 +2,12 @@
 // It belongs to its connection's thread, and goes through these calls in order.
 #pragma once
 
+#include "api/exchange/problem.h"
+#include "server/daemon/http/reply.h"
 #include "server/daemon/http/upload.h"
 #include "server/daemon/server.h"
 
-enum { MAX_REQUEST_ID = 64, MAX_ORIGIN = 300, MAX_REPLY_HEADERS = API_MAX_HEADERS + 10 };
+enum { MAX_REQUEST_ID = 64, MAX_ORIGIN = 300, MAX_REPLY_HEADERS = MAX_OWN_HEADERS + 10 };
 
 // As the client wrote it. Headers are NULL when absent. The text outlives the request.
 struct request_head {
@@ -22,9 +24,10 @@ enum route_access { NEEDS_TOKEN, OPEN_TO_ALL };
 
 struct route_entry {
     const char *method, *path; // a path may end in {name}
-    // Fills request->reply. NULL for a job, which goes through the queue.
+    // One of these two is set. The first fills request->reply; the second goes through the queue.
     bool (*answer)(struct request *request);
     enum route_access access;
+    const struct operation *operation;
 };
 
 struct request {
@@ -42,14 +45,16 @@ struct request {
     struct watch watch;
     struct arena arena;
     struct upload body;
-    struct api_request question; // http.c adds the parameters and content headers
-    struct api_call *call;
+    struct question question; // http.c adds the parameters and content headers
+    enum output accepted_forms[OUTPUT_COUNT];
+    const char *accept_encoding;
+    struct exchange exchange;
     const char *algorithm;
 
-    struct api_reply reply;
+    struct reply reply;
     struct api_part only_part; // for a reply that the server writes itself
-    struct api_problem problem;
-    struct api_header headers[MAX_REPLY_HEADERS]; // the reply's and the server's own
+    struct problem problem;
+    struct header headers[MAX_REPLY_HEADERS]; // the reply's and the server's own
     size_t header_count;
     uint64_t reply_size;
     char server_timing[48];

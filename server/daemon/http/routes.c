@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-#include "api/core/common/embedded.h"
-#include "api/core/plan/route.h"
+#include "api/core/plan/operations.h"
+#include "api/exchange/describe.h"
+#include "api/formats/common/embedded.h"
+#include "server/daemon/describe/openapi.h"
 
 extern const struct embedded_file page_files[]; // those of server/daemon/page/
 
@@ -11,11 +13,11 @@ bool request_reply_with(struct request *request, unsigned status, const char *co
                         const void *data, size_t size)
 {
     request->only_part = (struct api_part){data, size};
-    request->reply = (struct api_reply){.status = status,
-                                        .headers = {{"Content-Type", content_type}},
-                                        .header_count = 1,
-                                        .parts = &request->only_part,
-                                        .part_count = 1};
+    request->reply = (struct reply){.status = status,
+                                    .headers = {{"Content-Type", content_type}},
+                                    .header_count = 1,
+                                    .parts = &request->only_part,
+                                    .part_count = 1};
     return true;
 }
 
@@ -74,7 +76,7 @@ static const struct embedded_file *find_page_file(const char *path)
 
 static bool answer_page(struct request *request)
 {
-    static const struct api_header headers[] = {
+    static const struct header headers[] = {
         {"Content-Security-Policy",
          "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
          "img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
@@ -92,26 +94,82 @@ static bool answer_page(struct request *request)
 static bool answer_preflight(struct request *request)
 {
     request->reply =
-        (struct api_reply){.status = 204,
-                           .headers = {{"Access-Control-Allow-Methods", "*"},
-                                       {"Access-Control-Allow-Headers", "*, Authorization"}},
-                           .header_count = 2};
+        (struct reply){.status = 204,
+                       .headers = {{"Access-Control-Allow-Methods", "*"},
+                                   {"Access-Control-Allow-Headers", "*, Authorization"}},
+                       .header_count = 2};
     return true;
 }
 
-static bool answer_from_engine(struct request *request)
+static bool reply_with_body(struct request *request, const struct reply_body *body)
 {
-    return request->question.route->answer(request->server->engine, &request->question,
-                                           &request->arena, &request->reply);
+    reply_start(&request->reply, 200, output_forms[OUTPUT_JSON].media_type, body);
+    return true;
 }
 
-// These are about the process. The engine's own are in api/core/plan/table.c.
-static const struct route_entry process_routes[] = {
-    {"GET", "/metrics", answer_metrics, NEEDS_TOKEN},
-    {"GET", "/healthz", answer_health, OPEN_TO_ALL},
-    {"GET", "/readyz", answer_readiness, OPEN_TO_ALL},
-    {"GET", "/", answer_page, OPEN_TO_ALL},
+static bool reply_with_document(struct request *request, describer *describe)
+{
+    struct reply_body body = {.arena = &request->arena};
+    return describe(request->server->engine, request->question.graph_name, &body) &&
+           reply_with_body(request, &body);
+}
+
+static bool answer_graphs(struct request *request)
+{
+    return reply_with_document(request, describe_graphs);
+}
+
+static bool answer_graph(struct request *request)
+{
+    return reply_with_document(request, describe_graph);
+}
+
+static bool answer_algorithms(struct request *request)
+{
+    return reply_with_document(request, describe_algorithms);
+}
+
+static bool answer_info(struct request *request)
+{
+    return reply_with_document(request, describe_engine);
+}
+
+static bool delete_graph(struct request *request)
+{
+    request->reply = (struct reply){.status = 204};
+    return registry_delete(&request->server->engine->registry, request->question.graph_name,
+                           &request->failure);
+}
+
+static bool answer_openapi(struct request *request);
+
+static const struct route_entry routes[] = {
+    {"POST", "/label", .operation = &label_operation},
+    {"POST", "/bfs", .operation = &bfs_operation},
+    {"GET", "/graphs", .answer = answer_graphs},
+    {"GET", "/graphs/{name}", .answer = answer_graph},
+    {"PUT", "/graphs/{name}", .operation = &put_operation},
+    {"POST", "/graphs/{name}/edges", .operation = &append_operation},
+    {"DELETE", "/graphs/{name}", .answer = delete_graph},
+    {"GET", "/algorithms", .answer = answer_algorithms},
+    {"GET", "/info", .answer = answer_info},
+    {"GET", "/openapi.json", .answer = answer_openapi},
+    {"GET", "/metrics", .answer = answer_metrics},
+    {"GET", "/healthz", answer_health, .access = OPEN_TO_ALL},
+    {"GET", "/readyz", answer_readiness, .access = OPEN_TO_ALL},
+    {"GET", "/", answer_page, .access = OPEN_TO_ALL},
+    {0},
 };
+
+static bool answer_openapi(struct request *request)
+{
+    cJSON *document = openapi_begin();
+    for (const struct route_entry *route = routes; document && route->path; route++)
+        if (route->operation)
+            openapi_add_options(document, route->method, route->path, route->operation->scope);
+    struct reply_body body = {.arena = &request->arena};
+    return print_document(document, &body) && reply_with_body(request, &body);
+}
 
 // Sets `name_size` to the length of what stands for {name}, or 0 if the route has none.
 static bool matches_path(const struct route_entry *route, const char *path, size_t *name_size)
@@ -145,6 +203,7 @@ static bool try_route(struct request *request, struct route_entry route)
         return false;
     }
     request->route = route;
+    request->question.operation = route.operation;
     if (name_size) {
         snprintf(request->graph_name, sizeof request->graph_name, "%.*s", (int)name_size,
                  head->path + strcspn(route.path, "{"));
@@ -157,19 +216,12 @@ bool route_find(struct request *request)
 {
     const struct request_head *head = &request->head;
     if (request->shares_reply && !strcmp(head->method, "OPTIONS")) {
-        request->route = (struct route_entry){"OPTIONS", "*", answer_preflight, OPEN_TO_ALL};
+        request->route =
+            (struct route_entry){"OPTIONS", "*", answer_preflight, .access = OPEN_TO_ALL};
         return true;
     }
-    for (const struct route *route = route_table; route->path; route++) {
-        if (try_route(request, (struct route_entry){route->method, route->path,
-                                                    route->answer ? answer_from_engine : NULL,
-                                                    NEEDS_TOKEN})) {
-            request->question.route = route;
-            return true;
-        }
-    }
-    for (size_t i = 0; i < sizeof process_routes / sizeof *process_routes; i++)
-        if (try_route(request, process_routes[i]))
+    for (const struct route_entry *route = routes; route->path; route++)
+        if (try_route(request, *route))
             return true;
     if (*request->allowed_methods)
         return failure_set(&request->failure, FAILURE_METHOD, "%.100s takes %s, not %.20s.",

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "api/core/common/parallel.h"
-#include "api/core/common/runs_header.h"
+#include "api/formats/common/runs_header.h"
 #include "api/formats/decode/array/array.h"
 
 static const uint64_t CHUNK_WORDS = 1 << 17; // of 64 pixels, that a thread counts the runs in

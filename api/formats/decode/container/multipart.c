@@ -72,14 +72,6 @@ static const uint8_t *search_start(const struct delimiter *delimiter, const uint
     return content - 2; // an empty part may share the blank line's ending with the delimiter
 }
 
-const char *part_name(enum part part)
-{
-    static const char *const names[PART_COUNT] = {
-        [PART_INTENSITY] = "intensity", [PART_VERTICES] = "vertices",   [PART_SOURCE] = "source",
-        [PART_TARGET] = "target",       [PART_REFERENCE] = "reference", [PART_AVOID] = "avoid"};
-    return names[part];
-}
-
 // Where a part with these headers belongs. Under any other name, it is the main input.
 static struct bytes *place_for(struct decoding *decoding, const uint8_t *headers,
                                const uint8_t *end, struct bytes *main)
@@ -91,7 +83,7 @@ static struct bytes *place_for(struct decoding *decoding, const uint8_t *headers
         size_t size = strcspn(name, "\";\r"); // the headers end in a line break
         for (enum part part = 0; part < PART_COUNT; part++)
             if (strlen(part_name(part)) == size && !memcmp(name, part_name(part), size))
-                return &decoding->parts[part];
+                return &decoding->parts[part].file;
         break;
     }
     return main;
@@ -134,12 +126,14 @@ bool unpack_multipart(struct decoding *decoding, struct bytes *body)
         bool alone = last && count == 1 && !option_given(decoding->options, OPTION_GRAPH);
         struct bytes *place = alone ? body : place_for(decoding, at, blank, body);
         if (place->data)
-            return failure_set(failure, FAILURE_AMBIGUOUS,
-                               "The multipart body has a second part for the same input at byte "
-                               "%td. Beside one file it may have "
-                               "`intensity`, `vertices`, `source` and `target`. Put options in the "
-                               "URL's query rather than in form fields.",
-                               at - start);
+            return failure_set(
+                failure, FAILURE_AMBIGUOUS,
+                "The multipart body has a second part for the same input at byte "
+                "%td. Beside one file it may have "
+                "`intensity`, `reference`, `vertices`, `source`, `target` and `avoid`. "
+                "Put options in the "
+                "URL's query rather than in form fields.",
+                at - start);
         *place = (struct bytes){content, stop > content ? (size_t)(stop - content) : 0};
         if (last)
             return true;

@@ -199,9 +199,10 @@ static bool is_npy(struct bytes file)
 }
 
 // `as_text` keeps ids that are not keys as they are written.
-static bool read_list(struct graph_builder *builder, struct decoding *decoding, struct bytes file,
-                      unsigned key_parts, bool as_text)
+static bool read_list(struct graph_builder *builder, struct decoding *decoding,
+                      const struct source *source, unsigned key_parts, bool as_text)
 {
+    struct bytes file = source->file;
     struct list list = {0};
     struct text text;
     bool all_text = key_parts ? decoding->options->string_ids : as_text;
@@ -209,6 +210,12 @@ static bool read_list(struct graph_builder *builder, struct decoding *decoding, 
         decoding,
         {"row", key_parts ? key_parts : 1, .text_parts = all_text ? UINT32_MAX : 0},
         .progress = {decoding->arena}};
+    if (source->table)
+        return add_listed_table(builder, source->table);
+    if (source->array) {
+        list.array = *source->array;
+        return add_array(builder, &list);
+    }
     if (has_magic(file, COLUMNS_MAGIC))
         return add_listed_columns(builder, file);
     if (is_npy(file))
@@ -219,14 +226,6 @@ static bool read_list(struct graph_builder *builder, struct decoding *decoding, 
         return false;
     list.text = text.span;
     return add_text(builder, &list);
-}
-
-bool decode_blame_part(struct failure *failure, enum part part)
-{
-    struct failure found = *failure;
-    *failure = (struct failure){0};
-    return failure_caused(failure, found.kind, found.cause, "In the part `%s`: %s", part_name(part),
-                          found.detail);
 }
 
 bool decode_add_vertices(struct decoding *decoding, struct input *input)
@@ -241,9 +240,9 @@ bool decode_add_vertices(struct decoding *decoding, struct input *input)
         has_text |= edges->chunks[i].ids[0].text != NULL;
     struct graph_builder builder;
     struct graph_columns *all = arena_alloc(decoding->arena, sizeof *all);
-    if (!all || !read_list(&builder, decoding, decoding->parts[PART_VERTICES], input->ids.key_parts,
-                           has_text))
-        return decode_blame_part(decoding->arena->failure, PART_VERTICES);
+    if (!all || !read_list(&builder, decoding, &decoding->parts[PART_VERTICES],
+                           input->ids.key_parts, has_text))
+        return blame_part(decoding->arena->failure, PART_VERTICES);
     for (size_t i = 0; i < edges->chunk_count; i++)
         if (!graph_builder_add_chunk(&builder, edges->chunks[i]))
             return false;
@@ -253,61 +252,27 @@ bool decode_add_vertices(struct decoding *decoding, struct input *input)
     return graph_builder_columns(&builder, all);
 }
 
-static bool find_listed(struct graph_builder *builder, const struct vertex_ids *ids,
-                        uint32_t **positions, size_t *count)
+bool read_listed_ids(struct decoding *decoding, const struct source *source,
+                     const struct vertex_ids *like, struct second_input *listed)
 {
-    struct arena *arena = builder->decoding->arena;
-    struct graph_columns listed;
-    size_t total = 0;
-    if (builder->missing_ids > 0)
-        return failure_set(arena->failure, FAILURE_IMPOSSIBLE,
-                           "Some ids are empty or null: %" PRIu64 " in all.", builder->missing_ids);
-    if (!graph_builder_columns(builder, &listed))
-        return false;
-    for (size_t i = 0; i < listed.chunk_count; i++)
-        total += listed.chunks[i].row_count;
-    if (!(*positions = arena_alloc(arena, total * sizeof **positions)))
-        return false;
-    for (size_t i = 0; i < listed.chunk_count; i++) {
-        const struct id_column *column = &listed.chunks[i].ids[0];
-        for (uint32_t row = 0; row < listed.chunks[i].row_count; row++, ++*count) {
-            uint64_t start = load_integer(column->dtype, column->values, row).bits;
-            uint64_t stop = load_integer(column->dtype, column->values, row + 1).bits;
-            struct span id = {column->text + start, stop - start};
-            if (row % 4096 == 0 && !arena_check_wanted(arena))
-                return false;
-            if (!ids_find(ids, id.text, id.size, *positions + *count))
-                return failure_set(arena->failure, FAILURE_IMPOSSIBLE,
-                                   "Item %zu, %.*s, is not a vertex of the graph.", *count,
-                                   SPAN_QUOTE(id));
-        }
-    }
-    graph_builder_clear(builder);
-    return true;
-}
-
-static bool read_positions(struct decoding *decoding, struct bytes file,
-                           const struct vertex_ids *ids, uint32_t **positions, size_t *count)
-{
-    struct graph_builder builder;
-    struct stored_array mask = {0};
+    struct arena *arena = decoding->arena;
+    struct stored_array mask = source->array ? *source->array : (struct stored_array){0};
     size_t characters = 0;
-    if (is_npy(file) && !parse_npy_ids(decoding->arena, "The npy file", file, &mask, &characters))
+    if (is_npy(source->file) &&
+        !parse_npy_ids(arena, "The npy file", source->file, &mask, &characters))
         return false;
-    if (mask.rank != 1 || mask.dtype != DTYPE_BOOL || mask.shape[0] != ids->count)
-        return read_list(&builder, decoding, file, ids->key_parts, true) &&
-               find_listed(&builder, ids, positions, count);
-    *positions = arena_alloc(decoding->arena, ids->count * sizeof **positions);
-    for (uint32_t i = 0; *positions && i < ids->count; i++)
-        if (mask.data[i])
-            (*positions)[(*count)++] = i;
-    return *positions != NULL;
-}
-
-bool read_id_positions(struct decoding *decoding, enum part part, const struct vertex_ids *ids,
-                       uint32_t **positions, size_t *count)
-{
-    *count = 0;
-    return read_positions(decoding, decoding->parts[part], ids, positions, count) ||
-           decode_blame_part(decoding->arena->failure, part);
+    if (mask.rank == 1 && mask.dtype == DTYPE_BOOL) {
+        listed->vertex_mask = mask.data;
+        listed->vertex_mask_size = mask.shape[0];
+        return true;
+    }
+    struct graph_builder builder;
+    struct graph_columns *ids = arena_alloc(arena, sizeof *ids);
+    if (!ids || !read_list(&builder, decoding, source, like->key_parts, true))
+        return false;
+    if (builder.missing_ids > 0)
+        return failure_set(arena->failure, FAILURE_IMPOSSIBLE,
+                           "Some ids are empty or null: %" PRIu64 " in all.", builder.missing_ids);
+    listed->ids = ids;
+    return graph_builder_columns(&builder, ids);
 }

@@ -7,10 +7,7 @@
 // Adds the part `vertices` to a graph that is not yet numbered.
 bool decode_add_vertices(struct decoding *decoding, struct input *input);
 
-// Finds the listed ids, in the order given and with their repeats. An npy file of booleans, one for
-// each vertex, is a mask.
-bool read_id_positions(struct decoding *decoding, enum part part, const struct vertex_ids *ids,
-                       uint32_t **positions, size_t *count);
-
-// Puts the part's name before a failure's detail, and returns false.
-bool decode_blame_part(struct failure *failure, enum part part);
+// Reads ids of the kind of `like`, in the order given and with their repeats. An array of booleans
+// is a mask of the vertices.
+bool read_listed_ids(struct decoding *decoding, const struct source *source,
+                     const struct vertex_ids *like, struct second_input *listed);

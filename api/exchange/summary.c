@@ -1,11 +1,61 @@
-// What a reply says besides its arrays: scalars, timings and warnings, in the body or in headers.
-#include "api/core/call/reply.h"
+#include "api/exchange/summary.h"
 
-// Proxies refuse long headers, nginx from 4 KiB for all of them together. So Skerry-Summary keeps
-// as many warnings as fit in a part of that, and has `counts` only for a small batch. Only the
-// kernels of profile=true can take it further, to MAX_SUMMARY.
-enum { MAX_SUMMARY = 7 << 10, MAX_HEADER_WARNINGS = 2 << 10, MAX_HEADER_COUNTS = 100 };
-enum { MAX_SERVER_TIMING = 512 };
+// Proxies refuse long headers. So a summary in ASCII keeps as many warnings as fit in this, and has
+// `counts` only for a small batch.
+enum { MAX_HEADER_WARNINGS = 2 << 10, MAX_HEADER_COUNTS = 100 };
+
+static void print_json_count(struct printer *printer, const char *name, int64_t value)
+{
+    print_json_key(printer, name);
+    print_integer(printer, value);
+}
+
+void print_graph_start(struct printer *printer, const struct named_graph *named)
+{
+    const struct graph *graph = &named->input.graph;
+    print_text(printer, "{\"name\":");
+    print_json_string(printer, named->name);
+    print_json_count(printer, "num_vertices", graph->vertex_count);
+    print_json_count(printer, "num_edges", graph->edge_count);
+    print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
+    print_text(printer,
+               named->resident->graph.weights ? ",\"weighted\":true" : ",\"weighted\":false");
+    print_json_key(printer, "ids");
+    print_json_string(printer, named->input.ids.kind == IDS_STRING ? "string" : "integer");
+    print_json_count(printer, "device_bytes", (int64_t)resident_graph_bytes(named->resident));
+}
+
+void print_summary_start(struct printer *printer, const struct call *call)
+{
+    if (call->graph_name) {
+        print_graph_start(printer, call->held);
+        return;
+    }
+    for (size_t i = 0; i < call->result.scalar_count; i++) {
+        print_char(printer, i ? ',' : '{');
+        print_json_string(printer, call->result.scalars[i].name);
+        print_char(printer, ':');
+        print_integer(printer, call->result.scalars[i].value);
+    }
+    if (call->input.kind == INPUT_GRAPH) {
+        const struct graph *graph = &call->input.graph;
+        print_json_count(printer, "num_vertices", graph->vertex_count);
+        print_json_count(printer, "num_edges", graph->edge_count);
+        if (call->job.kind == JOB_SEARCH)
+            print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
+        return;
+    }
+    print_json_key(printer, "shape");
+    for (unsigned axis = 0; axis < call->input.raster.rank; axis++) {
+        print_char(printer, axis ? ',' : '[');
+        print_integer(printer, call->input.raster.shape[axis]);
+    }
+    print_char(printer, ']');
+    if (call->result.unit) {
+        print_json_key(printer, "unit");
+        print_json_string(printer, call->result.unit);
+    }
+}
 
 static const struct {
     const char *name;
@@ -29,9 +79,8 @@ static void print_milliseconds(struct printer *printer, double ms)
         print_char(printer, (char)('0' + ticks / place % 10));
 }
 
-// Each stage's name, then `link`, then its time, with `separator` between stages.
-static void print_stages(struct printer *printer, const struct api_timing *timing, const char *link,
-                         const char *separator)
+void print_stages(struct printer *printer, const struct api_timing *timing, const char *link,
+                  const char *separator)
 {
     for (size_t i = 0; i < sizeof stages / sizeof *stages; i++) {
         print_text(printer, i ? separator : "");
@@ -81,12 +130,12 @@ static void print_warnings(struct printer *printer, const struct warnings *warni
     print_char(printer, ']');
 }
 
-void print_summary_end(struct printer *printer, const struct api_call *call,
-                       const struct api_timing *timing)
+void print_summary_end(struct printer *printer, const struct exchange *exchange)
 {
-    if (call->request.file_name) {
+    const struct call *call = exchange->call;
+    if (exchange->question->file_name) {
         print_json_key(printer, "file");
-        print_json_string(printer, call->request.file_name);
+        print_json_string(printer, exchange->question->file_name);
     }
     if (call->job.algorithm) {
         print_json_key(printer, "algorithm");
@@ -96,7 +145,7 @@ void print_summary_end(struct printer *printer, const struct api_call *call,
     print_json_key(printer, "device");
     print_json_string(printer, gpu_describe(call->engine->device)->name);
     print_text(printer, ",\"timing_ms\":{\"");
-    print_stages(printer, timing, "\":", ",\"");
+    print_stages(printer, exchange->timing, "\":", ",\"");
     print_char(printer, '}');
     if (call->job.profile)
         print_kernels(printer, &call->device_timing);
@@ -105,46 +154,25 @@ void print_summary_end(struct printer *printer, const struct api_call *call,
     print_char(printer, '}');
 }
 
-const char *summary_header(const struct api_call *call, const struct array *main,
-                           const struct api_timing *timing)
+void print_summary(struct printer *printer, const struct exchange *exchange)
 {
-    char *text = arena_alloc(call->arena, MAX_SUMMARY);
-    if (!text)
-        return NULL;
-    struct printer printer = printer_into(text, MAX_SUMMARY);
-    printer.ascii = true;
-    call->request.route->summarise(&printer, call);
+    const struct call *call = exchange->call;
+    const struct array *main = exchange->main_array;
+    print_summary_start(printer, call);
     if (main) {
-        print_json_key(&printer, "dtype");
-        print_json_string(&printer, dtypes[main->dtype].name);
+        print_json_key(printer, "dtype");
+        print_json_string(printer, dtypes[main->dtype].name);
     }
     if (main && call->input.kind == INPUT_GRAPH && call->input.ids.first != 0) {
-        print_json_key(&printer, "first_id");
-        print_integer_id(&printer, &call->input.ids, 0);
+        print_json_key(printer, "first_id");
+        print_integer_id(printer, &call->input.ids, 0);
     }
     for (size_t i = 0; i < call->result.array_count; i++) {
         const struct array *array = &call->result.arrays[i];
         if (array->role == ARRAY_SUMMARY && array_size(array) <= MAX_HEADER_COUNTS) {
-            print_json_key(&printer, array->name);
-            print_json_numbers(&printer, array);
+            print_json_key(printer, array->name);
+            print_json_numbers(printer, array);
         }
     }
-    print_summary_end(&printer, call, timing);
-    print_char(&printer, '\0');
-    if (printer_finish(&printer))
-        return text;
-    failure_set(call->arena->failure, FAILURE_INAPPLICABLE,
-                "The kernels of `profile` do not fit in a header. Use output=json with it.");
-    return NULL;
-}
-
-const char *server_timing_header(struct arena *arena, const struct api_timing *timing)
-{
-    char *text = arena_alloc(arena, MAX_SERVER_TIMING);
-    if (text) {
-        struct printer printer = printer_into(text, MAX_SERVER_TIMING);
-        print_stages(&printer, timing, ";dur=", ", ");
-        print_char(&printer, '\0');
-    }
-    return text;
+    print_summary_end(printer, exchange);
 }

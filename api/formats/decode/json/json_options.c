@@ -1,27 +1,6 @@
-// Splits an option's value into items. Numbers keep their digits.
+// Options as a JSON body gives them. Numbers keep their digits.
 #include "api/core/options/option_value.h"
-
 #include "api/formats/decode/json/json_scanner.h"
-
-// Room for `items` pointers, followed by `bytes` of text.
-static char *allocate_items(struct arena *arena, size_t items, size_t bytes,
-                            struct written_value *value)
-{
-    *value = (struct written_value){.items = arena_alloc(arena, items * sizeof(char *) + bytes)};
-    return value->items ? (char *)(value->items + items) : NULL;
-}
-
-bool written_from_text(struct arena *arena, const char *text, size_t size,
-                       struct written_value *value)
-{
-    char *copy = allocate_items(arena, 1, size + 1, value);
-    if (!copy)
-        return false;
-    memcpy(copy, text, size);
-    copy[size] = '\0';
-    value->items[value->count++] = copy;
-    return true;
-}
 
 // No item is longer than its JSON, so `out` cannot outrun the scanner.
 struct copier {
@@ -72,14 +51,14 @@ static bool copy_items(struct copier *copier, struct written_value *value)
     return json_ok(json);
 }
 
-bool written_from_json(struct arena *arena, const char *name, const char *json, size_t size,
-                       struct written_value *value)
+static bool written_from_json(struct arena *arena, const char *name, const char *json, size_t size,
+                              struct written_value *value)
 {
     size_t most_items = 1;
     for (size_t i = 0; i < size; i++)
         most_items += json[i] == ',';
     struct copier copier = {{json, json, json + size, arena},
-                            .out = allocate_items(arena, most_items, size + 1, value)};
+                            .out = written_allocate(arena, most_items, size + 1, value)};
     bool copied = copier.out && copy_items(&copier, value);
     arena_free(arena, copier.unescaped.data);
     value->all_numbers = !copier.saw_text;
@@ -91,4 +70,14 @@ bool written_from_json(struct arena *arena, const char *name, const char *json, 
                        "The body's `%s` must be a number, a string, true or false, or a list of "
                        "those, not %.*s",
                        name, size < 60 ? (int)size : 60, json);
+}
+
+bool options_set_json(struct options *options, struct arena *arena, const char *name,
+                      const char *json, size_t json_size)
+{
+    enum option option = 0;
+    struct written_value written;
+    return option_find(arena->failure, name, true, &option) &&
+           written_from_json(arena, name, json, json_size, &written) &&
+           options_set_written(options, arena, option, written);
 }

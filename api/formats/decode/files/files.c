@@ -1,11 +1,12 @@
 // Unwraps a body, and picks its reader by `format=` or by its first bytes.
-#include "api/formats/decode/decode.h"
+#include "api/formats/decode/files/files.h"
 
 #include <string.h>
 #include <strings.h>
 
-#include "api/core/common/runs_header.h"
 #include "api/formats/common/columns_format.h"
+#include "api/formats/common/runs_header.h"
+#include "api/formats/decode/array/array.h"
 #include "api/formats/decode/array/runs.h"
 #include "api/formats/decode/columns/columns.h"
 #include "api/formats/decode/container/containers.h"
@@ -157,7 +158,7 @@ static bool unwrap(struct decoding *decoding, struct bytes *body)
     if (type && strncasecmp(type, "multipart/", 10) == 0 && !unpack_multipart(decoding, body))
         return false;
     for (enum part part = 0; part < PART_COUNT; part++)
-        if (!decompress(decoding, &decoding->parts[part]))
+        if (!decompress(decoding, &decoding->parts[part].file))
             return false;
     return decompress(decoding, body);
 }
@@ -244,37 +245,56 @@ static bool read_file(struct decoding *decoding, struct bytes file, struct input
     return check_kind(decoding, format->name, input->kind);
 }
 
+static bool read_source(struct decoding *decoding, const struct source *source, struct input *input)
+{
+    if (source->file.data)
+        return read_file(decoding, source->file, input);
+    decoding->options_used &= ~OPTION_BIT(OPTION_FORMAT);
+    bool read = source->array ? check_array(decoding, source->array) &&
+                                    array_to_input(decoding, *source->array, input)
+                              : check_kind(decoding, "table", INPUT_GRAPH) &&
+                                    read_typed_table(decoding, source->table, input);
+    input->format = source->array ? "array" : "table";
+    return read;
+}
+
 // What mangles a file on its way takes out its line ends. Other damage was done before.
 static bool blame_the_file(struct failure *failure, struct bytes sent)
 {
-    if (failure->cause == CAUSE_DAMAGED_BYTES &&
+    if (failure->cause == CAUSE_DAMAGED_BYTES && sent.size &&
         (memchr(sent.data, '\n', sent.size) || memchr(sent.data, '\r', sent.size)))
         failure->cause = CAUSE_NONE;
     return false;
 }
 
-bool decode_body(struct decoding *decoding, struct bytes body, struct input *input)
+bool decode_main(struct decoding *decoding, struct input *input)
 {
+    struct source *main = &decoding->main;
+    struct bytes sent = main->file;
     *input = (struct input){0};
-    decoding->options_used |= OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_INPUT);
-    if (!body.data)
-        body.data = (const uint8_t *)"";
-    decoding->file = body;
+    if (sent.size == 0) {
+        main->file.data = NULL;
+        decoding->content_type = decoding->content_encoding = NULL;
+    }
+    if (source_is_given(main))
+        decoding->options_used |= OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_INPUT);
     // A form may hold named parts alone.
-    return (unwrap(decoding, &decoding->file) &&
-            (!decoding->file.data || read_file(decoding, decoding->file, input))) ||
-           blame_the_file(decoding->arena->failure, body);
+    bool read = unwrap(decoding, &main->file) &&
+                (!source_is_given(main) || read_source(decoding, main, input));
+    input->options_used = decoding->options_used;
+    return read || blame_the_file(decoding->arena->failure, sent);
 }
 
-bool decode_file(const struct decoding *decoding, struct options *options, struct bytes file,
-                 struct input *input)
+bool decode_source(const struct decoding *decoding, struct options *options,
+                   const struct source *source, struct input *input)
 {
     struct decoding own = {.arena = decoding->arena,
                            .limits = decoding->limits,
                            .options = options,
                            .warnings = decoding->warnings};
     *input = (struct input){0};
-    bool read = read_file(&own, file, input) || blame_the_file(own.arena->failure, file);
+    bool read =
+        read_source(&own, source, input) || blame_the_file(own.arena->failure, source->file);
     input->options_used = own.options_used;
     return read;
 }

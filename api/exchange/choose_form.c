@@ -1,7 +1,6 @@
-// Picks the form of the reply, and refuses one that could not hold all that was asked for.
-#include "api/core/call/accept.h"
+#include "api/exchange/choose_form.h"
+
 #include "api/core/options/option_table.h"
-#include "api/core/plan/query.h"
 
 enum {
     PER_ELEMENT_FIELDS =
@@ -15,7 +14,7 @@ static bool is_one_field(unsigned fields)
 }
 
 // Each objection ends a sentence about the form. NULL if there is none.
-static const char *objection_to_one_array(const struct api_call *call, enum output output)
+static const char *objection_to_one_array(const struct call *call, enum output output)
 {
     if (!is_one_field(call->fields) || call->fields & TABLE_FIELDS || call->options.separately)
         return "holds exactly one array, and `fields` asks for something else. Use output=npz or "
@@ -33,7 +32,7 @@ static const char *objection_to_one_array(const struct api_call *call, enum outp
     return NULL;
 }
 
-static const char *objection_to_table(const struct api_call *call)
+static const char *objection_to_table(const struct call *call)
 {
     unsigned fields = call->fields;
     if (fields & PER_ELEMENT_FIELDS && call->input.kind == INPUT_IMAGE)
@@ -49,7 +48,7 @@ static const char *objection_to_table(const struct api_call *call)
            "output=json or npz";
 }
 
-static const char *objection_to_picture(const struct api_call *call)
+static const char *objection_to_picture(const struct call *call)
 {
     if (call->input.kind == INPUT_GRAPH)
         return "draws images, not graphs. Use output=json, csv or npz";
@@ -60,7 +59,7 @@ static const char *objection_to_picture(const struct api_call *call)
     return NULL;
 }
 
-static const char *objection_to(const struct api_call *call, enum output output)
+static const char *objection_to(const struct call *call, enum output output)
 {
     if (output != OUTPUT_CSV && option_given(&call->options, OPTION_ESCAPE))
         return "has no use for `escape`, which is for output=csv";
@@ -74,12 +73,30 @@ static const char *objection_to(const struct api_call *call, enum output output)
     return output == OUTPUT_PNG ? objection_to_picture(call) : NULL;
 }
 
-bool plan_output(struct api_call *call)
+// Some forms need the job to lay out its result for them.
+static void ask_job_for(enum output form, struct job *job)
 {
-    enum output wanted[OUTPUT_COUNT] = {call->options.output};
+    job->labels_as_runs = form == OUTPUT_RUNS;
+    job->search.as_rows = form == OUTPUT_CSV;
+    job->search.with_foreground = form == OUTPUT_PNG;
+    if (form == OUTPUT_PNG && job->kind == JOB_SEARCH)
+        job->fields = FIELD_DISTANCES | (job->search.has_target ? FIELD_PATH : 0);
+}
+
+bool choose_form(struct exchange *exchange)
+{
+    struct call *call = exchange->call;
     bool by_option = option_given(&call->options, OPTION_OUTPUT);
-    size_t count = by_option ? 1 : accepted_outputs(call->request.accept, wanted);
-    size_t choice = 0;
+    const enum output *wanted = by_option ? &call->options.output : exchange->question->forms;
+    size_t count = by_option ? 1 : exchange->question->form_count, choice = 0;
+    exchange->has_form = count > 0;
+    exchange->form = OUTPUT_JSON;
+    if (!(option_table[OPTION_OUTPUT].scope & call->operation->scope))
+        return true;
+    if (count == 0) { // values are laid out as in the columns format
+        const char *objection = objection_to(call, OUTPUT_COLUMNS);
+        return !objection || inapplicable(call, "An answer as arrays %s.", objection);
+    }
     while (choice < count && objection_to(call, wanted[choice]))
         choice++;
     if (choice == count)
@@ -87,9 +104,7 @@ bool plan_output(struct api_call *call)
             call, "output=%s%s %s.", option_word(OPTION_OUTPUT, wanted[0]),
             by_option || wanted[0] == OUTPUT_JSON ? "" : ", which the Accept header asks for,",
             objection_to(call, wanted[0]));
-    call->output = wanted[choice];
-    call->job.labels_as_runs = call->output == OUTPUT_RUNS;
-    if (call->output == OUTPUT_PNG && call->job.kind == JOB_SEARCH)
-        call->job.fields = FIELD_DISTANCES | (call->job.search.has_target ? FIELD_PATH : 0);
+    exchange->form = wanted[choice];
+    ask_job_for(exchange->form, &call->job);
     return true;
 }

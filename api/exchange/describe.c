@@ -1,8 +1,64 @@
-// GET /info and GET /algorithms, made from the tables that the requests themselves go through.
-#include "server/daemon/describe/describe.h"
-#include "api/core/call/reply.h"
+// The documents are made from the tables that the calls themselves go through.
+#include "api/exchange/describe.h"
+
 #include "api/core/options/option_table.h"
 #include "api/core/plan/query.h"
+#include "api/exchange/summary.h"
+#include "api/formats/decode/files/files.h"
+
+static bool finish_line(struct printer *printer)
+{
+    print_char(printer, '\n');
+    return printer_finish(printer);
+}
+
+bool print_document(cJSON *document, struct reply_body *body)
+{
+    char *text = document ? cJSON_PrintUnformatted(document) : NULL;
+    cJSON_Delete(document);
+    if (!text)
+        return failure_set(body->arena->failure, FAILURE_MEMORY_BUSY,
+                           "The host has no memory free. Try again.");
+    struct printer printer = {.body = body};
+    print_text(&printer, text);
+    cJSON_free(text);
+    return finish_line(&printer);
+}
+
+struct listing {
+    struct printer printer;
+    const char *separator;
+};
+
+static void list_graph(void *context, const struct named_graph *graph)
+{
+    struct listing *listing = context;
+    print_text(&listing->printer, listing->separator);
+    print_graph_start(&listing->printer, graph);
+    print_char(&listing->printer, '}');
+    listing->separator = ",";
+}
+
+bool describe_graphs(struct engine *engine, const char *name, struct reply_body *body)
+{
+    (void)name;
+    struct listing listing = {.printer = {.body = body}, .separator = ""};
+    print_text(&listing.printer, "{\"graphs\":[");
+    registry_each(&engine->registry, list_graph, &listing);
+    print_text(&listing.printer, "]}");
+    return finish_line(&listing.printer);
+}
+
+bool describe_graph(struct engine *engine, const char *name, struct reply_body *body)
+{
+    struct named_graph *graph = registry_hold(&engine->registry, name, body->arena->failure);
+    if (!graph)
+        return false;
+    struct listing listing = {.printer = {.body = body}, .separator = ""};
+    list_graph(&listing, graph);
+    registry_release(&engine->registry, graph);
+    return finish_line(&listing.printer);
+}
 
 // cJSON would print it as a double.
 static void add_count(cJSON *object, const char *name, uint64_t count)
@@ -12,8 +68,9 @@ static void add_count(cJSON *object, const char *name, uint64_t count)
     cJSON_AddRawToObject(object, name, digits);
 }
 
-bool describe_engine(const struct engine *engine, struct arena *arena, struct api_reply *reply)
+bool describe_engine(struct engine *engine, const char *name, struct reply_body *body)
 {
+    (void)name;
     const struct engine_settings *settings = &engine->settings;
     const struct gpu_info *device = gpu_describe(engine->device);
     cJSON *info = cJSON_CreateObject();
@@ -43,7 +100,7 @@ bool describe_engine(const struct engine *engine, struct arena *arena, struct ap
     cJSON *outputs = cJSON_AddArrayToObject(formats, "output");
     for (size_t i = 0; i < OUTPUT_COUNT; i++)
         append_string(outputs, option_choice(OPTION_OUTPUT, i).word);
-    return reply_with_document(arena, info, reply);
+    return print_document(info, body);
 }
 
 static bool is_default(const struct algorithm *algorithm, enum input_kind input)
@@ -114,11 +171,12 @@ static cJSON *describe_algorithm(const struct algorithm *algorithm)
     return entry;
 }
 
-bool describe_algorithms(struct arena *arena, struct api_reply *reply)
+bool describe_algorithms(struct engine *engine, const char *name, struct reply_body *body)
 {
+    (void)engine, (void)name;
     cJSON *document = cJSON_CreateObject();
     cJSON *list = cJSON_AddArrayToObject(document, "algorithms");
     for (const struct algorithm *const *each = algorithms; list && *each; each++)
         cJSON_AddItemToArray(list, describe_algorithm(*each));
-    return reply_with_document(arena, document, reply);
+    return print_document(document, body);
 }

@@ -1,4 +1,4 @@
-#include "server/daemon/admission/jobs.h"
+#include "server/daemon/http/queued_call.h"
 
 #include <inttypes.h>
 
@@ -59,57 +59,30 @@ static bool is_pointless(void *context)
     return request->failure.kind != FAILURE_NONE;
 }
 
-static bool wait_in(struct queue *queue, struct request *request)
+static bool run_on_lane(struct request *request)
 {
+    struct queue *queue = &request->server->queue;
     double joined = clock_seconds();
     bool has_lane = queue_acquire_lane(queue, is_pointless, request);
     request->timing.queue += milliseconds_since(joined);
-    return has_lane;
-}
-
-static bool execute_on_lane(struct request *request)
-{
-    struct queue *queue = &request->server->queue;
-    if (!wait_in(queue, request))
+    if (!has_lane)
         return false;
-    bool done = !is_pointless(request) && api_execute(request->call, &request->timing);
+    bool done = !is_pointless(request) && exchange_run(&request->exchange);
     queue_release_lane(queue);
     return done;
 }
 
-// Sets `may_repeat` unless a resident graph has changed.
-static bool attempt(struct request *request, bool *may_repeat)
+static enum attempt attempt(void *context)
 {
-    request->call =
-        api_prepare(request->server->engine, &request->question, &request->arena, &request->timing);
-    bool executed = request->call && execute_on_lane(request);
-    if (request->call)
-        request->algorithm = api_call_algorithm(request->call);
-    *may_repeat = !executed || !request->question.graph_name;
-    return executed && api_respond(request->call, &request->timing, &request->reply);
-}
-
-// A request that found the memory taken lets go of all but its body. Such requests then start again
-// one at a time, and that one waits for memory, so one always gets through.
-static bool attempt_patiently(struct request *request)
-{
-    struct arena *arena = &request->arena;
-    struct queue *line = &request->server->line_for_memory;
-    api_finish(request->call);
-    request->call = NULL;
-    arena_rewind(arena);
-    request->failure = (struct failure){0};
-    request->reply = (struct api_reply){0};
-
-    arena->budget->parked += arena->charged;
-    arena->patient = wait_in(line, request);
-    arena->budget->parked -= arena->charged;
-    if (!arena->patient)
-        return false;
-    bool may_repeat = false, done = attempt(request, &may_repeat);
-    arena->patient = false;
-    queue_release_lane(line);
-    return done;
+    struct request *request = context;
+    struct exchange *exchange = &request->exchange;
+    *exchange = (struct exchange){request->server->engine, &request->arena, &request->question,
+                                  .timing = &request->timing};
+    bool has_run = exchange_read(exchange) && run_on_lane(request);
+    if (exchange->call && exchange->call->job.algorithm)
+        request->algorithm = exchange->call->job.algorithm->name;
+    return exchange_outcome(exchange, has_run && reply_with_answer(&request->reply, exchange,
+                                                                   request->accept_encoding));
 }
 
 bool request_answer_job(struct request *request)
@@ -118,18 +91,13 @@ bool request_answer_job(struct request *request)
     if (!queue_take_place(&server->queue))
         return fail_queue_full(request);
     upload_trim(&request->body, &request->arena);
-    struct api_request *question = &request->question;
-    question->body = request->body.size ? request->body.data : (const uint8_t *)"";
-    question->body_size = request->body.size;
+    request->question.main.file = (struct bytes){request->body.data, request->body.size};
     request->watch = (struct watch){.deadline = request->received_at + server->settings->timeout,
                                     .has_left = has_left,
                                     .context = request};
     request->arena.watch = &request->watch;
-    arena_pin(&request->arena);
-
-    bool may_repeat = false, done = attempt(request, &may_repeat);
-    if (!done && may_repeat && request->failure.kind == FAILURE_MEMORY_BUSY)
-        done = attempt_patiently(request);
+    bool done =
+        engine_attempt(server->engine, &request->arena, attempt, request, &request->timing.queue);
     queue_leave_place(&server->queue);
     return done;
 }

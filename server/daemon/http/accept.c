@@ -1,4 +1,4 @@
-#include "api/core/call/accept.h"
+#include "server/daemon/http/accept.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "api/core/call/problem.h"
+#include "api/exchange/problem.h"
 
 #include <string.h>
 
@@ -33,14 +33,19 @@ const struct problem_kind problem_kinds[] = {
 
 const size_t problem_kind_count = sizeof problem_kinds / sizeof *problem_kinds;
 
-_Static_assert(sizeof((struct api_problem *)0)->json >=
+_Static_assert(sizeof((struct problem *)0)->json >=
                    sizeof "\\u0000" * sizeof((struct failure *)0)->detail + 256,
                "a detail must fit even when every byte of it is escaped");
 
-void api_describe_failure(const struct failure *failure, struct api_problem *problem)
+const struct problem_kind *problem_kind_of(const struct failure *failure)
 {
     bool known = failure->kind < problem_kind_count && problem_kinds[failure->kind].status;
-    const struct problem_kind *kind = &problem_kinds[known ? failure->kind : FAILURE_INTERNAL];
+    return &problem_kinds[known ? failure->kind : FAILURE_INTERNAL];
+}
+
+void describe_failure(const struct failure *failure, struct problem *problem)
+{
+    const struct problem_kind *kind = problem_kind_of(failure);
     struct printer printer = printer_into(problem->json, sizeof problem->json);
     print_text(&printer, "{\"status\":");
     print_integer(&printer, kind->status);

@@ -1,4 +1,4 @@
-#include "server/daemon/admission/queue.h"
+#include "api/core/engine/queue.h"
 
 #include <time.h>
 

@@ -1,0 +1,102 @@
+#include "api/exchange/exchange.h"
+
+#include <string.h>
+
+#include "api/exchange/choose_form.h"
+#include "api/exchange/second_inputs.h"
+#include "api/formats/decode/files/files.h"
+
+bool exchange_read_options(struct exchange *exchange)
+{
+    const struct question *question = exchange->question;
+    struct call *call = exchange->call;
+    for (size_t i = 0; i < question->parameter_count; i++) {
+        const struct parameter *parameter = &question->parameters[i];
+        if (!options_set_text(&call->options, call->arena, parameter->name, parameter->value,
+                              parameter->value_size))
+            return false;
+    }
+    return true;
+}
+
+static bool check_there_is_input(const struct question *question, const struct call *call)
+{
+    bool is_empty = question->main.file.size == 0;
+    return call->input.kind != INPUT_ANY ||
+           failure_caused(call->arena->failure, FAILURE_MALFORMED,
+                          is_empty ? CAUSE_EMPTY_BODY : CAUSE_NONE, "%s%s",
+                          is_empty ? "The body is empty. Send a file"
+                                   : "The JSON body holds no input. Give it one of `image`, "
+                                     "`edges`, `adjacency`, or `indptr` with `indices`",
+                          call->graph_name ? "." : "; or name a resident graph with graph=.");
+}
+
+static bool read_inputs(struct exchange *exchange)
+{
+    const struct question *question = exchange->question;
+    struct call *call = exchange->call;
+    struct decoding *decoding = &exchange->decoding;
+    *decoding = (struct decoding){.arena = call->arena,
+                                  .limits = &call->engine->settings.limits,
+                                  .options = &call->options,
+                                  .warnings = &call->warnings,
+                                  .content_type = question->content_type,
+                                  .content_encoding = question->content_encoding,
+                                  .keeps_weights = question->graph_name != NULL,
+                                  .main = question->main};
+    memcpy(decoding->parts, question->parts, sizeof decoding->parts);
+    if (!decode_main(decoding, &call->input))
+        return false;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        call->seconds[part].is_given = source_is_given(&decoding->parts[part]);
+    return add_listed_vertices(decoding, call) && call_take_input(call) &&
+           check_there_is_input(question, call) && call_check(call) &&
+           read_second_inputs(decoding, call);
+}
+
+static bool plan(struct exchange *exchange)
+{
+    return call_plan(exchange->call) && choose_form(exchange);
+}
+
+bool exchange_read(struct exchange *exchange)
+{
+    const struct question *question = exchange->question;
+    exchange->started = clock_seconds();
+    struct call *call = exchange->call =
+        call_begin(exchange->engine, question->operation, question->graph_name, exchange->arena);
+    if (call)
+        call->warnings.advise = question->advise;
+    bool ready = call && exchange_read_options(exchange) && call_expect_input(call) &&
+                 read_inputs(exchange) && (call->must_load || plan(exchange));
+    exchange->timing->decode += milliseconds_since(exchange->started);
+    return ready;
+}
+
+bool exchange_run(struct exchange *exchange)
+{
+    struct call *call = exchange->call;
+    struct api_timing *timing = exchange->timing;
+    exchange->has_run = (!call->must_load || (call_load(call) && plan(exchange))) && call_run(call);
+    call_unload(call);
+    timing->queue += call->device_timing.wait_ms;
+    timing->upload += call->device_timing.upload_ms;
+    timing->compute += call->device_timing.compute_ms;
+    timing->download += call->device_timing.download_ms;
+    return exchange->has_run;
+}
+
+void exchange_end(struct exchange *exchange)
+{
+    call_end(exchange->call);
+    exchange->call = NULL;
+}
+
+enum attempt exchange_outcome(struct exchange *exchange, bool done)
+{
+    if (done)
+        return ATTEMPT_DONE;
+    exchange_end(exchange);
+    return exchange->has_run && exchange->question->graph_name ? ATTEMPT_FAILED_FOR_GOOD
+                                                               : ATTEMPT_FAILED;
+}

@@ -1,0 +1,152 @@
+#include "api/exchange/second_inputs.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "api/core/options/option_table.h"
+#include "api/formats/decode/files/files.h"
+#include "api/formats/decode/graph/id_part.h"
+
+bool add_listed_vertices(struct decoding *decoding, struct call *call)
+{
+    if (!source_is_given(&decoding->parts[PART_VERTICES]) || call->input.kind != INPUT_GRAPH)
+        return true;
+    call->parts_used |= 1U << PART_VERTICES;
+    return decode_add_vertices(decoding, &call->input);
+}
+
+// A second image shares the options that say which of a file's frames make up the input.
+static struct options options_for_image(const struct options *asked)
+{
+    const uint64_t for_both = OPTION_BIT(OPTION_FRAME) | OPTION_BIT(OPTION_BATCH);
+    return (struct options){.given = OPTION_BIT(OPTION_INPUT) | (asked->given & for_both),
+                            .input = INPUT_IMAGE,
+                            .frame = asked->frame,
+                            .batch = asked->batch};
+}
+
+static const struct input *read_image(struct decoding *decoding, struct options *options,
+                                      const struct source *source)
+{
+    struct input *input = arena_alloc(decoding->arena, sizeof *input);
+    if (!input || !decode_source(decoding, options, source, input))
+        return NULL;
+    if (input->kind == INPUT_IMAGE)
+        return input;
+    failure_set(decoding->arena->failure, FAILURE_IMPOSSIBLE, "It holds no image.");
+    return NULL;
+}
+
+static bool blame_intensity(struct failure *failure)
+{
+    struct failure cause = *failure;
+    *failure = (struct failure){0};
+    return failure_caused(failure, cause.kind, cause.cause, "In the intensity image%s: %s",
+                          strstr(cause.detail, "channel")
+                              ? ", for which `intensity_channel` stands for `channel`"
+                              : "",
+                          cause.detail);
+}
+
+// From the part `intensity`, or else from the main input again, for another of its channels.
+static bool read_intensity(struct decoding *decoding, struct call *call)
+{
+    struct second_input *second = &call->seconds[PART_INTENSITY];
+    const struct options *asked = &call->options;
+    bool picks_channel = option_given(asked, OPTION_INTENSITY_CHANNEL);
+    if (!second->is_given && !picks_channel)
+        return true;
+    struct options options = second->is_given ? options_for_image(asked) : *asked;
+    options.channel = asked->intensity_channel;
+    options.given |= picks_channel ? OPTION_BIT(OPTION_CHANNEL) : 0;
+    const struct input *input = read_image(
+        decoding, &options, second->is_given ? &decoding->parts[PART_INTENSITY] : &decoding->main);
+    if (!input)
+        return blame_intensity(call->arena->failure);
+    second->raster = &input->raster;
+    return !picks_channel || input->options_used & OPTION_BIT(OPTION_CHANNEL) ||
+           inapplicable(call,
+                        "`intensity_channel` picks a channel, and this image in the format `%s` "
+                        "has none. Leave it out.",
+                        input->format);
+}
+
+static bool read_reference(struct decoding *decoding, struct call *call)
+{
+    struct options options = options_for_image(&call->options);
+    options.mode = MODE_GIVEN; // its values are labels, even in a picture with a palette
+    const struct input *input = read_image(decoding, &options, &decoding->parts[PART_REFERENCE]);
+    call->seconds[PART_REFERENCE].raster = input ? &input->raster : NULL;
+    return input != NULL;
+}
+
+// Which column holds each axis. A header such as `x,y` says so; otherwise they are in order.
+static void find_axis_columns(struct bytes table, unsigned rank, unsigned columns[MAX_RANK])
+{
+    const char *axes = rank == 3 ? "zyx" : "yx";
+    const uint8_t *text = table.data;
+    unsigned named[MAX_RANK] = {0}, count = 0, seen = 0;
+    for (size_t i = 0; i + 1 < table.size && text[i] != '\n' && text[i] != '\r'; i++) {
+        const char *axis = memchr(axes, tolower(text[i]), strlen(axes));
+        if (axis && (i == 0 || !isalpha(text[i - 1])) && !isalpha(text[i + 1])) {
+            named[axis - axes] = count++;
+            seen |= 1U << (axis - axes);
+        }
+    }
+    for (unsigned axis = 0; axis < rank; axis++)
+        columns[axis] = count == rank && seen == (1U << rank) - 1 ? named[axis] : axis;
+}
+
+static bool read_pixel_places(struct decoding *decoding, struct call *call, enum part part)
+{
+    struct second_input *second = &call->seconds[part];
+    struct bytes file = decoding->parts[part].file;
+    struct options options = {0};
+    if (file.size > 0 && file.data[0] == '[') { // a JSON list reads as it does in a JSON body
+        bool read = options_set_json(&options, call->arena, option_name(OPTION_SOURCE),
+                                     (const char *)file.data, file.size);
+        second->places = options.source;
+        return read;
+    }
+    options = (struct options){.given = OPTION_BIT(OPTION_INPUT), .input = INPUT_IMAGE};
+    size_t earlier_warnings = call->warnings.count;
+    const struct input *input = read_image(decoding, &options, &decoding->parts[part]);
+    if (!input)
+        return false;
+    // The last warning is then that there is one row, which is odd for an image but not for a list.
+    if (input->raster.shape[0] == 1 && call->warnings.count > earlier_warnings)
+        call->warnings.count--;
+    second->raster = &input->raster;
+    bool is_text = strcmp(input->format, "edges") == 0;
+    find_axis_columns(is_text ? file : (struct bytes){0}, call->input.raster.rank,
+                      second->axis_columns);
+    return true;
+}
+
+static bool read_places(struct decoding *decoding, struct call *call, enum part part)
+{
+    const struct source *source = &decoding->parts[part];
+    if (source->file.data && source->file.size == 0) // it lists no place
+        return true;
+    if (call->input.kind == INPUT_IMAGE)
+        return read_pixel_places(decoding, call, part);
+    return read_listed_ids(decoding, source, &call->input.ids, &call->seconds[part]);
+}
+
+bool read_second_inputs(struct decoding *decoding, struct call *call)
+{
+    unsigned input_scope = call->input.kind == INPUT_IMAGE ? FOR_IMAGES : FOR_GRAPHS;
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        unsigned scope = part_table[part].scope;
+        bool is_given = call->seconds[part].is_given;
+        if (!(scope & call->operation->scope) || !(scope & input_scope) || part == PART_VERTICES)
+            continue;
+        if (part == PART_INTENSITY && !read_intensity(decoding, call))
+            return false;
+        if (part != PART_INTENSITY && is_given &&
+            !(part == PART_REFERENCE ? read_reference(decoding, call)
+                                     : read_places(decoding, call, part)))
+            return blame_part(call->arena->failure, part);
+    }
+    return true;
+}

@@ -1,12 +1,10 @@
 // Each column is one chunk, whose values are sent from where they lie.
 #include "api/formats/encode/columns.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#include "api/core/common/keys.h"
 #include "api/formats/common/columns_format.h"
-#include "api/formats/encode/npy.h"
+#include "api/formats/encode/column_list.h"
 
 // All descriptions come before all chunks, so the two are gathered apart.
 struct writer {
@@ -40,56 +38,22 @@ static bool start_column(struct writer *writer, const struct array *array,
            body_add(&writer->chunks, chunk, sizeof *chunk);
 }
 
-static bool add_numbers(struct writer *writer, const struct array *array, uint8_t flags)
+static bool add_column(void *context, const struct array *array, const struct vertex_ids *text,
+                       bool holds_positions)
 {
+    struct writer *writer = context;
+    if (text) {
+        struct columns_description description = {'t', .width = sizeof *text->offsets};
+        return start_column(writer, array, description) &&
+               body_add(&writer->chunks, text->offsets,
+                        (text->count + 1UL) * sizeof *text->offsets) &&
+               add_padded(&writer->chunks, text->text, text->offsets[text->count]);
+    }
     const struct dtype_traits *type = &dtypes[array->dtype];
-    struct columns_description description = {type->kind, (uint8_t)type->size, .flags = flags};
+    struct columns_description description = {
+        type->kind, (uint8_t)type->size, .flags = holds_positions ? COLUMNS_HOLD_POSITIONS : 0};
     return start_column(writer, array, description) &&
            add_padded(&writer->chunks, array->data, array_size(array) * type->size);
-}
-
-// `array` gives the name and the shape.
-static bool add_ids(struct writer *writer, struct array array, const struct vertex_ids *ids)
-{
-    if (ids->kind != IDS_STRING)
-        return integer_ids_as_array(writer->chunks.arena, ids, &array) &&
-               add_numbers(writer, &array, 0);
-    struct columns_description description = {'t', .width = sizeof *ids->offsets};
-    return start_column(writer, &array, description) &&
-           body_add(&writer->chunks, ids->offsets, (ids->count + 1UL) * sizeof *ids->offsets) &&
-           add_padded(&writer->chunks, ids->text, ids->offsets[ids->count]);
-}
-
-static bool add_ids_and_parts(const struct encoding *encoding, struct writer *writer,
-                              struct array array, const struct vertex_ids *ids)
-{
-    const char *list = flat_name(encoding, &array);
-    if (!list || !add_ids(writer, array, ids))
-        return false;
-    for (unsigned part = 0; ids->kind == IDS_STRING && part < encoding->ids->key_parts; part++) {
-        char name[80];
-        struct vertex_ids values;
-        snprintf(name, sizeof name, "%s.%u", list, part);
-        struct array column = array;
-        column.name = name;
-        column.role = ARRAY_COLUMN;
-        column.table = "key";
-        if (!keys_select_part(encoding->arena, ids, part, &values) ||
-            !add_ids(writer, column, &values))
-            return false;
-    }
-    return true;
-}
-
-static bool add_array(const struct encoding *encoding, struct writer *writer,
-                      const struct array *array)
-{
-    struct vertex_ids ids;
-    if (!encoding->ids || !array->holds_vertices)
-        return add_numbers(writer, array, 0);
-    if (array->role == ARRAY_PER_ELEMENT)
-        return add_numbers(writer, array, COLUMNS_HOLD_POSITIONS);
-    return select_ids(encoding, array, &ids) && add_ids_and_parts(encoding, writer, *array, &ids);
 }
 
 bool encode_columns(const struct encoding *encoding, struct reply_body *body)
@@ -99,14 +63,8 @@ bool encode_columns(const struct encoding *encoding, struct reply_body *body)
     if (!header || !body_add(body, header, sizeof *header))
         return false;
     *header = (struct columns_header){COLUMNS_MAGIC, COLUMNS_VERSION, 0};
-    if (lists_vertices(encoding)) {
-        struct array vertices = {.name = "vertices", .rank = 1, .shape = {encoding->ids->count}};
-        if (!add_ids_and_parts(encoding, &writer, vertices, encoding->ids))
-            return false;
-    }
-    for (size_t i = 0; i < encoding->result->array_count; i++)
-        if (!add_array(encoding, &writer, &encoding->result->arrays[i]))
-            return false;
+    if (!list_columns(encoding, add_column, &writer))
+        return false;
     for (size_t i = 0; i < writer.chunks.count; i++)
         if (!body_add(body, writer.chunks.parts[i].data, writer.chunks.parts[i].size))
             return false;

@@ -12,20 +12,35 @@ struct table {
     const struct array *columns[MAX_ARRAYS];
     size_t column_count;
     const char *row_heading;
+    const char *unit; // for a last column; or NULL
     unsigned cells_in_row;
     bool escape;
     uint64_t escaped; // cells
 };
 
-// A signed whole number is no formula, so -5 stays as it is among string ids too.
+static bool is_in_a_name(uint8_t c)
+{
+    enum {
+        FULL_WIDTH_LEAD = 0xEF
+    }; // of brackets and operators that spreadsheets take as plain ones
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '@' ||
+           (c >= 0x80 && c != FULL_WIDTH_LEAD);
+}
+
+// A number such as +44 123 and a handle such as @bob have no operator or call that could run.
 static bool looks_like_formula(const char *text, size_t size)
 {
     if (size == 0 || !strchr("=+-@\t\r\n", text[0]))
         return false;
-    size_t digits = 1;
-    while (digits < size && text[digits] >= '0' && text[digits] <= '9')
-        digits++;
-    return !(text[0] == '-' && size > 1 && digits == size);
+    if (!strchr("+-@", text[0]))
+        return true;
+    for (size_t i = 1; i < size; i++) {
+        bool is_inert = (text[i] >= '0' && text[i] <= '9') || text[i] == '.' ||
+                        (text[0] == '@' ? is_in_a_name((uint8_t)text[i]) : text[i] == ' ');
+        if (!is_inert)
+            return true;
+    }
+    return false;
 }
 
 // Semicolons and tabs are quoted too: some spreadsheets split on them, and what follows one could
@@ -147,6 +162,8 @@ static void print_headings(struct table *table)
                 print_char(printer, "xyz"[width - 1 - entry]);
         }
     }
+    if (table->unit)
+        print_text(printer, ",unit");
     end_row(table);
 }
 
@@ -190,6 +207,10 @@ static void print_rows(struct table *table)
             print_integer(&table->printer, number++);
         for (size_t i = 0; i < table->column_count; i++)
             print_cells(table, table->columns[i], row);
+        if (table->unit)
+            start_cell(table);
+        if (table->unit && *table->unit)
+            print_string(table, table->unit, strlen(table->unit));
         end_row(table);
     }
 }
@@ -212,6 +233,8 @@ bool encode_csv(const struct encoding *encoding, struct reply_body *body)
     // The stats of several thresholds bring their own labels.
     if (!result_find_array(encoding->result, "label"))
         table.row_heading = row_heading_of(table.columns[0]);
+    if (table.columns[0]->role == ARRAY_STATS)
+        table.unit = encoding->result->unit;
     print_headings(&table);
     print_rows(&table);
     if (table.escaped)

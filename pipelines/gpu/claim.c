@@ -61,7 +61,8 @@ struct gpu_block *run_claim(struct gpu_run *run, struct pool *pool, uint64_t byt
     uint64_t charge = is_charged(device, pool) ? bytes : 0;
     if (bytes > device->physical.info.max_allocation)
         gpu_fail(run, GPU_TOO_LARGE);
-    if (!gpu_ok(run) || (charge && !charge_request(run, charge)))
+    if (!gpu_ok(run) || (!pool->staging && !turn_for_memory(run, bytes)) ||
+        (charge && !charge_request(run, charge)))
         return NULL;
     struct gpu_block *block =
         pool->staging ? pool_take(device, pool, bytes) : take_on_device(run, bytes);

@@ -3,33 +3,50 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/types.h>
+#include <time.h>
 #include <vulkan/vulkan.h>
 
-#include "pipelines/gpu/run.h"
+#include "pipelines/gpu/cuda.h"
+#include "pipelines/gpu/exchange.h"
 
 enum {
     MAX_DEVICES = 32,
-    MAX_LANES = 4,
+    MAX_LANES = 32,
+    MAX_LONG_RUNS = 4,  // one computes while the others upload or download
+    MAX_QUEUES = 4,     // for passes
     MAX_MARKS = 1024,   // timestamps in one submission
     MAX_DOWNLOADS = 64, // waiting for the end of a run
     MAX_BOOKED = 32,    // kinds of work that one submission's time is put down to
     MAX_SMALL_TRACKED = 128,
     PUSH_BYTES = 128, // the least that Vulkan promises
     DEFAULT_GROUP_SIZE = 256,
+    FLUSH_ALIGNMENT = 256,  // the coarsest that Vulkan allows
+    READABLE_PAST_END = 16, // of any allocation
 };
 
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        VkResult tried = (call);                                                                   \
+        if (tried != VK_SUCCESS)                                                                   \
+            return tried;                                                                          \
+    } while (0)
 #define NO_FAMILY UINT32_MAX
+// A function of an extension, which the loader does not export.
+#define DEVICE_CALL(device, name) ((PFN_##name)vkGetDeviceProcAddr((device)->handle, #name))
 
 // A physical device, and what it offers.
 struct candidate {
     VkPhysicalDevice handle;
     struct gpu_info info;
     int preference;                               // higher is better
-    uint32_t compute_family, compute_queue_count; // 1, or one for each lane
+    uint32_t compute_family, compute_queue_count; // 1 or MAX_QUEUES
     uint32_t transfer_family, transfer_queue_count;
-    uint32_t timestamp_bits, max_groups;
+    uint32_t timestamp_bits, max_groups, max_blocks;
     double ms_per_tick;
     bool has_subgroup_arithmetic, has_memory_budget;
+    bool exports_to_cuda;
+    uint8_t uuid[UUID_BYTES];
 };
 
 // One allocation, with a buffer over all of it.
@@ -41,7 +58,10 @@ struct gpu_block {
     uint64_t size, charged; // the latter to the request whose run holds it
     gpu_address address;
     char *mapped; // staging only
+    struct cuda_mapping in_cuda;
+    bool needs_flushing; // the host's caches do not keep up with the device
     bool in_use;
+    bool is_stale;  // idle since the sweeper last came by
     bool is_shared; // by small allocations
 };
 
@@ -77,8 +97,17 @@ struct sharing {
     bool busy;                   // with a submission that has the device to itself
     const struct gpu_run *owner; // of the latest such
     double lease_start, kept_until;
+    VkQueue queues[MAX_QUEUES];
+    unsigned queues_taken;       // a bit for each
     unsigned brief_count;        // submissions that are running side by side
     double brief_expected_until; // one of their runs will be back by then, if at all
+};
+
+struct turns {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    unsigned count, free;
+    uint64_t tickets;
 };
 
 struct pipeline_constants {
@@ -95,9 +124,44 @@ struct pipeline {
     struct wave_cost direct, indirect; // an indirect dispatch counts as one wave
 };
 
-// A place in a block, as Vulkan's commands name it.
+struct pipeline_cache {
+    VkPipelineCache handle;
+    char *path; // NULL if it is not saved
+    atomic_bool may_have_grown;
+    pthread_mutex_t saving;
+    size_t saved_bytes;
+};
+
+// An input or a result, in memory that CUDA can reach.
+struct gpu_array {
+    struct gpu_array *next;
+    struct gpu_device *device;
+    struct gpu_persistent memory;
+    gpu_address address;
+    char *pointer; // CUDA's
+    uint64_t bytes;
+    void *last_use; // once dropped: a mark in CUDA's streams
+};
+
+struct cuda_link {
+    VkSemaphore timeline; // counts the inputs that CUDA has copied; null if nothing is shared
+    pthread_mutex_t lock;
+    struct cuda_card *card; // from the first tensor on
+    int ordinal;
+    struct gpu_array *dropped; // by their callers, whose kernels may still read them
+};
+
+// The thread that frees idle memory.
+struct sweeper {
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t told_to_stop;
+    bool running, stopping;
+};
+
+// A place in a block.
 struct buffer_offset {
-    VkBuffer buffer;
+    const struct gpu_block *block;
     uint64_t offset;
 };
 
@@ -125,11 +189,11 @@ struct extent {
 };
 
 struct download {
-    void *to;
+    void *to; // NULL for a result that stays on the device, at `staged`
     gpu_address address;
     struct buffer_offset from, staged;
     uint64_t bytes;
-    const void *by_way_of; // `staged` on the host, where `to` is not staging memory itself
+    bool is_relayed; // through `staged`, where `to` is not staging memory itself
 };
 
 // What a run is doing; all zero between runs.
@@ -154,6 +218,8 @@ struct run_state {
     VkPipelineStageFlags last_stage;
     struct booking booked;
     uint64_t compute_start;
+    uint64_t awaited_copy; // the timeline's value that the next submission waits for, or 0
+    bool has_turn;
     bool brief; // its latest submission
     double started_at, expected_until;
     double seconds_served, ms_displaced; // by the device; by other runs, since its first pass
@@ -161,16 +227,21 @@ struct run_state {
     struct download downloads[MAX_DOWNLOADS];
 };
 
-// A lane: the Vulkan objects that one run at a time records with.
-struct gpu_run {
-    struct gpu_device *device;
-    bool taken;
-    double rank;   // among the runs that wait for the device, the least first; else 0
-    VkQueue queue; // for passes, once `sharing` allows
+struct lane_objects {
     struct recorder compute, transfer;
     VkFence fence;
     VkQueryPool timestamps;
-    struct gpu_block *cut_short; // the word that shaders/common/kernel.glsl raises
+};
+
+// A lane: what one run at a time records with.
+struct gpu_run {
+    struct gpu_device *device;
+    bool taken;
+    uint64_t ticket; // among the runs that wait for a turn; else 0
+    double rank;     // among the runs that wait for the device, the least first; else 0
+    unsigned queue;  // for passes, while `sharing` allows
+    struct lane_objects objects;
+    struct buffer_offset cut_short; // the word that shaders/common/kernel.glsl raises
     struct mark marks[MAX_MARKS];
     struct run_state state;
 };
@@ -181,21 +252,28 @@ struct gpu_device {
     struct candidate physical;
     VkPhysicalDeviceMemoryProperties memory;
     struct gpu_settings settings;
-    atomic_bool lost;
+    atomic_bool lost, closed;
+    pid_t process;
+    _Atomic uint64_t holders; // whoever opened it, and each result that was taken
+    struct cuda_link cuda;
+    struct sweeper sweeper;
 
     struct sharing sharing;
+    struct turns turns;
     struct locked_queue transfers[2];
     struct pace pace;
     struct wave_cost fills, host_copies;
 
     struct pool device_pool, staging_pool;
-    _Atomic uint64_t bytes_in_runs; // of the device pool
+    _Atomic uint64_t block_count, blocks_in_use; // of both pools
+    _Atomic uint64_t bytes_in_runs;              // of the device pool
+    _Atomic uint64_t bytes_in_residents;
     atomic_bool run_awaits_memory;
     pthread_mutex_t slabs_lock;
     struct slab *slabs;
 
     VkPipelineLayout layout;
-    VkPipelineCache pipeline_cache;
+    struct pipeline_cache pipeline_cache;
     pthread_mutex_t pipelines_lock;
     pthread_cond_t pipeline_compiled;
     struct pipeline *pipelines;
@@ -211,19 +289,73 @@ bool select_device(VkInstance instance, const char *selector, struct candidate *
                    size_t why_size);
 
 // state.c
-bool run_is_wanted(struct gpu_run *run); // and otherwise fails it
+bool run_is_wanted(struct gpu_run *run);             // and otherwise fails it
+void run_count_wait(struct gpu_run *run, double ms); // for other runs
+uint64_t hang_nanoseconds(const struct gpu_device *device);
+void init_monotonic(pthread_cond_t *condition); // for waits until a time of clock_seconds()
+struct timespec timespec_of(double seconds);
+
+// heaps.c
+uint32_t heap_memory_type(const struct gpu_device *device, const struct pool *pool,
+                          uint32_t allowed);
+bool heap_is_coherent(const struct gpu_device *device, uint32_t type);
+struct pool *heap_other_pool(struct gpu_device *device, const struct pool *pool);
+uint64_t heap_allowance(struct gpu_device *device, const struct pool *pool); // the most it may hold
+// Staging memory is flushed before the device reads or writes it, and refreshed after it writes.
+void staging_flush(struct gpu_run *run, struct buffer_offset place, uint64_t bytes);
+void staging_refresh(struct gpu_run *run, struct buffer_offset place, uint64_t bytes);
+
+// lanes.c
+VkResult lanes_open(struct gpu_device *device);
+void lanes_close(struct gpu_device *device);
+struct gpu_run *lane_take(struct gpu_device *device); // waits for one
+VkResult lane_prepare(struct gpu_run *lane);
+void lane_give(struct gpu_run *lane);
+
+// turns.c
+void turns_init(struct turns *turns);
+// Each waits for a turn if the run needs one to go on. False if the run failed meanwhile.
+bool turn_for_time(struct gpu_run *run);
+bool turn_for_memory(struct gpu_run *run, uint64_t bytes);
+void turn_end(struct gpu_run *run);
 
 // pool.c
+// Whether the driver allows so many allocations that runs can do without one more.
+bool pool_can_spare_block(const struct gpu_device *device);
 struct gpu_block *pool_take(struct gpu_device *device, struct pool *pool, uint64_t bytes);
 void pool_give(struct gpu_device *device, struct gpu_block *block);
 // Whether the device pool would have room for `bytes` once `returning` more had come back.
 bool pool_could_take(struct gpu_device *device, uint64_t bytes, uint64_t returning);
+// Keeps the most recently used idle blocks that fit in `limit`. Says whether it freed any.
+bool pool_trim(struct gpu_device *device, struct pool *pool, uint64_t limit);
+// Frees the blocks that have been idle ever since the last such call.
+void pool_free_stale(struct gpu_device *device, struct pool *pool);
 void pool_destroy(struct gpu_device *device, struct pool *pool);
-// Where an address of the pool's kind lies. The buffer is null if it is in no block.
+// Where an address of the pool's kind lies. The block is NULL if it is in none.
 struct buffer_offset pool_locate(struct pool *pool, uint64_t address);
 // Ends a run's account for a block, or does that and gives a list of them to their pools.
 void run_disown(struct gpu_run *run, const struct gpu_block *block);
 void run_give_back(struct gpu_run *run, struct gpu_block **owned);
+
+// idle.c
+bool sweeper_start(struct gpu_device *device);
+void sweeper_stop(struct sweeper *sweeper);
+
+// exchange.c
+// Takes over `memory`, whose one piece holds `address`, and gives CUDA's pointer to that.
+enum gpu_status exchange_add(struct gpu_exchange *exchange, struct gpu_persistent memory,
+                             gpu_address address, uint64_t bytes, char **pointer);
+// 0 for the host's memory. Accepts a NULL exchange.
+gpu_address exchange_locate(const struct gpu_exchange *exchange, const void *pointer);
+void exchange_drop(struct gpu_array *array);
+// Gives the pool those dropped results that CUDA has finished with. False if there were none at
+// all.
+bool reclaim_dropped(struct gpu_device *device, bool wait);
+
+// pipeline_cache.c
+VkResult pipeline_cache_open(struct gpu_device *device);
+void pipeline_cache_save(struct gpu_device *device); // if it has grown
+void pipeline_cache_close(struct gpu_device *device);
 
 // pipelines.c
 VkResult pipeline_find(struct gpu_device *device, const struct gpu_kernel *kernel,
@@ -271,9 +403,17 @@ bool run_was_cut_short(struct gpu_run *run); // and lowers the flag
 struct gpu_block *run_claim(struct gpu_run *run, struct pool *pool, uint64_t bytes);
 
 // persistent.c
-gpu_address persistent_alloc(struct gpu_run *run, uint64_t bytes);
+gpu_address persistent_alloc(struct gpu_run *run, struct gpu_persistent *persistent,
+                             uint64_t bytes);
+bool persistent_adopt(struct gpu_persistent *persistent, struct gpu_block *block);
+// Makes one of the run's blocks outlive it.
+bool persistent_take_from_run(struct gpu_run *run, struct gpu_persistent *persistent,
+                              struct gpu_block **link);
+struct gpu_block *persistent_block(const struct gpu_persistent *persistent); // of its last piece
 
 // memory.c
+// The link to the run's own block that holds `address`; it points to NULL if there is none.
+struct gpu_block **run_link_to_block(struct gpu_run *run, gpu_address address);
 struct buffer_offset run_locate(struct gpu_run *run, gpu_address address);
 struct gpu_block *run_take_staging(struct gpu_run *run, uint64_t bytes);
 // As gpu_alloc, but never memory that commands still to run may use.

@@ -3,7 +3,6 @@
 
 enum {
     ALIGNMENT = 256,
-    READABLE_PAST_END = 16,
     SHARED_BLOCK = 1 << 20, // small allocations are cut from blocks of this size
     BYTES_PER_GROUP = 4096, // a fill or copy is paced like a dispatch that moved this much
 };
@@ -11,8 +10,7 @@ enum {
 // As a label, parent or id it is far out of range, and as a bit plane it is half set.
 static const uint32_t POISON = 0x6d5a96b7;
 
-// The link to the run's own block that holds `address`; it points to NULL if there is none.
-static struct gpu_block **link_to_block(struct gpu_run *run, gpu_address address)
+struct gpu_block **run_link_to_block(struct gpu_run *run, gpu_address address)
 {
     struct gpu_block **link = &run->state.blocks;
     while (*link && address - (*link)->address >= (*link)->size)
@@ -22,10 +20,10 @@ static struct gpu_block **link_to_block(struct gpu_run *run, gpu_address address
 
 struct buffer_offset run_locate(struct gpu_run *run, gpu_address address)
 {
-    const struct gpu_block *own = *link_to_block(run, address);
-    struct buffer_offset place = own ? (struct buffer_offset){own->buffer, address - own->address}
+    const struct gpu_block *own = *run_link_to_block(run, address);
+    struct buffer_offset place = own ? (struct buffer_offset){own, address - own->address}
                                      : pool_locate(&run->device->device_pool, address);
-    if (!place.buffer)
+    if (!place.block)
         gpu_fail(run, GPU_BROKEN);
     return place;
 }
@@ -46,7 +44,7 @@ static void record_fill(struct gpu_run *run, enum mark_kind kind, gpu_address at
         size = next_bytes(run, &run->device->fills, bytes - done);
         VkCommandBuffer commands = run_record(run, VK_PIPELINE_STAGE_TRANSFER_BIT, kind);
         if (commands)
-            vkCmdFillBuffer(commands, to.buffer, to.offset + done, size, value);
+            vkCmdFillBuffer(commands, to.block->buffer, to.offset + done, size, value);
     }
 }
 
@@ -58,7 +56,7 @@ void run_record_copy(struct gpu_run *run, enum mark_kind kind, struct buffer_off
         VkBufferCopy region = {from.offset + done, to.offset + done, size};
         VkCommandBuffer commands = run_record(run, VK_PIPELINE_STAGE_TRANSFER_BIT, kind);
         if (commands)
-            vkCmdCopyBuffer(commands, from.buffer, to.buffer, 1, &region);
+            vkCmdCopyBuffer(commands, from.block->buffer, to.block->buffer, 1, &region);
     }
 }
 
@@ -110,7 +108,7 @@ static gpu_address allocate(struct gpu_run *run, uint64_t bytes, bool may_be_fre
     struct run_state *state = &run->state;
     bytes = divide_up(bytes + READABLE_PAST_END, ALIGNMENT) * ALIGNMENT;
     if (state->persistent)
-        return poisoned(run, persistent_alloc(run, bytes), bytes);
+        return poisoned(run, persistent_alloc(run, state->persistent, bytes), bytes);
     if (bytes > SHARED_BLOCK / 2) {
         struct gpu_block *block = take_block(run, bytes, may_be_freed);
         return block ? block->address : 0;
@@ -164,7 +162,7 @@ static bool awaits_download(const struct run_state *state, struct extent extent)
 void gpu_free(struct gpu_run *run, gpu_address address)
 {
     struct run_state *state = &run->state;
-    struct gpu_block **link = link_to_block(run, address), *block = *link;
+    struct gpu_block **link = run_link_to_block(run, address), *block = *link;
     if (!gpu_ok(run) || !block)
         return;
     struct extent extent = {block->address, block->is_shared ? 0 : block->size};

@@ -20,14 +20,20 @@ struct gpu_piece {
 };
 
 // No end of a run frees such a block, so others must not wait for it. Its request pays until then.
+static void disown(struct gpu_run *run, struct gpu_block *block)
+{
+    run->state.charged_for_persistent += block->charged;
+    block->charged = 0;
+    run_disown(run, block);
+}
+
 static struct gpu_block *claim(struct gpu_run *run, uint64_t bytes)
 {
+    if (!pool_can_spare_block(run->device))
+        gpu_fail(run, GPU_NO_DEVICE_MEMORY);
     struct gpu_block *block = run_claim(run, &run->device->device_pool, bytes);
-    if (block) {
-        run->state.charged_for_persistent += block->charged;
-        block->charged = 0;
-        run_disown(run, block);
-    }
+    if (block)
+        disown(run, block);
     return block;
 }
 
@@ -66,7 +72,7 @@ static bool find_slot(struct gpu_run *run, uint64_t slot_bytes, struct gpu_piece
     return true;
 }
 
-gpu_address persistent_alloc(struct gpu_run *run, uint64_t bytes)
+gpu_address persistent_alloc(struct gpu_run *run, struct gpu_persistent *persistent, uint64_t bytes)
 {
     uint64_t slot_bytes = SMALLEST_SLOT;
     while (slot_bytes < bytes && slot_bytes < LARGEST_SLOT)
@@ -80,12 +86,39 @@ gpu_address persistent_alloc(struct gpu_run *run, uint64_t bytes)
         free(piece);
         return 0;
     }
-    struct gpu_persistent *persistent = run->state.persistent;
     piece->next = persistent->pieces;
     persistent->pieces = piece;
     persistent->bytes += piece->block ? piece->block->size : slot_bytes;
     return piece->block ? piece->block->address
                         : piece->slab->block->address + piece->slot * slot_bytes;
+}
+
+bool persistent_adopt(struct gpu_persistent *persistent, struct gpu_block *block)
+{
+    struct gpu_piece *piece = malloc(sizeof *piece);
+    if (!piece)
+        return false;
+    *piece = (struct gpu_piece){.next = persistent->pieces, .block = block};
+    persistent->pieces = piece;
+    persistent->bytes += block->size;
+    return true;
+}
+
+bool persistent_take_from_run(struct gpu_run *run, struct gpu_persistent *persistent,
+                              struct gpu_block **link)
+{
+    struct gpu_block *block = *link;
+    if (!persistent_adopt(persistent, block))
+        return false;
+    *link = block->next_owned;
+    disown(run, block);
+    return true;
+}
+
+struct gpu_block *persistent_block(const struct gpu_persistent *persistent)
+{
+    const struct gpu_piece *piece = persistent->pieces;
+    return piece->block ? piece->block : piece->slab->block;
 }
 
 static void give_slot(struct gpu_device *device, struct slab *slab, unsigned slot)

@@ -38,8 +38,9 @@ static VkResult compile(struct gpu_device *device, const struct pipeline *pipeli
                   .pName = "main",
                   .pSpecializationInfo = &special},
         .layout = device->layout};
-    result =
-        vkCreateComputePipelines(device->handle, device->pipeline_cache, 1, &info, NULL, handle);
+    result = vkCreateComputePipelines(device->handle, device->pipeline_cache.handle, 1, &info, NULL,
+                                      handle);
+    device->pipeline_cache.may_have_grown = true;
     vkDestroyShaderModule(device->handle, module, NULL);
     return result;
 }
@@ -95,5 +96,4 @@ void pipelines_destroy(struct gpu_device *device)
         vkDestroyPipeline(device->handle, pipeline->handle, NULL);
         free(pipeline);
     }
-    vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
 }

@@ -16,29 +16,22 @@ static uint64_t block_size_for(uint64_t bytes, uint64_t largest)
     return size < largest ? size : largest;
 }
 
-static uint32_t find_memory_type(const struct gpu_device *device, uint32_t allowed, bool staging)
+// A quarter of each limit is kept for what runs cannot do without.
+static uint64_t without_reserve(uint64_t limit)
 {
-    const VkMemoryPropertyFlags mappable =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    // The host reads uncached memory very slowly.
-    const VkMemoryPropertyFlags choices[] = {staging ? mappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT
-                                                     : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-                                             staging ? mappable : 0};
-    for (unsigned choice = 0; choice < 2; choice++)
-        for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++)
-            if (allowed >> type & 1 && (device->memory.memoryTypes[type].propertyFlags &
-                                        choices[choice]) == choices[choice])
-                return type;
-    return 0;
+    return limit / 4 * 3;
 }
 
 static void destroy_blocks(struct gpu_device *device, struct gpu_block *block)
 {
     while (block) {
         struct gpu_block *next = block->next_in_pool;
+        if (block->in_cuda.pointer)
+            cuda_unmap(device->cuda.card, &block->in_cuda);
         vkDestroyBuffer(device->handle, block->buffer, NULL);
         vkFreeMemory(device->handle, block->memory, NULL);
         block->pool->allocated -= block->size;
+        device->block_count--;
         free(block);
         block = next;
     }
@@ -48,8 +41,16 @@ static bool allocate_block(struct gpu_device *device, struct gpu_block *block)
 {
     const struct candidate *physical = &device->physical;
     const uint32_t families[] = {physical->compute_family, physical->transfer_family};
+    // Any block may come to hold a result, which then needs no copy.
+    bool exports = physical->exports_to_cuda && !block->pool->staging;
+    VkExternalMemoryBufferCreateInfo external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+        .handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+    VkExportMemoryAllocateInfo export = {.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                         .handleTypes = external.handleTypes};
     VkBufferCreateInfo buffer = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .pNext = exports ? &external : NULL,
         .size = block->size,
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
@@ -64,12 +65,15 @@ static bool allocate_block(struct gpu_device *device, struct gpu_block *block)
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device->handle, block->buffer, &needs);
     VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .pNext = exports ? &export : NULL,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    VkMemoryAllocateInfo memory = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = &flags,
-        .allocationSize = needs.size,
-        .memoryTypeIndex = find_memory_type(device, needs.memoryTypeBits, block->pool->staging)};
+    VkMemoryAllocateInfo memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                   .pNext = &flags,
+                                   .allocationSize = needs.size,
+                                   .memoryTypeIndex =
+                                       heap_memory_type(device, block->pool, needs.memoryTypeBits)};
+    block->needs_flushing =
+        block->pool->staging && !heap_is_coherent(device, memory.memoryTypeIndex);
     VkDeviceMemory allocated = VK_NULL_HANDLE; // a failed call may leave anything here
     if (vkAllocateMemory(device->handle, &memory, NULL, &allocated) != VK_SUCCESS)
         return false;
@@ -84,29 +88,6 @@ static bool allocate_block(struct gpu_device *device, struct gpu_block *block)
                                                 (void **)&block->mapped) == VK_SUCCESS;
 }
 
-// The most that the device pool may hold now. Some drivers never refuse an allocation, but spill
-// into the host's memory or lose the device, and other processes come and go.
-static uint64_t device_allowance(struct gpu_device *device)
-{
-    const struct candidate *physical = &device->physical;
-    uint64_t most = device->settings.max_memory ? device->settings.max_memory : UINT64_MAX;
-    if (physical->info.software) // its heap is the host's, whatever size it states
-        return most;
-    uint32_t heap = device->memory.memoryTypes[find_memory_type(device, ~0U, false)].heapIndex;
-    uint64_t offered = device->memory.memoryHeaps[heap].size / 8 * 7;
-    if (physical->has_memory_budget) {
-        VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
-            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
-        VkPhysicalDeviceMemoryProperties2 memory = {
-            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget};
-        vkGetPhysicalDeviceMemoryProperties2(physical->handle, &memory);
-        uint64_t ours = device->device_pool.allocated, usage = budget.heapUsage[heap];
-        uint64_t beside = usage > ours ? usage - ours : 0;
-        offered = budget.heapBudget[heap] > beside ? budget.heapBudget[heap] - beside : 0;
-    }
-    return offered < most ? offered : most;
-}
-
 // The caller has counted it as used.
 static struct gpu_block *create_block(struct gpu_device *device, struct pool *pool, uint64_t size)
 {
@@ -115,7 +96,7 @@ static struct gpu_block *create_block(struct gpu_device *device, struct pool *po
         return NULL;
     *block = (struct gpu_block){.pool = pool, .size = size, .in_use = true};
     pool->allocated += size;
-    if (!allocate_block(device, block)) {
+    if (++device->block_count > device->physical.max_blocks || !allocate_block(device, block)) {
         destroy_blocks(device, block);
         return NULL;
     }
@@ -126,8 +107,7 @@ static struct gpu_block *create_block(struct gpu_device *device, struct pool *po
     return block;
 }
 
-// Keeps the most recently used idle blocks that fit in `limit`. Says whether it freed any.
-static bool trim(struct gpu_device *device, struct pool *pool, uint64_t limit)
+static bool free_idle(struct gpu_device *device, struct pool *pool, uint64_t limit, bool sweeps)
 {
     struct gpu_block *surplus = NULL;
     uint64_t kept_bytes = 0, kept_count = 0;
@@ -136,7 +116,9 @@ static bool trim(struct gpu_device *device, struct pool *pool, uint64_t limit)
         struct gpu_block *block = *link;
         if (block->in_use) {
             link = &block->next_in_pool;
-        } else if (kept_bytes + block->size <= limit && kept_count < MAX_IDLE_BLOCKS) {
+        } else if (kept_bytes + block->size <= limit && kept_count < MAX_IDLE_BLOCKS &&
+                   !(sweeps && block->is_stale)) {
+            block->is_stale |= sweeps;
             kept_bytes += block->size;
             kept_count++;
             link = &block->next_in_pool;
@@ -152,6 +134,16 @@ static bool trim(struct gpu_device *device, struct pool *pool, uint64_t limit)
     bool any = surplus != NULL;
     destroy_blocks(device, surplus);
     return any;
+}
+
+bool pool_trim(struct gpu_device *device, struct pool *pool, uint64_t limit)
+{
+    return free_idle(device, pool, limit, false);
+}
+
+void pool_free_stale(struct gpu_device *device, struct pool *pool)
+{
+    free_idle(device, pool, UINT64_MAX, true);
 }
 
 static struct gpu_block *reuse_block(struct pool *pool, uint64_t size)
@@ -172,9 +164,11 @@ static struct gpu_block *reuse_block(struct pool *pool, uint64_t size)
     return best;
 }
 
-static struct gpu_block *add_block(struct gpu_device *device, struct pool *pool, uint64_t size)
+static struct gpu_block *add_block(struct gpu_device *device, struct pool *pool, uint64_t size,
+                                   bool is_needed)
 {
-    uint64_t allowance = pool->staging ? UINT64_MAX : device_allowance(device);
+    uint64_t allowance = heap_allowance(device, pool);
+    allowance = is_needed ? allowance : without_reserve(allowance);
     pthread_mutex_lock(&pool->lock);
     uint64_t used = pool->used + size, idle = pool->idle;
     if (used <= allowance)
@@ -183,9 +177,9 @@ static struct gpu_block *add_block(struct gpu_device *device, struct pool *pool,
     if (used > allowance)
         return NULL;
     if (idle > allowance - used)
-        trim(device, pool, allowance - used);
+        pool_trim(device, pool, allowance - used);
     struct gpu_block *block = create_block(device, pool, size);
-    if (!block && trim(device, pool, 0))
+    if (!block && pool_trim(device, pool, 0))
         block = create_block(device, pool, size);
     if (!block) {
         pthread_mutex_lock(&pool->lock);
@@ -195,21 +189,38 @@ static struct gpu_block *add_block(struct gpu_device *device, struct pool *pool,
     return block;
 }
 
-struct gpu_block *pool_take(struct gpu_device *device, struct pool *pool, uint64_t bytes)
+static struct gpu_block *take(struct gpu_device *device, struct pool *pool, uint64_t bytes,
+                              bool is_needed)
 {
     uint64_t largest = device->physical.info.max_allocation;
     if (bytes > largest || gpu_is_lost(device))
         return NULL;
     uint64_t size = block_size_for(bytes, largest);
     struct gpu_block *block = reuse_block(pool, size);
-    return block ? block : add_block(device, pool, size);
+    block = block ? block : add_block(device, pool, size, is_needed);
+    // The pools share the driver's count of allocations, and on some devices one heap.
+    if (!block && is_needed && pool_trim(device, heap_other_pool(device, pool), 0))
+        block = add_block(device, pool, size, is_needed);
+    device->blocks_in_use += block != NULL;
+    return block;
+}
+
+struct gpu_block *pool_take(struct gpu_device *device, struct pool *pool, uint64_t bytes)
+{
+    return take(device, pool, bytes, true);
+}
+
+bool pool_can_spare_block(const struct gpu_device *device)
+{
+    return device->blocks_in_use < without_reserve(device->physical.max_blocks);
 }
 
 bool pool_could_take(struct gpu_device *device, uint64_t bytes, uint64_t returning)
 {
     uint64_t size = block_size_for(bytes, device->physical.info.max_allocation);
     uint64_t used = gpu_memory_usage(device).device_used;
-    return (used > returning ? used - returning : 0) + size <= device_allowance(device);
+    return (used > returning ? used - returning : 0) + size <=
+           heap_allowance(device, &device->device_pool);
 }
 
 void pool_give(struct gpu_device *device, struct gpu_block *block)
@@ -217,6 +228,7 @@ void pool_give(struct gpu_device *device, struct gpu_block *block)
     if (gpu_is_lost(device)) // a hung device may still write to it
         return;
     struct pool *pool = block->pool;
+    device->blocks_in_use--;
     pthread_mutex_lock(&pool->lock);
     struct gpu_block **link = &pool->blocks;
     while (*link != block)
@@ -224,13 +236,13 @@ void pool_give(struct gpu_device *device, struct gpu_block *block)
     *link = block->next_in_pool;
     block->next_in_pool = pool->blocks;
     pool->blocks = block;
-    block->in_use = false;
+    block->in_use = block->is_stale = false;
     pool->used -= block->size;
     pool->idle += block->size;
     bool too_many = ++pool->idle_count > MAX_IDLE_BLOCKS || pool->idle > pool->idle_limit;
     pthread_mutex_unlock(&pool->lock);
     if (too_many)
-        trim(device, pool, pool->idle_limit);
+        pool_trim(device, pool, pool->idle_limit);
 }
 
 void run_disown(struct gpu_run *run, const struct gpu_block *block)
@@ -280,13 +292,14 @@ static struct gpu_block *block_holding(struct pool *pool, uint64_t address)
 struct buffer_offset pool_locate(struct pool *pool, uint64_t address)
 {
     const struct gpu_block *block = block_holding(pool, address);
-    return block ? (struct buffer_offset){block->buffer, address - start_of(block)}
+    return block ? (struct buffer_offset){block, address - start_of(block)}
                  : (struct buffer_offset){0};
 }
 
 void *gpu_staging_take(struct gpu_device *device, size_t bytes)
 {
-    struct gpu_block *block = pool_take(device, &device->staging_pool, bytes);
+    struct gpu_block *block =
+        pool_can_spare_block(device) ? take(device, &device->staging_pool, bytes, false) : NULL;
     return block ? block->mapped : NULL;
 }
 

@@ -12,28 +12,16 @@ struct push {
 };
 _Static_assert(sizeof(struct push) == PUSH_BYTES, "arguments fill the push constants");
 
-static struct gpu_run *free_lane(struct gpu_device *device)
-{
-    for (unsigned i = 0; i < MAX_LANES; i++)
-        if (!device->lanes[i].taken)
-            return &device->lanes[i];
-    return NULL;
-}
-
 struct gpu_run *gpu_begin(struct gpu_device *device, struct arena *arena, bool profile)
 {
     double start = clock_seconds();
-    pthread_mutex_lock(&device->lanes_lock);
-    struct gpu_run *run = free_lane(device);
-    for (; !run; run = free_lane(device))
-        pthread_cond_wait(&device->lane_freed, &device->lanes_lock);
-    run->taken = true;
-    pthread_mutex_unlock(&device->lanes_lock);
-
+    struct gpu_run *run = lane_take(device);
     run->state = (struct run_state){.arena = arena,
                                     .profile = profile,
                                     .status = gpu_is_lost(device) ? GPU_LOST : GPU_OK,
                                     .timing.wait_ms = (clock_seconds() - start) * 1e3};
+    if (gpu_ok(run))
+        run_check(run, lane_prepare(run));
     return run;
 }
 
@@ -48,10 +36,10 @@ enum gpu_status gpu_end(struct gpu_run *run, struct gpu_timing *timing)
     enum gpu_status status = run->state.status;
     *timing = run->state.timing;
 
-    pthread_mutex_lock(&device->lanes_lock);
-    run->taken = false;
-    pthread_cond_signal(&device->lane_freed);
-    pthread_mutex_unlock(&device->lanes_lock);
+    turn_end(run);
+    lane_give(run);
+    if (status != GPU_LOST) // now, since a program need not close its device
+        pipeline_cache_save(device);
     return status;
 }
 
@@ -60,16 +48,17 @@ struct dispatch {
     struct pipeline *pipeline;
     bool resumes; // if the driver cuts its loops short
     struct push push;
-    struct buffer_offset size; // where an indirect dispatch finds it; a direct one has no buffer
+    struct buffer_offset size; // where an indirect dispatch finds it; a direct one has no block
 };
 
 static bool prepare(struct gpu_run *run, const struct gpu_kernel *kernel, const void *args,
                     size_t args_size, uint32_t items, struct dispatch *dispatch)
 {
     assert(args_size <= GPU_MAX_ARGS);
-    *dispatch = (struct dispatch){.name = kernel->name,
-                                  .resumes = kernel->resumable && gpu_run_info(run)->software,
-                                  .push = {run->cut_short->address, items}};
+    *dispatch =
+        (struct dispatch){.name = kernel->name,
+                          .resumes = kernel->resumable && gpu_run_info(run)->software,
+                          .push = {run->cut_short.block->address + run->cut_short.offset, items}};
     memcpy(dispatch->push.args, args, args_size);
     return gpu_ok(run) && run_check(run, pipeline_find(run->device, kernel, &dispatch->pipeline));
 }
@@ -81,22 +70,22 @@ static uint32_t record_slice(struct gpu_run *run, const struct dispatch *dispatc
     struct pipeline *pipeline = dispatch->pipeline;
     struct buffer_offset size = dispatch->size;
     groups = groups < device->physical.max_groups ? groups : device->physical.max_groups;
-    groups = (uint32_t)run_next_slice(run, size.buffer ? &pipeline->indirect : &pipeline->direct,
+    groups = (uint32_t)run_next_slice(run, size.block ? &pipeline->indirect : &pipeline->direct,
                                       groups, device->pace.wave_groups);
     if (run->state.profile) // so that fills and copies are not booked to this kernel
         run_timestamp(run, NULL);
     VkCommandBuffer commands =
         run_record(run,
                    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
-                       (size.buffer ? VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT : 0),
+                       (size.block ? VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT : 0),
                    MARK_COMPUTED);
     if (!commands)
         return groups;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
     vkCmdPushConstants(commands, device->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                        sizeof dispatch->push, &dispatch->push);
-    if (size.buffer)
-        vkCmdDispatchIndirect(commands, size.buffer, size.offset);
+    if (size.block)
+        vkCmdDispatchIndirect(commands, size.block->buffer, size.offset);
     else
         vkCmdDispatch(commands, groups, 1, 1);
     if (run->state.profile)

@@ -25,7 +25,8 @@ enum gpu_status {
     GPU_CANCELLED,
     GPU_CUT_SHORT, // the driver ended a loop early in a kernel that cannot resume
     GPU_LOST,
-    GPU_BROKEN, // any other refusal by the driver
+    GPU_BROKEN,       // any other refusal by the driver
+    GPU_CUDA_REFUSED, // or by CUDA's
 };
 
 enum { GPU_CONSTANTS = 8, GPU_MAX_ARGS = 112, GPU_MAX_PROFILED = 96 };
@@ -64,6 +65,9 @@ void gpu_fail(struct gpu_run *run, enum gpu_status status);
 const struct gpu_info *gpu_run_info(const struct gpu_run *run);
 // Whether to keep to what every device can do: software drivers, and gpu_settings.portable.
 bool gpu_run_is_portable(const struct gpu_run *run);
+// Whether to pick the kernels that suit a software driver, which runs a few workgroups at a time
+// and about in order. They are right on any device. gpu_settings.portable keeps to a GPU's.
+bool gpu_run_suits_few_threads(const struct gpu_run *run);
 
 // Memory is 256-byte aligned, readable for 16 bytes past its end, and holds rubbish.
 gpu_address gpu_alloc(struct gpu_run *run, uint64_t bytes);
@@ -75,10 +79,15 @@ void gpu_free(struct gpu_run *run, gpu_address address);
 void gpu_fill(struct gpu_run *run, gpu_address at, uint64_t words, uint32_t value);
 
 // Copies to new device memory. Staging memory goes directly and must stay as it is until
-// gpu_end; any other memory is copied before the call returns.
+// gpu_end; any other memory is copied before the call returns. An input that is on the device
+// already (see exchange.h) is used where it lies, so no pass may write to a caller's array.
 gpu_address gpu_upload(struct gpu_run *run, const void *data, uint64_t bytes);
 // Fills `to` by the time gpu_end returns, with what `from` holds after the last pass.
 void gpu_download(struct gpu_run *run, void *to, gpu_address from, uint64_t bytes);
+// Whether the call wants its large results left on the device. If so, gpu_keep takes the place of
+// gpu_download. It returns CUDA's pointer to them, which the host must not read.
+bool gpu_keeps_results(const struct gpu_run *run);
+void *gpu_keep(struct gpu_run *run, gpu_address from, uint64_t bytes);
 // Runs everything recorded so far and reads a little back: a round trip of about 50 us.
 void gpu_read(struct gpu_run *run, void *to, gpu_address from, size_t bytes);
 uint32_t gpu_read_word(struct gpu_run *run, gpu_address from);

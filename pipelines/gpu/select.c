@@ -1,4 +1,5 @@
 // Finds the Vulkan devices, says which can run Skerry, and picks one.
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,6 +7,7 @@
 #include "pipelines/gpu/internal.h"
 
 enum { SHARED_BYTES_NEEDED = 32 << 10, INVOCATIONS_NEEDED = 256, MAX_FAMILIES = 16 };
+enum { NVIDIA = 0x10de };
 
 VkInstance select_create_instance(void)
 {
@@ -31,7 +33,7 @@ static void find_families(struct candidate *candidate)
                 continue;
             shares_with_graphics = flags & VK_QUEUE_GRAPHICS_BIT;
             candidate->compute_family = i;
-            candidate->compute_queue_count = families[i].queueCount >= MAX_LANES ? MAX_LANES : 1;
+            candidate->compute_queue_count = families[i].queueCount >= MAX_QUEUES ? MAX_QUEUES : 1;
             candidate->timestamp_bits = families[i].timestampValidBits;
         } else if ((flags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT) {
             candidate->transfer_family = i;
@@ -94,9 +96,15 @@ static void examine_features(struct candidate *candidate)
                                          v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT;
 
     const VkPhysicalDeviceLimits *limits = &all.properties.limits;
+    candidate->max_blocks = limits->maxMemoryAllocationCount;
     candidate->max_groups = limits->maxComputeWorkGroupCount[0];
     candidate->has_memory_budget =
         has_extension(candidate->handle, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+    candidate->exports_to_cuda =
+        all.properties.vendorID == NVIDIA && has.timelineSemaphore &&
+        has_extension(candidate->handle, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) &&
+        has_extension(candidate->handle, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+    memcpy(candidate->uuid, v11.deviceUUID, sizeof candidate->uuid);
     if (!has.bufferDeviceAddress)
         info->unusable = "it has no buffer device addresses";
     else if (candidate->compute_family == NO_FAMILY || !has.hostQueryReset)
@@ -169,9 +177,22 @@ size_t gpu_list(struct gpu_info *found, size_t capacity)
     return count;
 }
 
-static bool matches(const char *selector, const struct gpu_info *info, uint32_t index,
+// CUDA numbers the cards in its own way, and only their UUIDs tell which is which.
+static bool is_cuda_device(const char *ordinal, const struct candidate *candidate)
+{
+    char *end = NULL;
+    unsigned long number = strtoul(ordinal, &end, 10);
+    uint8_t uuid[UUID_BYTES];
+    return end != ordinal && !*end && number <= INT_MAX && cuda_uuid((int)number, uuid) &&
+           memcmp(uuid, candidate->uuid, sizeof uuid) == 0;
+}
+
+static bool matches(const char *selector, const struct candidate *candidate, uint32_t index,
                     uint32_t count)
 {
+    const struct gpu_info *info = &candidate->info;
+    if (strncmp(selector, "cuda:", strlen("cuda:")) == 0)
+        return is_cuda_device(selector + strlen("cuda:"), candidate);
     if (strcmp(selector, "auto") == 0)
         return true;
     if (strcmp(selector, "gpu") == 0)
@@ -203,14 +224,16 @@ bool select_device(VkInstance instance, const char *selector, struct candidate *
     bool found = false;
     for (uint32_t i = 0; i < count; i++) {
         struct candidate candidate = examine(handles[i]);
-        if (matches(selector, &candidate.info, i, count) &&
-            (!found || is_better(&candidate, chosen))) {
+        if (matches(selector, &candidate, i, count) && (!found || is_better(&candidate, chosen))) {
             *chosen = candidate;
             found = true;
         }
     }
     if (count == 0)
-        snprintf(why, why_size, "no Vulkan driver offers a device");
+        snprintf(why, why_size,
+                 "no Vulkan driver offers a device. Install mesa-vulkan-drivers for AMD, Intel or "
+                 "the CPU; for NVIDIA, the driver's graphics libraries (nvidia-vulkan-icd on "
+                 "Debian, libnvidia-gl on Ubuntu)");
     else if (!found)
         snprintf(why, why_size, "no Vulkan device matches \"%s\"", selector);
     else if (chosen->info.unusable)

@@ -2,10 +2,9 @@
 //
 // Runs that have had little of the device go first. A run may keep the device for a moment across
 // its round trips to the host, or a short one would wait for a long one's slice at each of them.
-// Brief submissions are mostly latency, so they go side by side where each lane has a queue. Any
+// Brief submissions are mostly latency, so they go side by side where there are several queues. Any
 // other has the device to itself.
 #include <math.h>
-#include <time.h>
 
 #include "pipelines/gpu/internal.h"
 
@@ -26,16 +25,12 @@ static double slices(const struct gpu_run *run, double count)
 void sharing_init(struct sharing *sharing)
 {
     pthread_mutex_init(&sharing->lock, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&sharing->changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    init_monotonic(&sharing->changed);
 }
 
 static bool is_brief(const struct gpu_run *run)
 {
-    return run->device->physical.compute_queue_count == MAX_LANES &&
+    return run->device->physical.compute_queue_count == MAX_QUEUES &&
            run->state.booked.ms < BRIEF * run->device->pace.slice_ms &&
            run->state.seconds_served < slices(run, LEASE);
 }
@@ -44,7 +39,7 @@ static bool may_start(const struct gpu_run *run, double now)
 {
     const struct gpu_device *device = run->device;
     const struct sharing *sharing = &device->sharing;
-    if (sharing->busy)
+    if (sharing->busy || sharing->brief_count == MAX_QUEUES)
         return false;
     if (now < sharing->kept_until)
         return sharing->owner == run;
@@ -63,7 +58,7 @@ static void wait_for_change(struct sharing *sharing, double now)
 {
     double lapses = fmax(sharing->kept_until, sharing->brief_expected_until);
     double until = !sharing->busy && now < lapses ? lapses : now + POLL_SECONDS;
-    struct timespec when = {(time_t)until, (long)((until - floor(until)) * 1e9)};
+    struct timespec when = timespec_of(until);
     pthread_cond_timedwait(&sharing->changed, &sharing->lock, &when);
 }
 
@@ -71,6 +66,8 @@ static void start(struct gpu_run *run, double now)
 {
     struct sharing *sharing = &run->device->sharing;
     run->state.started_at = now;
+    run->queue = (unsigned)__builtin_ctz(~sharing->queues_taken);
+    sharing->queues_taken |= 1U << run->queue;
     if (run->state.brief) {
         sharing->brief_count++;
     } else {
@@ -93,7 +90,9 @@ bool sharing_acquire(struct gpu_run *run)
     run->rank = arrived + fmin(run->state.seconds_served, slices(run, MOST_HANDICAP));
     while (gpu_ok(run) && !may_start(run, now)) {
         wait_for_change(sharing, now);
+        pthread_mutex_unlock(&sharing->lock); // the watch may call the caller's code
         run_is_wanted(run);
+        pthread_mutex_lock(&sharing->lock);
         now = clock_seconds();
     }
     run->rank = 0;
@@ -103,10 +102,7 @@ bool sharing_acquire(struct gpu_run *run)
     if (now > arrived && (run->state.brief || !gpu_ok(run))) // others may have deferred to it
         pthread_cond_broadcast(&sharing->changed);
 
-    double waited_ms = (now - arrived) * 1e3;
-    run->state.timing.wait_ms += waited_ms;
-    if (run->state.has_computed)
-        run->state.ms_displaced += waited_ms;
+    run_count_wait(run, (now - arrived) * 1e3);
     return gpu_ok(run);
 }
 
@@ -117,6 +113,7 @@ void sharing_release(struct gpu_run *run)
     run->state.seconds_served += now - run->state.started_at;
     double back_by = run->state.ending ? 0 : now + slices(run, ROUND_TRIP);
     pthread_mutex_lock(&sharing->lock);
+    sharing->queues_taken &= ~(1U << run->queue);
     if (run->state.brief) {
         sharing->brief_count--;
         run->state.expected_until = back_by;

@@ -65,8 +65,8 @@ static void write_mark(struct gpu_run *run, const char *kernel)
 {
     struct run_state *state = &run->state;
     run->marks[state->mark_count] = (struct mark){state->unmarked, kernel};
-    vkCmdWriteTimestamp(run->compute.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                        run->timestamps, state->mark_count++);
+    vkCmdWriteTimestamp(run->objects.compute.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                        run->objects.timestamps, state->mark_count++);
     state->unmarked = MARK_START;
 }
 
@@ -93,7 +93,7 @@ VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage, enum
     if (!gpu_ok(run))
         return VK_NULL_HANDLE;
     if (!state->recording) {
-        if (!begin_recording(run, &run->compute))
+        if (!begin_recording(run, &run->objects.compute))
             return VK_NULL_HANDLE;
         state->recording = true;
         state->last_stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
@@ -102,12 +102,12 @@ VkCommandBuffer run_record(struct gpu_run *run, VkPipelineStageFlags stage, enum
     // An upload among the passes is not worth two timestamps.
     kind = kind == MARK_UPLOADED && state->has_passes ? MARK_COMPUTED : kind;
     state->has_passes |= kind == MARK_COMPUTED;
-    barrier(run->compute.commands, state->last_stage, stage);
+    barrier(run->objects.compute.commands, state->last_stage, stage);
     if (state->unmarked != kind)
         run_timestamp(run, NULL);
     state->unmarked = kind;
     state->last_stage = stage & ~(VkPipelineStageFlags)VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
-    return run->compute.commands;
+    return run->objects.compute.commands;
 }
 
 void run_book_kernel(struct gpu_run *run, const char *name, uint64_t dispatches, double ms)
@@ -135,7 +135,7 @@ static void book_marks(struct gpu_run *run)
 {
     struct run_state *state = &run->state;
     uint64_t ticks[MAX_MARKS];
-    if (!run_check(run, vkGetQueryPoolResults(run->device->handle, run->timestamps, 0,
+    if (!run_check(run, vkGetQueryPoolResults(run->device->handle, run->objects.timestamps, 0,
                                               state->mark_count, sizeof ticks, ticks, sizeof *ticks,
                                               VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)))
         return;
@@ -166,14 +166,13 @@ static void wait_for_fence(struct gpu_run *run)
     if (!device->physical.info.software) // where spinning would take a core from the driver
         for (double end = clock_seconds() + SPIN_SECONDS;
              result == VK_NOT_READY && clock_seconds() < end;)
-            result = vkGetFenceStatus(device->handle, run->fence);
-    double patience = device->settings.hang_seconds;
+            result = vkGetFenceStatus(device->handle, run->objects.fence);
     if (result == VK_NOT_READY)
-        result = vkWaitForFences(device->handle, 1, &run->fence, VK_TRUE,
-                                 patience > 0 ? (uint64_t)(patience * 1e9) : UINT64_MAX);
+        result = vkWaitForFences(device->handle, 1, &run->objects.fence, VK_TRUE,
+                                 hang_nanoseconds(device));
     // Whatever went wrong, the work may still be running, so nothing it touches can be reused.
     if (run_check(run, result == VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST))
-        run_check(run, vkResetFences(device->handle, 1, &run->fence));
+        run_check(run, vkResetFences(device->handle, 1, &run->objects.fence));
 }
 
 static bool send_commands(struct gpu_run *run, VkQueue queue, VkCommandBuffer commands)
@@ -181,23 +180,37 @@ static bool send_commands(struct gpu_run *run, VkQueue queue, VkCommandBuffer co
     VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                          .commandBufferCount = 1,
                          .pCommandBuffers = &commands};
+    uint64_t awaited = run->state.awaited_copy;
+    const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    VkTimelineSemaphoreSubmitInfo value = {.sType =
+                                               VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                           .waitSemaphoreValueCount = 1,
+                                           .pWaitSemaphoreValues = &awaited};
+    if (awaited) {
+        info.pNext = &value;
+        info.waitSemaphoreCount = 1;
+        info.pWaitSemaphores = &run->device->cuda.timeline;
+        info.pWaitDstStageMask = &stages;
+        run->state.awaited_copy = 0;
+    }
     return run_check(run, vkEndCommandBuffer(commands)) &&
-           run_check(run, vkQueueSubmit(queue, 1, &info, run->fence));
+           run_check(run, vkQueueSubmit(queue, 1, &info, run->objects.fence));
 }
 
 static void submit_recorded(struct gpu_run *run)
 {
     struct run_state *state = &run->state;
     run_timestamp(run, NULL);
-    barrier(run->compute.commands, state->last_stage, VK_PIPELINE_STAGE_HOST_BIT);
-    if (!sharing_acquire(run))
+    barrier(run->objects.compute.commands, state->last_stage, VK_PIPELINE_STAGE_HOST_BIT);
+    if (!turn_for_time(run) || !sharing_acquire(run))
         return;
-    if (send_commands(run, run->queue, run->compute.commands)) {
+    if (send_commands(run, run->device->sharing.queues[run->queue],
+                      run->objects.compute.commands)) {
         wait_for_fence(run);
         if (gpu_ok(run))
             book_marks(run);
         if (!gpu_is_lost(run->device))
-            vkResetQueryPool(run->device->handle, run->timestamps, 0, state->mark_count);
+            vkResetQueryPool(run->device->handle, run->objects.timestamps, 0, state->mark_count);
     }
     sharing_release(run);
 }
@@ -215,9 +228,11 @@ void run_submit(struct gpu_run *run)
 
 bool run_was_cut_short(struct gpu_run *run)
 {
-    uint32_t *flag = (uint32_t *)run->cut_short->mapped;
+    uint32_t *flag = (uint32_t *)(run->cut_short.block->mapped + run->cut_short.offset);
+    staging_refresh(run, run->cut_short, sizeof *flag);
     bool raised = *flag != 0;
     *flag = 0;
+    staging_flush(run, run->cut_short, sizeof *flag);
     return raised;
 }
 
@@ -231,9 +246,9 @@ void run_submit_and_check(struct gpu_run *run)
 static void copy_slice(struct gpu_run *run, struct locked_queue *transfers, VkBuffer to,
                        VkBuffer from, VkBufferCopy region)
 {
-    if (!begin_recording(run, &run->transfer))
+    if (!begin_recording(run, &run->objects.transfer))
         return;
-    VkCommandBuffer commands = run->transfer.commands;
+    VkCommandBuffer commands = run->objects.transfer.commands;
     vkCmdCopyBuffer(commands, from, to, 1, &region);
     barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT);
     pthread_mutex_lock(&transfers->lock);
@@ -251,7 +266,7 @@ double run_copy_on_transfer_queue(struct gpu_run *run, unsigned queue, struct bu
     double start = clock_seconds();
     for (uint64_t done = 0; done < bytes && run_is_wanted(run); done += TRANSFER_SLICE_BYTES) {
         uint64_t size = bytes - done < TRANSFER_SLICE_BYTES ? bytes - done : TRANSFER_SLICE_BYTES;
-        copy_slice(run, transfers, to.buffer, from.buffer,
+        copy_slice(run, transfers, to.block->buffer, from.block->buffer,
                    (VkBufferCopy){from.offset + done, to.offset + done, size});
     }
     return milliseconds_since(start);

@@ -8,6 +8,7 @@ enum {
     WORTH_A_TRANSFER_QUEUE = 1 << 20,
     // Ordinary memory goes through this much staging memory at a time, rather than be held twice.
     MOST_RELAYED = 8 << 20,
+    WIDEST_LOAD = 16, // bytes that a shader reads at once
     UPLOAD_QUEUE = 0,
     DOWNLOAD_QUEUE = 1,
 };
@@ -25,6 +26,7 @@ static bool uses_transfer_queue(const struct gpu_run *run, uint64_t bytes)
 static void send_staged(struct gpu_run *run, struct buffer_offset to, struct buffer_offset from,
                         uint64_t bytes)
 {
+    staging_flush(run, from, bytes);
     if (!uses_transfer_queue(run, bytes)) {
         run_record_copy(run, MARK_UPLOADED, to, from, bytes);
         return;
@@ -34,29 +36,53 @@ static void send_staged(struct gpu_run *run, struct buffer_offset to, struct buf
     run->state.timing.upload_ms += run_copy_on_transfer_queue(run, UPLOAD_QUEUE, to, from, bytes);
 }
 
+static struct buffer_offset past(struct buffer_offset place, uint64_t bytes)
+{
+    return (struct buffer_offset){place.block, place.offset + bytes};
+}
+
+static uint64_t next_relayed(uint64_t bytes)
+{
+    return bytes < MOST_RELAYED ? bytes : MOST_RELAYED;
+}
+
 static void relay(struct gpu_run *run, struct buffer_offset to, const char *data, uint64_t bytes)
 {
-    uint64_t most = bytes < MOST_RELAYED ? bytes : MOST_RELAYED;
-    struct gpu_block *staging = run_take_staging(run, most);
-    for (uint64_t done = 0; staging && done < bytes && gpu_ok(run); done += most) {
-        if (done && !uses_transfer_queue(run, most))
-            run_submit(run);
-        uint64_t size = bytes - done < most ? bytes - done : most;
+    struct gpu_block *staging = run_take_staging(run, next_relayed(bytes));
+    for (uint64_t done = 0; staging && done < bytes && gpu_ok(run); done += MOST_RELAYED) {
+        if (done)
+            run_submit(run); // in case the last piece is yet to be copied
+        uint64_t size = next_relayed(bytes - done);
         double start = clock_seconds();
         memcpy(staging->mapped, data + done, size);
         run->state.timing.upload_ms += milliseconds_since(start);
-        send_staged(run, (struct buffer_offset){to.buffer, to.offset + done},
-                    (struct buffer_offset){staging->buffer, 0}, size);
+        send_staged(run, past(to, done), (struct buffer_offset){staging, 0}, size);
     }
+}
+
+static gpu_address use_input(struct gpu_run *run, gpu_address input, uint64_t bytes)
+{
+    run->state.awaited_copy = run->state.arena->exchange->copied;
+    if (bytes > run->state.largest_block)
+        run->state.largest_block = bytes;
+    if (input % WIDEST_LOAD == 0 && !run->state.persistent)
+        return gpu_ok(run) ? input : 0;
+    gpu_address copy = gpu_alloc(run, bytes);
+    if (copy)
+        run_record_copy(run, MARK_UPLOADED, run_locate(run, copy), run_locate(run, input), bytes);
+    return copy;
 }
 
 gpu_address gpu_upload(struct gpu_run *run, const void *data, uint64_t bytes)
 {
+    gpu_address input = exchange_locate(run->state.arena->exchange, data);
+    if (input)
+        return use_input(run, input, bytes);
     gpu_address address = run_alloc_unused(run, bytes); // a transfer queue does not wait for passes
     if (!gpu_ok(run) || bytes == 0)
         return address;
     struct buffer_offset to = run_locate(run, address), from = locate_staged(run, data);
-    if (from.buffer)
+    if (from.block)
         send_staged(run, to, from, bytes);
     else
         relay(run, to, data, bytes);
@@ -68,13 +94,16 @@ void gpu_read(struct gpu_run *run, void *to, gpu_address from, size_t bytes)
     struct run_state *state = &run->state;
     if (!state->read_back || state->read_back->size < bytes)
         state->read_back = run_take_staging(run, bytes);
-    if (state->read_back && bytes)
-        run_record_copy(run, MARK_COMPUTED, (struct buffer_offset){state->read_back->buffer, 0},
-                        run_locate(run, from), bytes);
+    struct buffer_offset staged = {state->read_back, 0};
+    if (staged.block && bytes) {
+        staging_flush(run, staged, bytes);
+        run_record_copy(run, MARK_COMPUTED, staged, run_locate(run, from), bytes);
+    }
     run_submit_and_check(run);
-    if (state->read_back && gpu_ok(run))
-        memcpy(to, state->read_back->mapped, bytes);
-    else
+    if (staged.block && gpu_ok(run)) {
+        staging_refresh(run, staged, bytes);
+        memcpy(to, staged.block->mapped, bytes);
+    } else
         memset(to, 0, bytes);
 }
 
@@ -92,33 +121,93 @@ void gpu_download(struct gpu_run *run, void *to, gpu_address from, uint64_t byte
         gpu_fail(run, GPU_BROKEN);
     if (!gpu_ok(run) || bytes == 0)
         return;
-    struct download download = {to,    from, run_locate(run, from), locate_staged(run, to),
-                                bytes, NULL};
-    if (!download.staged.buffer) {
-        struct gpu_block *staging = run_take_staging(run, bytes);
-        if (!staging)
-            return;
-        download.staged = (struct buffer_offset){staging->buffer, 0};
-        download.by_way_of = staging->mapped;
+    struct download download = {.to = to,
+                                .address = from,
+                                .from = run_locate(run, from),
+                                .staged = locate_staged(run, to),
+                                .bytes = bytes};
+    download.is_relayed = !download.staged.block;
+    if (download.is_relayed)
+        download.staged.block = run_take_staging(run, next_relayed(bytes));
+    if (gpu_ok(run))
+        state->downloads[state->download_count++] = download;
+}
+
+bool gpu_keeps_results(const struct gpu_run *run)
+{
+    const struct gpu_exchange *exchange = run->state.arena->exchange;
+    return exchange && exchange->keeps_results;
+}
+
+// A result that has a block to itself leaves with it. Any other is copied when the run ends.
+void *gpu_keep(struct gpu_run *run, gpu_address from, uint64_t bytes)
+{
+    struct run_state *state = &run->state;
+    if (state->download_count == MAX_DOWNLOADS)
+        gpu_fail(run, GPU_BROKEN);
+    if (!gpu_ok(run))
+        return NULL;
+    struct gpu_block **link = run_link_to_block(run, from);
+    struct gpu_persistent memory = {0};
+    gpu_address kept = from;
+    if (!*link || (*link)->is_shared || (*link)->address != from ||
+        !persistent_take_from_run(run, &memory, link)) {
+        kept = persistent_alloc(run, &memory, bytes + READABLE_PAST_END);
+        if (!kept)
+            return NULL;
+        state->downloads[state->download_count++] =
+            (struct download){.address = from,
+                              .from = run_locate(run, from),
+                              .staged = run_locate(run, kept),
+                              .bytes = bytes};
     }
-    state->downloads[state->download_count++] = download;
+    char *pointer = NULL;
+    gpu_fail(run, exchange_add(state->arena->exchange, memory, kept, bytes, &pointer));
+    return pointer;
+}
+
+static uint64_t piece_of(const struct download *download, uint64_t done)
+{
+    return download->is_relayed ? next_relayed(download->bytes - done) : download->bytes;
+}
+
+static void record_piece(struct gpu_run *run, const struct download *download, uint64_t done)
+{
+    uint64_t size = piece_of(download, done);
+    staging_flush(run, download->staged, size);
+    if (!download->to || !uses_transfer_queue(run, size))
+        run_record_copy(run, MARK_DOWNLOADED, download->staged, past(download->from, done), size);
+}
+
+// What was recorded for it has run.
+static void receive_piece(struct gpu_run *run, const struct download *download, uint64_t done)
+{
+    uint64_t size = piece_of(download, done);
+    if (uses_transfer_queue(run, size))
+        run->state.timing.download_ms += run_copy_on_transfer_queue(
+            run, DOWNLOAD_QUEUE, download->staged, past(download->from, done), size);
+    staging_refresh(run, download->staged, size);
+    if (download->is_relayed && gpu_ok(run))
+        memcpy((char *)download->to + done, download->staged.block->mapped, size);
 }
 
 void run_finish_downloads(struct gpu_run *run)
 {
     struct run_state *state = &run->state;
     const struct download *end = state->downloads + state->download_count;
-    for (const struct download *each = state->downloads; each < end; each++)
-        if (!uses_transfer_queue(run, each->bytes))
-            run_record_copy(run, MARK_DOWNLOADED, each->staged, each->from, each->bytes);
+    for (const struct download *each = state->downloads; each < end && gpu_ok(run); each++)
+        record_piece(run, each, 0);
     state->ending = true;
     run_submit_and_check(run);
 
     for (const struct download *each = state->downloads; each < end; each++) {
-        if (uses_transfer_queue(run, each->bytes))
-            state->timing.download_ms += run_copy_on_transfer_queue(
-                run, DOWNLOAD_QUEUE, each->staged, each->from, each->bytes);
-        if (each->by_way_of && gpu_ok(run))
-            memcpy(each->to, each->by_way_of, each->bytes);
+        for (uint64_t done = 0; each->to && done < each->bytes && gpu_ok(run);
+             done += piece_of(each, done)) {
+            if (done) {
+                record_piece(run, each, done);
+                run_submit(run);
+            }
+            receive_piece(run, each, done);
+        }
     }
 }

@@ -5,16 +5,13 @@
 
 #include "pipelines/jobs/task.h"
 
-// Over the process's one device.
-static _Atomic uint64_t bytes_in_all_graphs;
-
 // Resident graphs must leave room for the requests that query them.
-static bool claim_room(struct resident_graph *resident, const struct gpu_info *info,
+static bool claim_room(struct resident_graph *resident, struct gpu_device *device,
                        struct failure *failure)
 {
-    uint64_t bytes = resident->memory.bytes, room = info->memory_bytes / 4 * 3;
+    uint64_t bytes = resident->memory.bytes, room = gpu_describe(device)->memory_bytes / 4 * 3;
     resident->counted = bytes;
-    return atomic_fetch_add(&bytes_in_all_graphs, bytes) + bytes <= room ||
+    return gpu_count_resident(device, (int64_t)bytes) <= room ||
            failure_caused(failure, FAILURE_DEVICE_FULL, CAUSE_RESIDENT_GRAPHS,
                           "This graph needs %" PRIu64
                           " bytes of the device, and resident graphs may take "
@@ -40,7 +37,7 @@ struct resident_graph *resident_graph_create(struct gpu_device *device, const st
     build_rows(task.run, &task.graph, &resident->memory);
     resident->graph = task.graph;
     resident->graph.first_bad_edge = 0; // the run's memory; a graph that is kept has no bad edge
-    if (task_end(&task) && claim_room(resident, gpu_describe(device), arena->failure))
+    if (task_end(&task) && claim_room(resident, device, arena->failure))
         return resident;
     resident_graph_destroy(device, resident);
     return NULL;
@@ -55,7 +52,7 @@ void resident_graph_destroy(struct gpu_device *device, struct resident_graph *gr
 {
     if (!graph)
         return;
-    atomic_fetch_sub(&bytes_in_all_graphs, graph->counted);
+    gpu_count_resident(device, -(int64_t)graph->counted);
     gpu_persistent_release(device, &graph->memory);
     free(graph);
 }

@@ -26,7 +26,7 @@ void task_load_input(struct task *task, struct gpu_persistent *persistent)
     task->element_count = job->raster ? task->image.count : task->graph.vertex_count;
 }
 
-static bool explain(enum gpu_status status, const struct gpu_info *info, struct failure *failure)
+bool explain_status(enum gpu_status status, const struct gpu_info *info, struct failure *failure)
 {
     switch (status) {
     case GPU_OK:
@@ -63,6 +63,11 @@ static bool explain(enum gpu_status status, const struct gpu_info *info, struct 
         return failure_set(
             failure, FAILURE_DEVICE_LOST,
             "The device was lost or stopped answering. Try again after the restart.");
+    case GPU_CUDA_REFUSED:
+        return failure_set(
+            failure, FAILURE_IMPOSSIBLE,
+            "CUDA's driver is missing, or would not copy or share this tensor. Check "
+            "the tensor's device, address and stream, and that no earlier kernel failed.");
     default:
         return failure_set(failure, FAILURE_INTERNAL, "The Vulkan driver refused a call.");
     }
@@ -73,7 +78,7 @@ bool task_end(struct task *task)
     enum gpu_status status = gpu_end(task->run, task->timing);
     task->run = NULL;
     struct failure *failure = task->arena->failure;
-    return explain(status, gpu_describe(task->device), failure) &&
+    return explain_status(status, gpu_describe(task->device), failure) &&
            check_edges(task->job->graph, task->first_bad_edge, failure);
 }
 
@@ -86,10 +91,16 @@ void *task_download(struct task *task, gpu_address from, uint64_t bytes)
     return to;
 }
 
+void *task_deliver(struct task *task, gpu_address from, uint64_t bytes)
+{
+    return bytes && gpu_keeps_results(task->run) ? gpu_keep(task->run, from, bytes)
+                                                 : task_download(task, from, bytes);
+}
+
 struct array *task_add_elements(struct task *task, const char *name, enum dtype dtype,
                                 gpu_address from)
 {
-    void *data = task_download(task, from, (uint64_t)task->element_count * dtypes[dtype].size);
+    void *data = task_deliver(task, from, (uint64_t)task->element_count * dtypes[dtype].size);
     struct array *array = result_add_array(task->result, name, ARRAY_PER_ELEMENT, dtype, data,
                                            task->element_count, 0);
     const struct raster *raster = task->job->raster;

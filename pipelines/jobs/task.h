@@ -21,9 +21,13 @@ void task_begin(struct task *task);
 void task_load_input(struct task *task, struct gpu_persistent *persistent);
 // Ends the run, whose downloads are then in place. On false, the arena's failure says why.
 bool task_end(struct task *task);
+// True for GPU_OK, unless there is a failure already. Otherwise it words the failure.
+bool explain_status(enum gpu_status status, const struct gpu_info *info, struct failure *failure);
 
 // Memory of the request for the run to download into. Without it, the run fails.
 void *task_download(struct task *task, gpu_address from, uint64_t bytes);
+// The same for an array that the host will not read, which stays on the device if the caller's do.
+void *task_deliver(struct task *task, gpu_address from, uint64_t bytes);
 // Adds an array with an entry for each pixel or vertex.
 struct array *task_add_elements(struct task *task, const char *name, enum dtype dtype,
                                 gpu_address from);

@@ -23,9 +23,11 @@ COPY server/container/nvidia_icd.json /etc/vulkan/icd.d/
 COPY server/container/10_nvidia.json /usr/share/glvnd/egl_vendor.d/
 
 # The toolkit mounts the Vulkan driver only for "graphics". With SKERRY_DEVICE=gpu, a mistake in
-# the GPU set-up stops the container instead of leaving it to run on the CPU.
+# the GPU set-up stops the container instead of leaving it to run on the CPU. The delay gives a
+# balancer time to stop sending work, and ends within the 10 s that `docker stop` allows.
 ENV NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility \
     SKERRY_DEVICE=gpu \
+    SKERRY_DRAIN_DELAY=5 \
     SKERRY_LISTEN=0.0.0.0:8080
 USER 10001:10001
 EXPOSE 8080

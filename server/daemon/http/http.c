@@ -236,7 +236,7 @@ static enum MHD_Result queue_reply(struct request *request, struct MHD_Connectio
     _Static_assert(sizeof(struct api_part) == sizeof(struct MHD_IoVec) &&
                        offsetof(struct api_part, size) == offsetof(struct MHD_IoVec, iov_len),
                    "a reply's parts are passed as the library's own");
-    request_seal(request, request->server->stopping);
+    request_seal(request, request->server->draining);
     const struct reply *reply = &request->reply;
     struct MHD_Response *response = MHD_create_response_from_iovec(
         (const struct MHD_IoVec *)reply->parts, (unsigned)reply->part_count, NULL, NULL);

@@ -1,7 +1,7 @@
 // HTTP, through libmicrohttpd, with a thread for each connection.
 #pragma once
 
-#include "server/daemon/server.h"
+#include "server/daemon/http/server.h"
 
 struct MHD_Daemon;
 

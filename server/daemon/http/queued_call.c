@@ -20,7 +20,7 @@ bool request_admit_job(struct request *request)
     struct server *server = request->server;
     // Counted first: a shutdown then either sees this request or is seen by it.
     server->accepted++;
-    request->accepted = server_check_ready(server, &request->failure);
+    request->accepted = server_check_takes_jobs(server, &request->failure);
     if (!request->accepted) {
         server->accepted--;
         return false;

@@ -7,10 +7,10 @@
 #include <strings.h>
 
 #include "server/daemon/http/access.h"
-#include "server/daemon/http/advice.h"
 #include "server/daemon/http/queued_call.h"
 #include "server/daemon/http/routes.h"
 #include "server/daemon/observe/log.h"
+#include "server/settings/advice.h"
 
 // What the log and the metrics record for a reply that never arrived; the second is nginx's.
 enum { STATUS_TOO_SLOW = 408, STATUS_LEFT = 499 };

@@ -4,8 +4,8 @@
 
 #include "api/exchange/problem.h"
 #include "server/daemon/http/reply.h"
+#include "server/daemon/http/server.h"
 #include "server/daemon/http/upload.h"
-#include "server/daemon/server.h"
 
 enum { MAX_REQUEST_ID = 64, MAX_ORIGIN = 300, MAX_REPLY_HEADERS = MAX_OWN_HEADERS + 10 };
 

@@ -6,6 +6,8 @@
 #include "api/exchange/describe.h"
 #include "api/formats/common/embedded.h"
 #include "server/daemon/describe/openapi.h"
+#include "server/daemon/http/access.h"
+#include "server/daemon/http/report.h"
 
 extern const struct embedded_file page_files[]; // those of server/daemon/page/
 
@@ -30,11 +32,15 @@ bool server_check_device(struct server *server, struct failure *failure)
                "Try again.");
 }
 
-bool server_check_ready(struct server *server, struct failure *failure)
+static bool fail_stopping(struct failure *failure)
 {
-    return server_check_device(server, failure) &&
-           (!server->stopping || failure_set(failure, FAILURE_STOPPING,
-                                             "This daemon is stopping. Try again, or another."));
+    return failure_set(failure, FAILURE_STOPPING,
+                       "This daemon is stopping. Try again, or another.");
+}
+
+bool server_check_takes_jobs(struct server *server, struct failure *failure)
+{
+    return server_check_device(server, failure) && (!server->stopping || fail_stopping(failure));
 }
 
 static bool reply_json(struct request *request, const char *json)
@@ -51,14 +57,16 @@ static bool answer_health(struct request *request)
 // Nothing is answered until the known-answer run has passed, so that needs no check here.
 static bool answer_readiness(struct request *request)
 {
-    return server_check_ready(request->server, &request->failure) &&
+    return server_check_device(request->server, &request->failure) &&
+           (!request->server->draining || fail_stopping(&request->failure)) &&
            reply_json(request, "{\"status\":\"ready\"}\n");
 }
 
 static bool answer_metrics(struct request *request)
 {
     size_t size = 0;
-    const char *text = metrics_render(request->server, &request->arena, &size);
+    const char *text =
+        report_metrics(request->server, access_may_see_graphs(request), &request->arena, &size);
     return text &&
            request_reply_with(request, 200, "text/plain; version=0.0.4; charset=utf-8", text, size);
 }

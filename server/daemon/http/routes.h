@@ -7,7 +7,7 @@
 bool route_find(struct request *request);
 
 // Fails with the reason if the daemon takes no new work.
-bool server_check_ready(struct server *server, struct failure *failure);
+bool server_check_takes_jobs(struct server *server, struct failure *failure);
 // The same for a lost device alone, which also ends work that was accepted.
 bool server_check_device(struct server *server, struct failure *failure);
 

@@ -1,16 +1,9 @@
 #include "server/daemon/observe/metrics.h"
 
 #include <inttypes.h>
-#include <malloc.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "server/daemon/observe/log_writer.h"
-#include "server/daemon/server.h"
-
-// Holds the text even with every series in use.
-enum { TEXT_CAPACITY = 256 << 10 };
 
 static const char *const stage_names[STAGE_COUNT] = {
     "receive", "decode", "queue", "upload", "compute", "download", "encode", "send", "total"};
@@ -128,7 +121,7 @@ static void print_times(FILE *out, const struct metrics *metrics)
                         &metrics->latencies[route]);
 }
 
-static void print_counters(FILE *out, struct metrics *metrics)
+void metrics_print(FILE *out, struct metrics *metrics)
 {
     pthread_mutex_lock(&metrics->lock);
     print_tally(out, "skerry_requests_total", &metrics->requests,
@@ -144,60 +137,9 @@ static void print_counters(FILE *out, struct metrics *metrics)
     pthread_mutex_unlock(&metrics->lock);
 }
 
-static uint64_t resident_bytes(void)
+void metrics_print_gauges(FILE *out, const struct gauge *gauges, size_t count)
 {
-    char text[128] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (!file)
-        return 0;
-    const char *pages = fgets(text, sizeof text, file) ? strchr(text, ' ') : NULL;
-    fclose(file);
-    return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
-}
-
-static uint64_t heap_bytes(void)
-{
-#ifdef __GLIBC__
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-#else
-    return 0;
-#endif
-}
-
-static void print_gauges(FILE *out, struct server *server)
-{
-    struct queue_load load = queue_load(&server->queue);
-    struct gpu_usage usage = gpu_memory_usage(server->engine->device);
-    bool lost = gpu_is_lost(server->engine->device);
-    const struct {
-        const char *name;
-        uint64_t value;
-        const char *help;
-    } gauges[] = {
-        {"skerry_ready", !lost && !server->stopping, "1 while new work is taken."},
-        {"skerry_connections", clients_open(&server->clients), "Open connections."},
-        {"skerry_jobs_in_flight", server->accepted, "Jobs between their headers and delivery."},
-        {"skerry_jobs_running", load.running, "Jobs on the device."},
-        {"skerry_queue_depth", load.waiting, "Jobs waiting for the device."},
-        {"skerry_queue_limit", server->settings->max_queue, "--max-queue."},
-        {"skerry_memory_used_bytes", server->engine->budget.used,
-         "Host memory charged to the budget."},
-        {"skerry_memory_limit_bytes", server->engine->budget.limit, "--max-memory."},
-        {"skerry_staging_used_bytes", usage.staging_used, "Staging memory in use."},
-        {"skerry_staging_idle_bytes", usage.staging_idle, "Staging memory pooled for reuse."},
-        {"skerry_device_used_bytes", usage.device_used, "Device memory in use."},
-        {"skerry_device_idle_bytes", usage.device_idle, "Device memory pooled for reuse."},
-        {"skerry_device_memory_bytes", gpu_describe(server->engine->device)->memory_bytes,
-         "Memory that the device has."},
-        {"skerry_device_lanes", gpu_lanes(server->engine->device),
-         "Jobs that can be on the device at once."},
-        {"skerry_device_lost", lost, "1 once the device is lost."},
-        {"skerry_heap_used_bytes", heap_bytes(),
-         "Memory from malloc that is in use, the driver's included."},
-        {"process_resident_memory_bytes", resident_bytes(), "Resident memory of the process."},
-    };
-    for (size_t i = 0; i < sizeof gauges / sizeof *gauges; i++)
+    for (size_t i = 0; i < count; i++)
         print_value(out, gauges[i].name, "gauge", gauges[i].value, gauges[i].help);
 }
 
@@ -209,7 +151,7 @@ static void print_label(FILE *out, const char *name, const char *value)
     fputc('"', out);
 }
 
-static void print_identity(FILE *out, const struct gpu_info *info)
+void metrics_print_identity(FILE *out, const struct gpu_info *info)
 {
     declare(out, "skerry_info", "gauge", "The program and its device.");
     fputs("skerry_info{version=\"" SKERRY_VERSION "\"", out);
@@ -217,21 +159,4 @@ static void print_identity(FILE *out, const struct gpu_info *info)
     print_label(out, "kind", info->kind);
     print_label(out, "driver", info->driver);
     fputs("} 1\n", out);
-}
-
-const char *metrics_render(struct server *server, struct arena *arena, size_t *size)
-{
-    char *text = arena_alloc(arena, TEXT_CAPACITY);
-    FILE *out = text ? fmemopen(text, TEXT_CAPACITY, "w") : NULL;
-    if (!out) {
-        failure_set(arena->failure, FAILURE_MEMORY_BUSY, "The host has no memory free. Try again.");
-        return NULL;
-    }
-    print_identity(out, gpu_describe(server->engine->device));
-    print_gauges(out, server);
-    print_counters(out, &server->metrics);
-    fflush(out);
-    *size = (size_t)ftell(out);
-    fclose(out);
-    return text;
 }

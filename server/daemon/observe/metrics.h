@@ -2,10 +2,9 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdio.h>
 
-#include "api/api.h"
-
-struct server;
+#include "api/exchange/exchange.h"
 
 // How a request ended. Its strings come from tables, so a caller cannot invent a series.
 struct request_outcome {
@@ -43,5 +42,13 @@ struct metrics {
 };
 
 void metrics_record(struct metrics *metrics, const struct request_outcome *outcome);
-// The text lies in the arena. On NULL, arena->failure says why.
-const char *metrics_render(struct server *server, struct arena *arena, size_t *size);
+void metrics_print(FILE *out, struct metrics *metrics);
+
+struct gauge {
+    const char *name;
+    uint64_t value;
+    const char *help;
+};
+
+void metrics_print_gauges(FILE *out, const struct gauge *gauges, size_t count);
+void metrics_print_identity(FILE *out, const struct gpu_info *info);

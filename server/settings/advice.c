@@ -1,4 +1,4 @@
-#include "server/daemon/http/advice.h"
+#include "server/settings/advice.h"
 
 #include <stddef.h>
 

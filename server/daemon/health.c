@@ -4,7 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "server/cli/commands.h"
+#include "server/daemon/daemon.h"
 #include "server/daemon/http/address.h"
 #include "server/daemon/observe/log.h"
 

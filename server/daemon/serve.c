@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <inttypes.h>
 #include <malloc.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +11,8 @@
 #include <unistd.h>
 
 #include "api/core/engine/defaults.h"
-#include "api/core/engine/warm_up.h"
-#include "server/cli/commands.h"
+#include "api/core/plan/warm_up.h"
+#include "server/daemon/daemon.h"
 #include "server/daemon/http/address.h"
 #include "server/daemon/http/http.h"
 #include "server/daemon/observe/log.h"
@@ -53,7 +54,7 @@ static void prepare_process(void)
 #endif
 }
 
-static bool open_engine(struct server *server)
+static bool open_engine(struct server *server, void (*explain_devices)(void))
 {
     const struct settings *settings = server->settings;
     uint64_t host = defaults_host_memory();
@@ -67,7 +68,7 @@ static bool open_engine(struct server *server)
     server->engine = engine_open(&wanted, &failure);
     if (!server->engine && failure.kind == FAILURE_DEVICE_LOST) {
         log_message(LOG_ERROR, "Cannot use --device %s: %s", settings->device, failure.detail);
-        log_device_advice();
+        explain_devices();
     } else if (!server->engine) {
         log_message(LOG_ERROR, "The device failed its known-answer test: %s", failure.detail);
     }
@@ -112,7 +113,7 @@ static bool fit_connections(struct settings *settings)
 
 static bool assemble(struct server *server, struct settings *settings)
 {
-    if (!open_engine(server) || !fit_connections(settings))
+    if (!fit_connections(settings))
         return false;
     const struct gpu_info *info = gpu_describe(server->engine->device);
     log_message(LOG_INFO, "Skerry %s on %s (%s, %s)", SKERRY_VERSION, info->name, info->kind,
@@ -124,7 +125,6 @@ static bool assemble(struct server *server, struct settings *settings)
         engine_warm_up(server->engine);
     server->small_budget.limit = SMALL_BUDGET;
     queue_init(&server->queue, gpu_lanes(server->engine->device), settings->max_queue);
-    queue_init(&server->line_for_memory, 1, settings->max_queue);
     clients_init(&server->clients, settings->max_connections, settings->client_timeout,
                  (double)settings->min_rate);
     if (getrandom(&server->instance, sizeof server->instance, GRND_NONBLOCK) < 0)
@@ -164,17 +164,28 @@ static bool tick(struct server *server)
 // Returns the exit status, once the accepted requests are delivered or there is no more hope.
 static int supervise(struct server *server)
 {
+    double stops_at = INFINITY;
     while (!gpu_is_lost(server->engine->device)) {
+        if (clock_seconds() >= stops_at) {
+            stops_at = INFINITY;
+            server->stopping = true;
+            log_message(LOG_INFO, "Stopping once %u accepted requests are answered.",
+                        server->accepted);
+        }
         if (server->stopping && !server->accepted)
             return EXIT_SUCCESS;
         if (!tick(server))
             continue;
-        if (server->stopping) {
+        if (server->draining) {
             log_message(LOG_WARNING, "Stopping at once on a second signal.");
             return EXIT_FAILURE;
         }
-        server->stopping = true;
-        log_message(LOG_INFO, "Stopping once %u accepted requests are answered.", server->accepted);
+        double delay = server->settings->drain_delay;
+        stops_at = clock_seconds() + delay;
+        server->stopping = delay == 0; // so that no job is taken after a probe has failed
+        server->draining = true;
+        if (delay > 0)
+            log_message(LOG_INFO, "No longer ready. Jobs are taken for %g s more.", delay);
     }
     log_message(LOG_ERROR, "The device was lost, or hung for longer than --hang-timeout. Exiting, "
                            "since only a restart can help.");
@@ -184,7 +195,7 @@ static int supervise(struct server *server)
     return EXIT_DEVICE_LOST;
 }
 
-int command_serve(struct settings *settings)
+int daemon_serve(struct settings *settings, void (*explain_devices)(void))
 {
     static struct server server = {.metrics.lock = PTHREAD_MUTEX_INITIALIZER};
     server.settings = settings;
@@ -200,7 +211,8 @@ int command_serve(struct settings *settings)
     log_writer_start();
     int status = EXIT_FAILURE;
     struct MHD_Daemon *http = NULL;
-    if (assemble(&server, settings) && !(http = http_start(&server, listener.socket)))
+    if (open_engine(&server, explain_devices) && assemble(&server, settings) &&
+        !(http = http_start(&server, listener.socket)))
         log_message(LOG_ERROR, "Cannot start the HTTP server.");
     if (http) {
         announce(&server, &listener);

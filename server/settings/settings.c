@@ -1,4 +1,4 @@
-#include "server/cli/settings.h"
+#include "server/settings/settings.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -17,11 +17,12 @@ struct flag {
     enum flag_kind kind;
     size_t offset;
     const char *preset, *help;
-    uint64_t least, most; // of a size
+    uint64_t least, most; // of a size. Seconds may be 0 unless `least` is set
 };
 
 #define AT(field) offsetof(struct settings, field)
 #define ANY_SIZE .least = 1, .most = (uint64_t)1 << 50
+#define NOT_ZERO .least = 1
 #define ANY_INDEX .least = 1, .most = INT32_MAX
 
 static const struct flag flags[] = {
@@ -51,14 +52,16 @@ static const struct flag flags[] = {
      .help = "Requests that may wait for the device"},
     {"max-connections", "COUNT", FLAG_SIZE, AT(max_connections), "512", .least = 1, .most = 1 << 16,
      .help = "Open connections; idle ones give way"},
-    {"timeout", "SECONDS", FLAG_SECONDS, AT(timeout), "60",
+    {"timeout", "SECONDS", FLAG_SECONDS, AT(timeout), "60", NOT_ZERO,
      .help = "Longest a request may take once received"},
-    {"client-timeout", "SECONDS", FLAG_SECONDS, AT(client_timeout), "30",
+    {"client-timeout", "SECONDS", FLAG_SECONDS, AT(client_timeout), "30", NOT_ZERO,
      .help = "Longest a client may idle or stall"},
     {"min-rate", "SIZE", FLAG_SIZE, AT(min_rate), "64K", ANY_SIZE,
      .help = "Bytes a second a client must send or read"},
-    {"hang-timeout", "SECONDS", FLAG_SECONDS, AT(hang_timeout), "120",
+    {"hang-timeout", "SECONDS", FLAG_SECONDS, AT(hang_timeout), "120", NOT_ZERO,
      .help = "Silence after which the device is lost"},
+    {"drain-delay", "SECONDS", FLAG_SECONDS, AT(drain_delay), "0",
+     .help = "After SIGTERM, not ready but still taking jobs"},
     {"log-format", "text|json", FLAG_CHOICE, AT(log_format), "text",
      .help = "Form of the log on stderr"},
     {"warm-up", "auto|on|off", FLAG_CHOICE, AT(warm_up), "auto",
@@ -101,11 +104,12 @@ static bool parse_size(const struct flag *flag, const char *text, uint64_t *size
     return unit || (double)*size == value;
 }
 
-static bool parse_seconds(const char *text, double *seconds)
+static bool parse_seconds(const struct flag *flag, const char *text, double *seconds)
 {
     char *rest = NULL;
     *seconds = strtod(text, &rest);
-    return (!*rest || !strcmp(rest, "s")) && *seconds > 0 && *seconds <= 1e6;
+    return rest != text && (!*rest || !strcmp(rest, "s")) &&
+           (flag->least ? *seconds > 0 : *seconds >= 0) && *seconds <= 1e6;
 }
 
 static bool is_among(const char *word, const char *choices)
@@ -132,8 +136,9 @@ static bool set_flag(struct settings *settings, const struct flag *flag, const c
                         ", which may end in K, M or G, not '%s'.",
                         origin, flag->least, flag->most, text);
     case FLAG_SECONDS:
-        return parse_seconds(text, field) ||
-               complain("%s takes seconds, above 0 and up to a million, not '%s'.", origin, text);
+        return parse_seconds(flag, text, field) ||
+               complain("%s takes seconds, %s 0 and up to a million, not '%s'.", origin,
+                        flag->least ? "above" : "from", text);
     case FLAG_SWITCH:
         *(bool *)field = is_among(text, "true|1|yes|on");
         return *(bool *)field || is_among(text, "false|0|no|off") ||

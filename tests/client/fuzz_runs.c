@@ -1,11 +1,11 @@
-// Fuzzes the Python client's painter and packer against a decoder that goes pixel by pixel.
+// Fuzzes the painter and the packer against a decoder that goes pixel by pixel.
 // Every buffer has its exact size, so that the sanitizers see any step outside it.
 #undef NDEBUG
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/python/native/runs.h"
+#include "api/core/runs/runs.h"
 
 // The start of an input. The rest, repeated, fills the planes and the values.
 struct recipe {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the Python client's C library: with vector instructions under AddressSanitizer and
+# Fuzzes packing and painting: with vector instructions under AddressSanitizer and
 # UndefinedBehaviorSanitizer, without them under the same, and under ThreadSanitizer.
 #
 #   fuzz_runs.sh short      a fixed number of runs from a fixed seed, as CI does
@@ -20,7 +20,8 @@ fuzz() {
     [ "$length" = short ] || limits=("-max_total_time=$length")
     clang -O1 -g -Wall -Wextra -Werror -fno-strict-aliasing -fno-sanitize-recover=all -I "$root" \
         -fno-sanitize-coverage=trace-cmp "$@" -o "fuzz_$name" \
-        "$root"/api/python/native/*.c "$root/tests/client/fuzz_runs.c"
+        -D_GNU_SOURCE "$root"/api/core/runs/*.c \
+        "$root"/pipelines/values/{parallel,control_group,clock}.c "$root/tests/client/fuzz_runs.c"
     if "./fuzz_$name" "${limits[@]}" -max_len=256 -len_control=0 -artifact_prefix="$name-" \
         >"$name.log" 2>&1; then
         echo "$name: no finding. $(tail -n 1 "$name.log")"
@@ -33,5 +34,5 @@ fuzz() {
 fuzz vector 3000 -fsanitize=fuzzer,address,undefined
 fuzz portable 1500 -fsanitize=fuzzer,address,undefined -DRUNS_PORTABLE
 # The fuzzer's own counters are not atomic.
-echo 'src:*/native/*' >uncounted.txt
+printf 'src:*/%s/*\n' runs values >uncounted.txt
 fuzz threads 500 -fsanitize=fuzzer,thread -fsanitize-coverage-ignorelist=uncounted.txt

@@ -1,4 +1,4 @@
-"""The Python client against a real daemon, with scipy, scikit-image and NetworkX as oracles."""
+"""The Python package, through a daemon and in process, against scipy, scikit-image and NetworkX."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -16,12 +16,6 @@ from client_package import package
 from daemon import Daemon
 
 pytestmark = pytest.mark.filterwarnings("error::skerry.SkerryWarning")
-
-
-@pytest.fixture(scope="module")
-def client(skerry):
-    with package.Client(skerry.url) as client:
-        yield client
 
 
 def noise(*shape, density=0.45):
@@ -45,7 +39,7 @@ def test_masks_of_any_type_and_layout(client, shape, dtype):
         image *= 256  # nothing in the low byte
     for view, plain in [(image, mask), (image.T, mask.T), (image[..., ::-2], mask[..., ::-2])]:
         labels, count = ndimage.label(plain)
-        result = client.label(view)
+        result = client.label(view, connectivity=2 * view.ndim)
         assert (result.count, result.shape, result.labels.dtype) == (count, view.shape, np.int32)
         assert_array_equal(result.labels, labels)
         assert result.labels.flags.writeable
@@ -92,8 +86,7 @@ def test_a_batch_has_its_counts(client):
     assert_array_equal(result.counts, [ndimage.label(image)[1] for image in images])
 
 
-def test_the_stand_in_for_scipy(skerry, monkeypatch):
-    monkeypatch.setenv("SKERRY_URL", skerry.url)
+def test_the_stand_in_for_scipy(client):
     cases = [(noise(30), None), (noise(30), np.ones(3)), (noise(0, 4), None),
              (noise(20, 30).tolist(), np.ones((3, 3)))]
     cases += [(noise(9, 8, 7, density=0.2), ndimage.generate_binary_structure(3, reach))
@@ -242,7 +235,6 @@ def test_errors_and_warnings_are_the_daemons(client, skerry):
     (lambda client: client.label(noise(2, 2), edges=[[0, 1]]), "exactly one"),
     (lambda client: client.label(noise(2, 2), output="png"), "NumPy"),
     (lambda client: client.label([["a", "b"]]), "edges="),
-    (lambda client: client.label(np.ma.array(noise(2, 2), mask=True)), "filled"),
     (lambda client: client.label(edges=np.zeros((2, 3), int)), "three pairs"),
     (lambda client: client.label(edges=[[0, 1]], min_weight=1), "min_weight needs"),
     (lambda client: client.label(sparse.eye(2, 3)), "square"),

@@ -17,12 +17,6 @@ duckdb = pytest.importorskip("duckdb")
 pytestmark = pytest.mark.filterwarnings("error::skerry.SkerryWarning")
 
 
-@pytest.fixture(scope="module")
-def client(skerry):
-    with package.Client(skerry.url) as client:
-        yield client
-
-
 def clusters(result):
     table = result.to_arrow()
     assert table.to_pydict() == result.to_pandas().to_dict("list")

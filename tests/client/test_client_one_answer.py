@@ -11,22 +11,12 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import ndimage, sparse
 
-from client_package import package
 from daemon import npy
 
 pytestmark = pytest.mark.filterwarnings("error::skerry.SkerryWarning")
 NAMES = {"dense": int, "large": lambda n: 2**62 - 977 * n, "negative": lambda n: 20 - n,
          "text": lambda n: f'id "{n}", é' * (1 + n % 3)}
 MIN_WEIGHT = 0.7
-
-
-@pytest.fixture(scope="module", params=["today", "released"])
-def client(request, skerry):
-    """With no formats, it sends and asks for what it would of the released daemon."""
-    with package.Client(skerry.url) as client:
-        if request.param == "released":
-            client._ask_formats = set
-        yield client
 
 
 def random_rows(seed, name, blanks):

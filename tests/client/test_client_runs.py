@@ -14,24 +14,16 @@ from skimage import measure
 from client_package import package
 
 pytestmark = pytest.mark.filterwarnings("error::skerry.SkerryWarning")
-native, runs = package._native, package._runs
-
-
-@pytest.fixture(scope="module")
-def client(skerry):
-    with package.Client(skerry.url) as client:
-        assert native.library is not None and "runs" in client.info()["formats"]["input"]
-        yield client
+native, runs = package.remote.native, package.remote.runs
 
 
 @pytest.fixture(autouse=True)
 def as_if_large(monkeypatch):
     """Small images get several threads, several bands and recycled memory."""
-    monkeypatch.setattr(native, "BYTES_PER_THREAD", 1024)
-    monkeypatch.setattr(native, "usable_cores", lambda: 5)
+    monkeypatch.setattr(native, "threads_for", lambda size: max(1, min(size // 1024, 4)))
     monkeypatch.setattr(runs, "BAND_BYTES", 4096)
     monkeypatch.setattr(runs, "SLAB_BYTES", 4096)
-    monkeypatch.setattr(package._buffers, "SMALLEST_RECYCLED", 1 << 16)
+    monkeypatch.setattr(package.remote.buffers, "SMALLEST_RECYCLED", 1 << 16)
 
 
 def noise(*shape):
@@ -48,7 +40,8 @@ def blocks(*shape, dtype):
 def test_masks_of_several_blocks(client, shape):
     mask = noise(*shape)
     for image in (mask, np.asfortranarray(mask, ">f4")):
-        assert_array_equal(client.label(image).labels, ndimage.label(mask)[0])
+        assert_array_equal(client.label(image, connectivity=2 * len(shape)).labels,
+                           ndimage.label(mask)[0])
 
 
 def test_a_batch_of_tiny_images(client):
@@ -73,7 +66,7 @@ def test_only_zeros_and_nan_are_background_in_floats(client, dtype):
 @pytest.mark.parametrize("dtype", ["i1", ">i2", "u4", "i8", "f4"])
 def test_many_values_travel_as_runs(client, dtype):
     image = blocks(210, 330, dtype=dtype)
-    assert runs.pack_values(image, False).run_count <= 9 * len(image)
+    assert runs.pack_values(image).run_count <= 9 * len(image)
     expected = measure.label(image.astype(np.int64), connectivity=1)
     result = client.label(image, mode="value", fields="labels,stats")
     assert_array_equal(result.labels, expected)
@@ -111,13 +104,13 @@ def test_any_strides_are_flattened(dtype):
 
 
 @pytest.mark.parametrize("has_library", [True, False])
-def test_labels_left_unpainted(client, monkeypatch, has_library):
+def test_labels_left_unpainted(client, remote, monkeypatch, has_library):
     if not has_library:
         monkeypatch.setattr(native, "library", None)
     mask = noise(20, 60, 70)
     labels, count = ndimage.label(mask)
     found = client._label_runs(mask).labels
-    assert isinstance(found, runs.Runs) == has_library
+    assert isinstance(found, runs.Runs) == (has_library and client is remote)
     table = np.arange(count + 1) << 33
     pixels = np.random.default_rng(2).integers(0, mask.size, (9, 50))
     assert_array_equal(found.paint(), labels)
@@ -127,7 +120,8 @@ def test_labels_left_unpainted(client, monkeypatch, has_library):
 
 
 @pytest.mark.parametrize("order", "CF")
-def test_memory_is_the_result_and_a_quarter(client, order):
+def test_memory_is_the_result_and_a_quarter(remote, order):
+    client = remote
     # It has the most runs that a mask can have.
     checkers = np.array(np.indices((800, 800)).sum(axis=0) % 2, np.int64, order=order)
     client.close()
@@ -141,7 +135,8 @@ def test_memory_is_the_result_and_a_quarter(client, order):
     assert labels.nbytes < peak < 1.25 * labels.nbytes
 
 
-def test_threads_and_forked_children_share_the_painter(client):
+def test_threads_and_forked_children_share_the_painter(remote):
+    client = remote
     masks = [noise(300, 300 + n) for n in range(8)]
     expected = [ndimage.label(mask)[0] for mask in masks]
     unpainted = client._label_runs(masks[0]).labels
@@ -157,19 +152,3 @@ def test_threads_and_forked_children_share_the_painter(client):
         for result, labels in zip(results, expected):
             assert_array_equal(result.labels, labels)
     assert os.waitpid(child, 0)[1] == 0
-
-
-def test_the_usable_cores(monkeypatch, tmp_path):
-    monkeypatch.undo()
-    monkeypatch.setattr(native, "CGROUP_ROOT", tmp_path)
-    monkeypatch.setattr(native, "_quota", native._quota.__wrapped__)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(12)))
-    for name in ("SKERRY_THREADS", "OMP_NUM_THREADS"):
-        monkeypatch.delenv(name, raising=False)
-    for limit, cores in [("max 100000\n", 12), ("50000 100000\n", 1), ("650000 100000\n", 6)]:
-        (tmp_path / "cpu.max").write_text(limit)
-        assert native.usable_cores() == cores
-    for name, value, cores in [("OMP_NUM_THREADS", "2", 2), ("SKERRY_THREADS", "3", 3),
-                               ("SKERRY_THREADS", "99", 6)]:
-        monkeypatch.setenv(name, value)
-        assert native.usable_cores() == cores

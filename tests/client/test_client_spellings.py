@@ -18,13 +18,6 @@ MASK = RANDOM.random((30, 40)) < 0.45
 RGB = RANDOM.integers(0, 256, (30, 40, 3), np.uint8)
 
 
-@pytest.fixture
-def client(skerry, monkeypatch):
-    monkeypatch.setenv("SKERRY_URL", skerry.url)
-    with package.Client() as client:
-        yield client
-
-
 def test_none_is_no_background(client):
     labels, _ = package.label([[1, 2, 0, 3]], mode="value", background=None)
     assert labels.tolist() == [[1, 2, 3, 4]]

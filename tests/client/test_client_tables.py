@@ -20,12 +20,6 @@ PAIRS = pd.DataFrame({"source": ["a", "b", "c", "é"], "target": ["b", "c", "d",
                       "weight": [0.95, 0.6, 0.92, 0.1]})
 
 
-@pytest.fixture(scope="module")
-def client(skerry):
-    with package.Client(skerry.url) as client:
-        yield client
-
-
 def groups(result):
     table = pd.Series(result.vertices).groupby(result.labels)
     return sorted((set(members) for _, members in table), key=lambda group: min(map(str, group)))

@@ -1,12 +1,13 @@
 """What the Python client puts on the wire, and how it meets trouble, against a scripted server."""
 
 import http.server
-import io
 import json
+import math
 import os
 import shutil
 import socket
 import ssl
+import struct
 import subprocess
 import threading
 import time
@@ -14,7 +15,6 @@ import time
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from PIL import Image
 from scipy import ndimage
 
 from client_package import package
@@ -23,8 +23,16 @@ from daemon import npy
 MASK = np.random.default_rng(0).random((90, 101)) < 0.5
 
 
-def answer(labels=np.ones((1, 1), np.int32)):
-    return 200, {"Skerry-Summary": '{"count": 1}'}, npy(labels)
+def answer(shape=MASK.shape, label=1):
+    """Labels that are all alike, as one run."""
+    blocks = -(-math.prod(shape) // 32768)
+    body = struct.pack("<6sHBcBBI4III", b"SKRUNS", 1, 1, b"i", 4, 1, len(shape),
+                       *(*shape, 0, 0)[:4], math.prod(shape), 1)
+    body += struct.pack(f"<{blocks + blocks % 2}IQ", 0, *[1] * (blocks + blocks % 2 - 1), label)
+    return 200, {"Skerry-Summary": json.dumps({"count": 1, "shape": shape})}, body
+
+
+COUNT_ALONE = 200, {"Skerry-Summary": '{"count": 1}'}, struct.pack("<8sII", b"\x93COLUMNS", 1, 0)
 
 
 def refusal(status, headers):
@@ -36,8 +44,7 @@ class Scripted(http.server.BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        self.reply(200, {}, json.dumps({"formats": dict.fromkeys(("input", "output"),
-                                                                 self.server.formats)}).encode())
+        self.reply(200, {}, b"{}")
 
     def do_POST(self):
         self.body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -61,7 +68,7 @@ class Scripted(http.server.BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
-        server.seen, server.replies, server.formats = [], [], ["npy"]
+        server.seen, server.replies = [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -85,13 +92,12 @@ def test_masks_travel_as_bits_on_one_connection(server):
     assert path.startswith("/behind/proxy/label?")
     assert headers["Accept-Encoding"] == "identity"
     assert len(flat) < MASK.size / 7 and len(stack) < 3 * MASK.size / 7
-    assert_array_equal(Image.open(io.BytesIO(flat)), MASK)
-    assert_array_equal(Image.open(io.BytesIO(stack[len(flat):])), ~MASK)
+    assert np.packbits(MASK, bitorder="little").tobytes() in flat
 
 
 def test_it_waits_as_told_and_sends_the_whole_body_again(server, waits, tmp_path):
     server.replies = [refusal(429, {"Retry-After": "7"}), refusal(503, {"Retry-After": "2"}),
-                      (200, {}, b'{"count": 1}')]
+                      COUNT_ALONE]
     (tmp_path / "mask.npy").write_bytes(npy(MASK))
     assert package.Client(server.url).label(tmp_path / "mask.npy", fields="none").count == 1
     assert waits == [7, 2]
@@ -119,7 +125,7 @@ def test_a_dropped_connection_is_made_again(server):
 
 
 def test_half_a_reply_is_an_error_and_the_next_request_works(server):
-    status, headers, body = answer(np.ones((9, 9), np.int32))
+    status, headers, body = answer()
     server.replies = [(status, {**headers, "Content-Length": len(body)}, body[:-4]), answer()]
     client = package.Client(server.url)
     with pytest.raises(package.Unreachable):
@@ -136,7 +142,7 @@ def test_appended_edges_are_never_sent_twice(server):
 
 def relay(server, skerry, *arguments, **options):
     """A function that makes a call and is given some body in reply, and the daemon's own body."""
-    server.formats, server.replies = ["runs", "columns"], [(404, {}, b"")]
+    server.replies = [(404, {}, b"")]
     client = package.Client(server.url)
     with pytest.raises(package.SkerryError):
         client.label(*arguments, **options)
@@ -152,7 +158,7 @@ def relay(server, skerry, *arguments, **options):
 
 @pytest.mark.parametrize("options, band", [({}, 1 << 20), ({}, 999), ({"invert": True}, 999)])
 def test_damaged_runs_are_an_error(server, skerry, monkeypatch, options, band):
-    monkeypatch.setattr(package._runs, "BAND_BYTES", band)
+    monkeypatch.setattr(package.remote.runs, "BAND_BYTES", band)
     mask = np.tile(MASK, (4, 3))
     call, body = relay(server, skerry, mask, **options)
     expected = ndimage.label(mask ^ bool(options))[0]
@@ -181,7 +187,7 @@ def test_cut_columns_are_an_error(server, skerry):
 
 def test_what_is_not_http_is_no_reply(server, monkeypatch):
     monkeypatch.setattr(Scripted, "protocol_version", "SSH-2.0")
-    with pytest.raises(package.Unreachable, match="does not speak HTTP"):
+    with pytest.raises(package.Unreachable, match="broken HTTP"):
         package.Client(server.url).info()
     with pytest.raises(ValueError, match="control characters"):
         package.Client(server.url, token="a\r\nHost: b")
@@ -202,7 +208,7 @@ def test_tls_checks_the_certificate(server, waits, tmp_path, monkeypatch):
         client.info()
 
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    server.replies = [(200, {}, b'{"count": 1}')]
+    server.replies = [COUNT_ALONE]
     (tmp_path / "mask.npy").write_bytes(npy(MASK))
     assert client.label(tmp_path / "mask.npy", fields="none").count == 1
     assert server.seen[0][-1] == npy(MASK)
@@ -220,7 +226,7 @@ def test_no_daemon_and_a_silent_one(waits):
 
 
 def test_memory_is_reused_only_once_no_view_of_it_is_left(server):
-    server.replies = [answer(np.full((2100, 2100), fill, np.int32)) for fill in (1, 2, 3)]
+    server.replies = [answer((2100, 2100), fill) for fill in (1, 2, 3)]
     client = package.Client(server.url)
     client.close()  # forgets any block that an earlier test left
     row = client.label(MASK).labels[0]

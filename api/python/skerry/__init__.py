@@ -1,18 +1,19 @@
-"""Connected components and breadth-first search on a Skerry daemon."""
+"""Connected components and breadth-first search on a GPU, in this process or on a daemon."""
 
 from __future__ import annotations
 
 import importlib
 from typing import TYPE_CHECKING
 
-from ._client import Client
 from ._errors import SkerryError, SkerryWarning, Unreachable
-from ._local import local
 from ._ndimage import label
 from ._result import Result
+from .engine.engine import Engine, local, trim
+from .remote.client import Client
 
-__version__ = "0.1.0"
-__all__ = ["Client", "Result", "SkerryError", "SkerryWarning", "Unreachable", "label", "local"]
+__version__ = "0.2.0"
+__all__ = ["Client", "Engine", "Result", "SkerryError", "SkerryWarning", "Unreachable", "label",
+           "local", "trim"]
 
 if TYPE_CHECKING:
     from . import dask as dask  # noqa: F401

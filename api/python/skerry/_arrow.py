@@ -1,21 +1,44 @@
-"""Arrow's arrays as columns, and the tables and files that pyarrow can make them from."""
+"""Arrow's tables and arrays as columns, where pyarrow is installed."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
-import os
+from dataclasses import dataclass
 from typing import Any, Callable
 
 import numpy as np
 
-from ._columns import TEXT, Chunk, Column, Text
+from ._errors import malformed
+from ._inputs import TEXT, Chunk, Column, Text
 
-PARQUET_MAGIC, FILE_MAGIC = b"PAR1", b"ARROW1"
-STREAM_SUFFIXES = (".arrows", ".arrow")
+Reader = Callable[[list[int]], list[Any]]  # gives the columns at some places
 
-# The columns' names, and a function that reads those at some places.
-Source = tuple[list[Any], Callable[[list[int]], list[Any]]]
+
+@dataclass
+class Source:
+    """A table of any library, whose columns are yet to be read."""
+
+    names: list[Any]
+    read: Reader
+    index_may_be_ends: bool = False
+
+    def after_index(self, levels: list[Any], read_level: Callable[[int], Any]) -> Source:
+        """With the named levels of a pandas index as its first columns, as in to_csv()."""
+        is_pair = levels == [None, None]
+        if is_pair and len(self.names) < 2:
+            levels = ["source", "target"]
+        kept = [level for level, name in enumerate(levels)
+                if name is not None and name not in self.names]
+
+        def read(places: list[int]) -> list[Any]:
+            own = iter(self.read([place - len(kept) for place in places if place >= len(kept)]))
+            return [read_level(kept[place]) if place < len(kept) else next(own) for place in places]
+
+        names_ends = {"source", "target"} <= {str(name).lower() for name in self.names}
+        return Source([levels[level] for level in kept] + self.names, read,
+                      is_pair and not kept and not names_ends)
 
 
 @functools.lru_cache(maxsize=1)
@@ -33,48 +56,48 @@ def required(purpose: str) -> Any:
     return installed()
 
 
-def file_kind(file: Any) -> str | None:
-    """`parquet`, `file` or `stream`, if a path or a file's bytes are for pyarrow to read."""
-    if isinstance(file, (str, os.PathLike)):
-        path = os.path.expanduser(file)
-        if os.path.isdir(path):  # as Spark and Dask write Parquet
-            names = (name for *_, names in os.walk(path) for name in names)
-            return "parquet" if any(name.endswith(".parquet") for name in names) else None
-        if not os.path.isfile(path):
-            return None
-        with open(path, "rb") as opened:
-            start = opened.read(8)
-        if path.endswith(STREAM_SUFFIXES) and not start.startswith(FILE_MAGIC):
-            return "stream"
-    else:
-        start = bytes(file[:8])
-    # A table in text may start with these letters too, but not with a control byte after them.
-    if start.startswith(PARQUET_MAGIC) and start[4:5] == b"\x15":
-        return "parquet"
-    return "file" if start == FILE_MAGIC + b"\0\0" else None
+def is_unnamed_level(name: str) -> bool:
+    """Whether pandas stored a level of an index under this name, for want of one of its own."""
+    return name.startswith("__index_level_")
 
 
-def open_file(file: Any, kind: str) -> Source:
-    pa = required("reading Parquet or Arrow files")
-    is_path = isinstance(file, (str, os.PathLike))
-    origin = os.path.expanduser(file) if is_path else pa.BufferReader(file)
-    if kind != "parquet":
-        reader = pa.ipc.open_file if kind == "file" else pa.ipc.open_stream
-        return open_table(reader(pa.memory_map(origin) if is_path else origin).read_all())
-    dataset = importlib.import_module("pyarrow.parquet").ParquetDataset(origin, memory_map=is_path)
-    names = _without_index(dataset.schema.names)
-    return names, lambda places: list(dataset.read([names[place] for place in places]).columns)
+def with_stored_index(schema: Any, read: Reader, length: int | None) -> Source:
+    """pandas stores an index after the columns, or only describes it if it is a range."""
+    stored = (schema.pandas_metadata or {}).get("index_columns", [])
+    levels = [level for level in stored if level in schema.names
+              or isinstance(level, dict) and level["name"] is not None]
+    kept = [place for place, name in enumerate(schema.names)
+            if name not in levels and not is_unnamed_level(name)]
+
+    def read_level(number: int) -> Any:
+        level = levels[number]
+        if not isinstance(level, dict):
+            return read([schema.names.index(level)])[0]
+        numbers = np.arange(level["start"], level["stop"], level["step"])
+        if len(numbers) != length:
+            raise malformed(f"The index `{level['name']}` was stored as a range that does not "
+                            "cover these rows. Store it as a column, with index=True.")
+        return numbers
+
+    names = [level["name"] if isinstance(level, dict) else
+             None if is_unnamed_level(level) else level for level in levels]
+    columns = Source([schema.names[place] for place in kept],
+                     lambda places: read([kept[place] for place in places]))
+    return columns.after_index(names, read_level)
 
 
 def open_table(data: Any) -> Source:
     """Of anything with the Arrow C stream interface."""
     table = required(f"reading a {type(data).__name__}").table(data)
-    return _without_index(table.column_names), lambda places: [table[place] for place in places]
+    return with_stored_index(table.schema, lambda places: [table[place] for place in places],
+                             len(table))
 
 
-def _without_index(names: list[str]) -> list[str]:
-    """pandas stores an index that is not a plain range as further columns, at the end."""
-    return [name for name in names if not name.startswith("__index_level_")]
+def may_hold_ids(array: Any) -> bool:
+    """Of those that are neither numbers nor text: bytes, UUIDs and integers past 64 bits."""
+    types = installed().types
+    kind = array.type.value_type if types.is_dictionary(array.type) else array.type
+    return not (types.is_temporal(kind) or types.is_nested(kind))
 
 
 def is_array(cells: Any) -> bool:
@@ -109,10 +132,8 @@ def _in_a_plain_type(array: Any) -> Any:
     if pa.types.is_decimal(array.type):
         if array.type.scale:  # by way of its digits, so that 0.7 is the float nearest to 0.7
             return array.cast(pa.large_string()).cast(pa.float64())
-        try:
+        with contextlib.suppress(pa.ArrowInvalid):
             return array.cast(pa.int64())
-        except pa.ArrowInvalid:
-            return array.cast(pa.large_string())
     return array
 
 

@@ -5,21 +5,19 @@ from __future__ import annotations
 import decimal
 import itertools
 import numbers
-from typing import Any, Sequence
+from typing import Any, Sequence, Union
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._columns import TEXT, Chunk, Column, Text
+from ._inputs import TEXT, Chunk, Column, Text
 
 EXACT_IN_A_FLOAT = 2**53
 NUMBERS = (numbers.Real, decimal.Decimal, np.bool_)
 MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
 
-
-def is_masked(data: Any) -> bool:
-    """Naming np.ma would import it, which takes many times as long as a small call."""
-    return hasattr(type(data), "mask") and isinstance(data, np.ma.MaskedArray)
+# Cells that are still Python objects get their type once the stand-ins for all of them are known.
+Draft = Union[Column, Sequence[Any]]
 
 
 def in_order(ids: list[Any]) -> list[Any]:
@@ -49,9 +47,9 @@ def _integer_type(integers: Sequence[int]) -> type | None:
 
 
 class StandIns:
-    """Text that stands for ids of types that the daemon lacks, and that sorts as they do.
+    """Text that stands for ids of types that the core lacks, and that sorts as they do.
 
-    Beside text, integers would come back as text. So they get stand-ins too, if the columns are
+    Beside text, integers would sort as text. So they get stand-ins too, if the columns are
     `complete`: if no id is anywhere else.
     """
 
@@ -75,9 +73,23 @@ class StandIns:
     def text_for(self, cell: Any) -> Any:
         return self._texts.get(cell, cell)
 
-    def restore(self, texts: list[Any]) -> NDArray[Any]:
-        objects = {text: cell for cell, text in self._texts.items()}
-        return object_array([objects.get(text, text) for text in texts])
+    def originals(self) -> dict[str, Any]:
+        return {text: cell for cell, text in self._texts.items()}
+
+
+def valid_in(chunk: Chunk) -> NDArray[np.bool_]:
+    if chunk.validity is None:
+        return np.ones(len(chunk.values), bool)
+    bits = np.unpackbits(chunk.validity, bitorder="little").view(bool)
+    return bits[chunk.first_bit:chunk.first_bit + len(chunk.values)]
+
+
+def cells_of(draft: Draft) -> Sequence[Any]:
+    """As Python objects, with None for those that are missing."""
+    if not isinstance(draft, Column):
+        return draft
+    return [cell if valid else None for chunk in draft.chunks
+            for cell, valid in zip(chunk.values.tolist(), valid_in(chunk).tolist())]
 
 
 def _validity(valid: Any) -> NDArray[np.uint8] | None:
@@ -120,6 +132,15 @@ def _plain(cell: Any, stand_ins: StandIns) -> str | int | float | None:
     return int(cell) if number.is_integer() and exact else number
 
 
+def _as_strings(plain: list[Any]) -> Column:
+    return from_strings(["" if cell is None else str(cell) for cell in plain],
+                        np.array([cell is not None for cell in plain]))
+
+
+def as_text_column(draft: Draft, stand_ins: StandIns) -> Column:
+    return _as_strings([_plain(cell, stand_ins) for cell in cells_of(draft)])
+
+
 def from_objects(cells: Sequence[Any], stand_ins: StandIns) -> Column:
     """In the one type that holds every cell exactly, which is text if no other does."""
     types = set(map(type, cells))
@@ -133,11 +154,11 @@ def from_objects(cells: Sequence[Any], stand_ins: StandIns) -> Column:
         return Column()  # lists and dictionaries are neither ids nor weights
 
     plain: list[Any] = [_plain(cell, stand_ins) for cell in cells]
-    valid = np.array([cell is not None for cell in plain])
     types = set(map(type, plain))
     if not types & {str, float}:
-        return _from_integers([cell or 0 for cell in plain], valid)
+        return _from_integers([cell or 0 for cell in plain],
+                              np.array([cell is not None for cell in plain]))
     if str not in types and all(abs(cell) < EXACT_IN_A_FLOAT for cell in plain
                                 if isinstance(cell, int)):
         return from_numbers(np.array(plain, np.float64))
-    return from_strings(["" if cell is None else str(cell) for cell in plain], valid)
+    return _as_strings(plain)

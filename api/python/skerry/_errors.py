@@ -1,10 +1,10 @@
-"""What the client raises. All of it survives pickling, so it can leave a worker process."""
+"""What the package raises. All of it survives pickling, so it can leave a worker process."""
 
 from __future__ import annotations
 
 
 class SkerryError(Exception):
-    """A request that failed. `detail` is the daemon's account of why, and `code` is stable."""
+    """A call that failed. `detail` says why, `code` is stable, and `status` is HTTP's."""
 
     def __init__(self, detail: str, status: int | None = None, code: str | None = None,
                  retry_after: float | None = None) -> None:
@@ -15,7 +15,7 @@ class SkerryError(Exception):
         self.retry_after = retry_after
 
     def __str__(self) -> str:
-        return self.detail if self.status is None else f"{self.detail} (HTTP {self.status})"
+        return self.detail if self.status is None else f"{self.detail} (status {self.status})"
 
 
 class BadInput(SkerryError, ValueError):
@@ -23,7 +23,7 @@ class BadInput(SkerryError, ValueError):
 
 
 class Unreachable(SkerryError):
-    """No whole reply came: the connection was refused, broke or timed out."""
+    """Nothing could answer: no engine is open, or no whole reply came from the daemon."""
 
 
 class DamagedReply(Unreachable):
@@ -34,4 +34,19 @@ class DamagedReply(Unreachable):
 
 
 class SkerryWarning(UserWarning):
-    """Something that the daemon assumed about the input."""
+    """Something about the input that is worth a look."""
+
+
+def refusal(detail: str, status: int, code: str | None,
+            retry_after: float | None = None) -> SkerryError:
+    kind = BadInput if status in (400, 422) else SkerryError
+    return kind(detail, status, code, retry_after)
+
+
+def ambiguous(detail: str) -> SkerryError:
+    """For an input with two readings. `detail` names the option that decides."""
+    return BadInput(detail, 400, "ambiguous")
+
+
+def malformed(detail: str) -> SkerryError:
+    return BadInput(detail, 400, "malformed")

@@ -7,9 +7,9 @@ import time
 from dataclasses import dataclass
 from typing import Callable
 
-from ._client import Client
 from ._errors import SkerryError, Unreachable
 from ._result import Result
+from .remote.client import Client
 
 # Busy, stopping or out of device memory; or, from a proxy, gone.
 PASSING_STATUSES = (429, 502, 503, 507)

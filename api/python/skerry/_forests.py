@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrow, _ids
-from ._bodies import is_file
 from ._fleet import Fleet
 from ._ids import Ids
+from ._inputs import is_file
 
 MOST_MERGED_ROWS = 1 << 25  # in one request, unless two forests have more
 
@@ -64,6 +64,8 @@ def _concatenated(parts: Sequence[Any]) -> Any:
                                  .cast(pa.large_string()) for part in parts])
     if pa is not None and len({part.dtype for part in parts}) == 1 and parts[0].dtype != object:
         return pa.chunked_array(parts)
+    if any(isinstance(part[0], str) for part in parts):  # a part of a file may be all digits
+        parts = [part if part.dtype == object else part.astype(str) for part in parts]
     if len({part.dtype.kind for part in parts}) > 1:  # NumPy would round them or make them text
         parts = [part.astype(object) for part in parts]
     return np.concatenate(parts)

@@ -1,4 +1,4 @@
-"""Python's graph types as request bodies. None of their libraries is imported here."""
+"""Python's graph types as arrays and columns. None of their libraries is imported here."""
 
 from __future__ import annotations
 
@@ -10,51 +10,72 @@ from typing import Any, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrow
-from ._bodies import file_body, is_file, npy_body
-from ._cells import StandIns, from_numbers, from_objects, in_order, is_masked, object_array
-from ._columns import LEFT_OUT, TEXT, Column, columns_body
+from ._arrow_files import file_kind, open_file
+from ._cells import (Draft, StandIns, as_text_column, cells_of, from_numbers, from_objects,
+                     in_order, object_array)
+from ._errors import ambiguous
+from ._id_types import IdSpace, are_mixed
+from ._inputs import LEFT_OUT, TEXT, Column, Input, file_input, is_file, is_masked
 from ._options import as_list, is_on
-from ._tables import (END_OPTIONS, Draft, Table, chosen_place, csv_body, draft_of, is_table,
-                      open_table, read_table)
-from ._transport import Body
+from ._tables import (END_OPTIONS, Table, draft_of, is_indexed, is_table, open_table, read_edges,
+                      read_ids)
 
 
 @dataclass
 class Graph:
-    """How the ids on the wire relate to the caller's."""
+    """The inputs that the core is given, and how the ids in them relate to the caller's."""
 
-    body: Body | None = None
-    vertices: Body | None = None
+    edges: Input | None = None
+    vertices: Input | None = None
     directed: bool = False
-    counted: bool = False  # whether the ids on the wire are 0 to n - 1
-    nodes: NDArray[Any] | None = None  # what those stand for, unless it is themselves
-    stand_ins: StandIns = field(default_factory=StandIns)
     keyed: bool = False
-    text_parts: list[bool] = field(default_factory=list)  # which parts of a key were sent as text
+    bipartite: bool = False
+    nodes: NDArray[Any] | None = None  # the caller's ids, if positions in this were sent
+    stand_ins: StandIns = field(default_factory=StandIns)
+    # The caller's cells, unless ids="string" has said that their types do not matter.
+    table: Table | None = None
+    listed: Table | None = None
 
     def has_tuple(self, vertex: tuple[Any, ...]) -> bool:
         if self.nodes is not None:
             return vertex in self.nodes.tolist()
         return self.keyed or vertex in self.stand_ins
 
-    def on_the_wire(self, vertices: Any, role: str) -> Any:
+    def as_sent(self, vertices: Any, role: str, may_lack: bool = False) -> Any:
         if self.nodes is None:
-            return list(map(self.stand_ins.text_for, vertices)) if self.stand_ins else vertices
+            return list(map(self._with_stand_ins, vertices)) if self.stand_ins else vertices
         index = {vertex: position for position, vertex in enumerate(self.nodes.tolist())}
         found = []
         for vertex in vertices:
             position = index.get(vertex, index.get(str(vertex)))
-            if position is None:
+            if position is None and not may_lack:
                 raise ValueError(f"the {role} {vertex!r} is not a vertex of the graph")
-            found.append(position)
+            found.append(index.setdefault(vertex, len(index)) if position is None else position)
         return found
+
+    def id_drafts(self, part: int, side: int | None, id_columns: list[int] | None) -> list[Draft]:
+        """The caller's columns for one part of the ids, of one side or of both.
+
+        `id_columns` are those that the core chose: the sources' and then the targets'.
+        """
+        if self.table is None:
+            return []
+        ends = self.table.ends or ([[place] for place in id_columns] if id_columns else [])
+        drafts = [self.table.drafts[places[part]] for end, places in enumerate(ends)
+                  if side in (None, end) and part < len(places)]
+        is_plain_list = self.listed and len(self.listed.drafts) == len(ends[0] if ends else [0])
+        return drafts + (self.listed.drafts[part:part + 1] if self.listed and is_plain_list else [])
+
+    def _with_stand_ins(self, vertex: Any) -> Any:
+        if self.keyed and isinstance(vertex, (tuple, list)):
+            return tuple(map(self.stand_ins.text_for, vertex))
+        return self.stand_ins.text_for(vertex)
 
 
 def is_graph(data: Any) -> bool:
     if is_file(data):
-        return _arrow.file_kind(data) is not None
-    return _is_sparse(data) or _is_networkx(data) or is_table(data)
+        return file_kind(data) is not None
+    return _is_sparse(data) or _is_networkx(data) or is_table(data) or is_indexed(data)
 
 
 def _is_sparse(data: Any) -> bool:
@@ -69,37 +90,52 @@ def has_keys(options: dict[str, Any]) -> bool:
     return is_on(options.get("bipartite")) or len(as_list(options.get("source_columns"))) > 1
 
 
+def _are_tuples(cells: Any) -> bool:
+    return (isinstance(cells, (list, tuple)) and set(map(type, cells)) == {tuple}
+            and len(set(map(len, cells))) == 1 and len(cells[0]) > 1)
+
+
 def _is_key_list(cells: Any) -> bool:
     """Whether every cell is a tuple of equally many strings and integers."""
-    return (isinstance(cells, (list, tuple)) and set(map(type, cells)) == {tuple}
-            and len(set(map(len, cells))) == 1 and len(cells[0]) > 1
-            and all(issubclass(kind, (str, int, np.integer))
-                    for kind in set(map(type, itertools.chain.from_iterable(cells)))))
+    return _are_tuples(cells) and all(
+        issubclass(kind, (str, int, np.integer))
+        for kind in set(map(type, itertools.chain.from_iterable(cells))))
 
 
-def id_table(ids: Any, keyed: bool) -> Table:
+def _id_table(ids: Any, keyed: bool) -> Table:
     """A list of ids, with a column for each part if they are keys."""
-    if is_file(ids) and (kind := _arrow.file_kind(ids)):
-        return read_table(_arrow.open_file(ids, kind), {}, False)
+    if is_file(ids):
+        return read_ids(open_file(ids, file_kind(ids) or ""))
     if is_table(ids):
-        return read_table(open_table(ids), {}, False)
+        return read_ids(open_table(ids))
     if isinstance(ids, np.ndarray) and ids.ndim == 2:
         return Table([draft_of(cells) for cells in ids.T])
-    cells = draft_of(ids)
-    return Table(list(zip(*cells)) if keyed and _is_key_list(cells) else [cells])  # type: ignore
+    cells: Any = draft_of(ids)
+    is_keys = keyed and not isinstance(cells, Column) and _are_tuples(cells)
+    return Table(list(zip(*cells)) if is_keys else [cells])
 
 
-def ids_body(ids: Any, keyed: bool) -> Body:
-    if is_file(ids) and not _arrow.file_kind(ids):
-        return file_body(ids)
-    table = id_table(ids, keyed)
-    return columns_body(table.columns(StandIns()), table.names)
+def ids_input(ids: Any, keyed: bool, graph: Graph | None = None) -> Input:
+    """`graph` is the one whose ids these are, if they may have been sent as others."""
+    if is_file(ids) and not file_kind(ids):
+        return file_input(ids)
+    table = _id_table(ids, keyed)
+    if graph is not None and (graph.nodes is not None or graph.stand_ins):
+        columns = list(map(cells_of, table.drafts))
+        listed = columns[0] if len(columns) == 1 else list(zip(*columns))
+        table = _id_table(graph.as_sent(listed, "id"), keyed)
+    return table.columns(StandIns())
 
 
-def to_graph(data: Any, options: dict[str, Any], typed: bool, resident: bool) -> Graph:
-    """Changes `options` to suit the body. `typed` says that the daemon reads columns."""
+def _wants_weights(options: dict[str, Any]) -> bool:
+    asked = {*as_list(options.get("fields")), *as_list(options.get("measure"))}
+    return "min_weight" in options or bool(asked & {"edges", "bridges"})
+
+
+def to_graph(data: Any, options: dict[str, Any], resident: bool) -> Graph:
+    """Changes `options` to suit the inputs."""
     graph = Graph()
-    weighted = "min_weight" in options or resident and typed
+    weighted = resident or _wants_weights(options)
     others = options.pop("vertices", None)
     if others is not None and "num_vertices" in options:
         raise ValueError("give num_vertices or vertices, not both")
@@ -107,7 +143,7 @@ def to_graph(data: Any, options: dict[str, Any], typed: bool, resident: bool) ->
 
     edges: Table | NDArray[Any]
     if is_file(data):
-        edges = read_table(_arrow.open_file(data, _arrow.file_kind(data) or ""), options, weighted)
+        edges = read_edges(open_file(data, file_kind(data) or ""), options, weighted)
     elif _is_sparse(data):
         graph.directed = not is_on(options.get("bipartite"))
         edges = _from_matrix(data, options, weighted)
@@ -119,27 +155,31 @@ def to_graph(data: Any, options: dict[str, Any], typed: bool, resident: bool) ->
             edges, others, graph.nodes = _by_id(data, nodes, weighted), nodes, None
         else:
             edges, others = _by_position(data, nodes, options, weighted), None
-    elif is_table(data):
-        edges = read_table(open_table(data), options, weighted)
+    elif is_table(data) or is_indexed(data):
+        edges = read_edges(open_table(data), options, weighted)
     else:
-        edges = _from_rows(data, options, typed)
+        edges = _from_rows(data, options)
 
-    graph.counted, graph.keyed = "num_vertices" in options, has_keys(options)
+    graph.keyed, graph.bipartite = has_keys(options), is_on(options.get("bipartite"))
     if isinstance(edges, np.ndarray):
         if edges.shape[1] == 2 and others is None and not graph.keyed:
-            graph.body = _pairs_body(edges, graph.counted)
+            graph.edges = _narrowed(edges, "num_vertices" in options)
             return graph
-        edges = Table([from_numbers(ends) for ends in edges.T], id_columns=2)
-    if edges.id_columns and len(edges.drafts) == 3 and not options.keys() & set(END_OPTIONS):
+        edges = _rows_table([from_numbers(ends) for ends in edges.T])
+    if edges.is_rows and options.keys() & {*END_OPTIONS, "link_by"}:
+        edges.ends = None
+    elif edges.is_rows and len(edges.drafts) == 3:
         _name_the_weights(edges, options, weighted)
-    _write(graph, edges, others, options, typed)
-    if resident and graph.stand_ins:
-        raise TypeError("a resident graph's ids are integers or strings, or tuples of them")
+    _add_inputs(graph, edges, others, options, resident)
     return graph
 
 
+def _rows_table(drafts: list[Draft]) -> Table:
+    return Table(drafts, ends=[[0], [1]], is_rows=True)
+
+
 def _name_the_weights(edges: Table, options: dict[str, Any], weighted: bool) -> None:
-    """The third of a row is its weight, so the daemon has nothing to guess or to warn of."""
+    """The third of a row is its weight, so the core has nothing to guess."""
     weights = edges.drafts[2]
     is_numbers = isinstance(weights, Column) and weights.kind not in (TEXT, LEFT_OUT)
     if "min_weight" in options or weighted and is_numbers:
@@ -148,34 +188,52 @@ def _name_the_weights(edges: Table, options: dict[str, Any], weighted: bool) -> 
         edges.drafts.pop()
 
 
-def _write(graph: Graph, edges: Table, others: Any, options: dict[str, Any], typed: bool) -> None:
+def _check_id_types(graph: Graph, resident: bool) -> list[Draft]:
+    """Returns the columns of those parts of the ids in which numbers and text meet."""
+    mixed = []
+    ends = graph.table.ends if graph.table else None
+    for part in range(len(ends[0]) if ends else 0):
+        for side in (0, 1) if graph.bipartite else (None,):
+            if are_mixed(drafts := graph.id_drafts(part, side, None)):
+                if resident:
+                    raise ambiguous("These ids mix numbers with text, and a resident graph would "
+                                    'give them all back as text. Add ids="string" to accept that.')
+                IdSpace(drafts)  # refuses an id that is given in both ways
+                mixed += drafts
+    return mixed
+
+
+def _add_inputs(graph: Graph, edges: Table, others: Any, options: dict[str, Any],
+                resident: bool) -> None:
     listed = None
-    if others is not None and is_file(others) and not _arrow.file_kind(others):
-        graph.vertices = file_body(others)
+    if others is not None and is_file(others) and not file_kind(others):
+        graph.vertices = file_input(others)
     elif others is not None:
-        listed = id_table(others, graph.keyed)
+        listed = _id_table(others, graph.keyed)
     tables = [edges, listed] if listed else [edges]
     graph.stand_ins = StandIns([cells for table in tables for cells in table.objects()],
                                not graph.vertices and not any(map(Table.has_typed_ids, tables)))
-    columns = edges.columns(graph.stand_ins)
-    vertices = listed.columns(graph.stand_ins) if listed else []
-    if not typed:
-        if len(vertices) > 1:
-            raise ValueError("vertices= must have just one column, of ids")
-        graph.body = csv_body(columns, edges.names, vertices[0] if vertices else None, options)
-        return
-    graph.body = columns_body(columns, edges.names)
+    if resident and graph.stand_ins:
+        raise TypeError("a resident graph's ids are integers or strings, or tuples of them")
+    if options.get("ids") != "string":
+        graph.table, graph.listed = edges, listed
+    mixed = set(map(id, _check_id_types(graph, resident)))
+
+    def typed(table: Table) -> Input:
+        # In a key, a part from a column of numbers would differ from the same digits as text.
+        drafts = [as_text_column(draft, graph.stand_ins) if graph.keyed and id(draft) in mixed
+                  else draft for draft in table.drafts]
+        return Table(drafts, table.names).columns(graph.stand_ins)
+
+    graph.edges = typed(edges)
     if listed:
-        graph.vertices = columns_body(vertices, listed.names)
-    places = [chosen_place(name, edges.names) for name in as_list(options.get("source_columns"))]
-    graph.text_parts = [place in range(len(columns)) and columns[place or 0].kind == TEXT
-                        for place in places]
+        graph.vertices = typed(listed)
 
 
-def _pairs_body(pairs: NDArray[Any], counted: bool) -> Body:
+def _narrowed(pairs: NDArray[Any], counted: bool) -> NDArray[Any]:
     narrow = counted and pairs.itemsize > 4 and (
         not pairs.size or (0 <= pairs.min() and pairs.max() < 2**31))
-    return npy_body(pairs.astype(np.int32, order="C") if narrow or pairs.itemsize < 4 else pairs)
+    return pairs.astype(np.int32, order="C") if narrow or pairs.itemsize < 4 else pairs
 
 
 def _counted(sources: NDArray[Any], targets: NDArray[Any], weights: Column | None, count: int,
@@ -183,11 +241,13 @@ def _counted(sources: NDArray[Any], targets: NDArray[Any], weights: Column | Non
     options.setdefault("num_vertices", count)
     if weights is None:
         return np.stack([sources, targets], axis=1)
-    return Table([from_numbers(sources), from_numbers(targets), weights], id_columns=2)
+    return _rows_table([from_numbers(sources), from_numbers(targets), weights])
 
 
 def _from_matrix(matrix: Any, options: dict[str, Any], weighted: bool) -> Table | NDArray[Any]:
-    bipartite = is_on(options.pop("bipartite", None))
+    bipartite = is_on(options.get("bipartite"))
+    if bipartite:
+        del options["bipartite"]
     if len(matrix.shape) != 2 or not (bipartite or matrix.shape[0] == matrix.shape[1]):
         raise ValueError(f"a sparse matrix is read as a graph, so it must be square, not "
                          f"{matrix.shape}, unless bipartite=True; for an image, pass "
@@ -227,7 +287,7 @@ def _by_position(graph: Any, nodes: list[Any], options: dict[str, Any],
 
 
 def _by_id(graph: Any, nodes: list[Any], weighted: bool) -> Table:
-    """For a graph that stays on the daemon, where other callers will ask for it by its ids."""
+    """For a graph that stays resident, where other callers will ask for it by its ids."""
     texts = {"": ""}
     for vertex in nodes:
         if not isinstance(vertex, (int, np.integer, str)):
@@ -237,7 +297,7 @@ def _by_id(graph: Any, nodes: list[Any], weighted: bool) -> Table:
                             f"empty, so {vertex!r} would not be a vertex of its own")
         texts[str(vertex)] = ""
     ends = list(itertools.chain.from_iterable(graph.edges()))
-    return Table([ends[::2], ends[1::2], *([_weights(graph)] if weighted else [])], id_columns=2)
+    return _rows_table([ends[::2], ends[1::2], *([_weights(graph)] if weighted else [])])
 
 
 def _id_array(ids: list[Any]) -> NDArray[Any] | None:
@@ -269,7 +329,7 @@ def _listed_columns(edges: Iterable[Any]) -> list[Sequence[Any]]:
     raise ValueError("edges are rows of (u, v) or of (u, v, weight), all of one length")
 
 
-def _from_rows(edges: Any, options: dict[str, Any], typed: bool) -> Table | NDArray[Any]:
+def _from_rows(edges: Any, options: dict[str, Any]) -> Table | NDArray[Any]:
     columns: list[Any]
     if hasattr(edges, "__array__"):
         array = _array_rows(edges)
@@ -282,11 +342,12 @@ def _from_rows(edges: Any, options: dict[str, Any], typed: bool) -> Table | NDAr
         return np.empty((0, 3 if "min_weight" in options else 2), np.int32)
     sources, targets = columns[:2]
     weights = [_weight_column(cells) for cells in columns[2:]]
-    if typed and _is_key_list(sources) and _is_key_list(targets) and \
+    if _is_key_list(sources) and _is_key_list(targets) and \
             (parts := len(sources[0])) == len(targets[0]):
         options.update(source_columns=list(range(parts)),
                        target_columns=list(range(parts, 2 * parts)))
         if weights:
             options["weight_column"] = 2 * parts
-        return Table([*zip(*sources), *zip(*targets), *weights])
-    return Table([sources, targets, *weights], id_columns=2)
+        return Table([*zip(*sources), *zip(*targets), *weights],
+                     ends=[options["source_columns"], options["target_columns"]])
+    return _rows_table([sources, targets, *weights])

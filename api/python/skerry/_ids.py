@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _arrow
 from ._cells import object_array
-from ._columns import Text
+from ._inputs import Text
 
 
 @dataclass
@@ -29,7 +29,25 @@ class Picked:
     positions: NDArray[Any]
 
 
-Ids = Union[NDArray[Any], Text, Keys, Picked]
+@dataclass
+class Restored:
+    """Text of which some went in as integers, or stands for other objects."""
+
+    text: Text
+    integers: NDArray[np.bool_] | None
+    objects: dict[str, Any]
+
+
+Ids = Union[NDArray[Any], Text, Keys, Picked, Restored]
+UNBUILT = (Text, Keys, Picked, Restored)
+
+
+def _restored(ids: Restored) -> NDArray[Any]:
+    cells = ids.text.tolist()
+    built = object_array([ids.objects.get(cell, cell) for cell in cells])
+    if ids.integers is not None:
+        built[ids.integers] = object_array(list(map(int, built[ids.integers])))
+    return built
 
 
 def to_numpy(ids: Ids) -> NDArray[Any]:
@@ -37,6 +55,8 @@ def to_numpy(ids: Ids) -> NDArray[Any]:
         if _arrow.installed() is None:
             return np.array(ids.tolist(), object)
         return np.asarray(_arrow.text_array(ids).to_numpy(zero_copy_only=False))
+    if isinstance(ids, Restored):
+        return _restored(ids)
     if isinstance(ids, Keys):
         return object_array(list(zip(*(to_numpy(part).tolist() for part in ids.parts))))
     if isinstance(ids, Picked):
@@ -57,7 +77,13 @@ def to_arrow(ids: Ids) -> Any:
         return _arrow.text_array(ids)
     if isinstance(ids, Picked):
         return to_arrow(ids.ids).take(pa.array(ids.positions, mask=ids.positions < 0))
-    return pa.array(ids)
+    array = to_numpy(ids)
+    if array.dtype != object:
+        return pa.array(array)
+    try:
+        return pa.array(array)
+    except (pa.ArrowException, OverflowError):  # a column of Arrow's has one type
+        return pa.array(map(str, array), pa.large_string())
 
 
 def is_text(ids: Ids) -> bool:

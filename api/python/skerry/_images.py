@@ -1,73 +1,51 @@
-"""An array as an image, in the smallest form that loses nothing that the options need."""
+"""Arrays and Pillow's pictures as images."""
 
 from __future__ import annotations
 
-import os
-from dataclasses import dataclass, field
+import io
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _runs
-from ._bodies import memory_body, npy_body
-from ._cells import is_masked
-from ._options import as_list, image_rank, is_on
-from ._transport import Body
+from ._errors import ambiguous
+from ._inputs import File, Input, file_input, is_file, is_masked
+from ._options import image_rank
 
-SMALLEST_PBM_SLICE = 256
-PICTURE_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".nii",
-                    ".nii.gz")
-
-
-@dataclass
-class Image:
-    body: Body
-    shape: tuple[int, ...]
-    runs: _runs.Runs | None = None
-    warnings: list[str] = field(default_factory=list)
+# The options of a labelling that suit a graph as well as an image.
+OPTIONS_OF_BOTH = {"fields", "min_size", "max_size", "largest", "algorithm", "profile"}
+# Pillow's modes whose arrays say all that the picture does, and those that a PNG can hold.
+GREY_MODES = ("1", "L", "I", "F", "I;16", "I;16L", "I;16B", "I;16N")
+PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
 
 
-def is_picture_file(file: Any, options: dict[str, Any]) -> bool:
-    """Whether it is sure to be an image, so that its labels can be asked for as runs."""
-    if "input" in options:
-        return bool(options["input"] == "image")
-    return isinstance(file, (str, os.PathLike)) and str(file).lower().endswith(PICTURE_SUFFIXES)
+def is_picture(data: Any) -> bool:
+    return hasattr(type(data), "getbands")
 
 
-def as_pixels(data: Any) -> NDArray[Any]:
-    if is_masked(data):
-        raise TypeError("a masked array's mask would be lost; pass array.filled(0)")
-    pixels = np.asarray(data)
+def may_be_colour(pixels: NDArray[Any]) -> bool:
+    """Whether the core will ask what its last axis is."""
+    return pixels.ndim >= 3 and pixels.shape[-1] in (3, 4) and pixels.dtype == np.uint8
+
+
+def _from_picture(picture: Any) -> Input:
+    """Colours, a palette and transparency are left to the reader of picture files."""
+    if picture.mode in GREY_MODES and "transparency" not in picture.info:
+        return np.asarray(picture)
+    if picture.mode not in PNG_MODES:
+        picture = picture.convert("RGBA" if picture.mode in ("PA", "La", "RGBa") else "RGB")
+    file = io.BytesIO()
+    picture.save(file, "PNG", compress_level=0)
+    return File(file.getvalue())
+
+
+def _pixels(data: Any) -> NDArray[Any]:
+    pixels = data if is_masked(data) else np.asarray(data)
     if pixels.dtype.kind not in "biuf":
         raise TypeError(f"an image holds booleans, integers or floats, not {pixels.dtype}; "
                         "pass pairs of ids as edges=")
-    return pixels
-
-
-def _pbm_body(mask: NDArray[Any]) -> Body:
-    """One bit a pixel. A volume is its slices as PBM files, one after another."""
-    bits = np.packbits(mask != 0 if mask.itemsize > 1 else mask, axis=-1)
-    header = np.frombuffer(b"P4\n%d %d\n" % (mask.shape[-1], mask.shape[-2]), np.uint8)
-    slices = bits.reshape(len(mask) if mask.ndim == 3 else 1, -1)
-    files = np.empty((len(slices), len(header) + slices.shape[1]), np.uint8)
-    files[:, :len(header)] = header
-    np.invert(slices, out=files[:, len(header):])  # PBM's 1 is black
-    return memory_body(files)
-
-
-def _suits_pbm(mask: NDArray[Any]) -> bool:
-    # A volume of one slice would arrive as an image, and tiny slices would be mostly header.
-    stacks = mask.ndim == 3 and len(mask) > 1 and mask[0].size >= SMALLEST_PBM_SLICE
-    return mask.dtype.kind != "f" and mask.size > 0 and (mask.ndim == 2 or stacks)
-
-
-def _only_zero_matters(pixels: NDArray[Any], options: dict[str, Any]) -> bool:
-    measures_itself = "intensity" in as_list(options.get("measure")) and "intensity" not in options
-    keeps_nan_apart = pixels.dtype.kind == "f" and is_on(options.get("invert"))
-    return (options.get("mode", "binary") == "binary" and options.get("background", 0) == 0
-            and "threshold" not in options and "cleaned" not in as_list(options.get("fields"))
-            and not measures_itself and not keeps_nan_apart)
+    return pixels if pixels.itemsize <= 8 else pixels.astype(np.float64)
 
 
 def _plane(pixels: NDArray[Any], options: dict[str, Any], name: str) -> NDArray[Any]:
@@ -78,47 +56,69 @@ def _plane(pixels: NDArray[Any], options: dict[str, Any], name: str) -> NDArray[
     return pixels[..., channel]
 
 
-def _colour_warnings(pixels: NDArray[Any], options: dict[str, Any]) -> list[str]:
-    rank = image_rank(pixels.ndim, options)
-    if rank != 3 or pixels.shape[-1] not in (3, 4) or options.keys() & {"connectivity", "input"} \
-            or not (pixels.dtype == np.uint8 or "threshold" in options):
-        return []
-    return [f"The array of shape {pixels.shape} was read as a volume. If it is a colour picture, "
-            "pick a plane with `channel`; if not, give `connectivity` to say so."]
+def _refuse_pairs(pixels: NDArray[Any]) -> None:
+    if pixels.ndim == 2 and 2 in pixels.shape and pixels.dtype.kind in "iu" and \
+            pixels.itemsize >= 4 and (pixels.max(initial=0) > 1 or pixels.min(initial=0) < 0):
+        raise ambiguous(f"These integers of shape {pixels.shape} could be pairs of ids or an "
+                        'image. Pass them as edges=, or add input="image".')
 
 
-def pack(data: Any, options: dict[str, Any], compact: bool) -> Image:
-    """Changes `options` to suit the body. `compact` says that the daemon reads runs."""
-    whole = pixels = as_pixels(data)
-    warnings = []
-    if "channel" in options:
-        pixels = _plane(whole, options, "channel")
-        if "intensity_channel" in options and "intensity" not in options:
-            options["intensity"] = _plane(whole, options, "intensity_channel")
-    else:
-        warnings = _colour_warnings(pixels, options)
+def _settle_last_axis(pixels: NDArray[Any], options: dict[str, Any], plain_array: bool) -> None:
+    if image_rank(pixels.ndim, options) != 3 or pixels.shape[-1] not in (3, 4):
+        return
+    if plain_array:
+        options.setdefault("connectivity", 6)
+    elif "connectivity" not in options and (pixels.dtype == np.uint8 or "threshold" in options):
+        raise ambiguous(f"This array of shape {pixels.shape} could be a colour picture or a "
+                        "volume. Pick a plane with `channel`, or give a volume's `connectivity`.")
 
-    runs, is_mask = None, _only_zero_matters(pixels, options)
-    if compact and _runs.can_pack(pixels) and "format" not in options:
-        batch = is_on(options.get("batch"))
-        if is_mask:
-            runs = _runs.pack_mask(pixels, batch)
-        else:
-            pixels = _runs.flattened(pixels)
-            runs = _runs.pack_values(pixels, batch)
-    if runs is not None:
-        body = memory_body(*runs.parts())
-    elif is_mask and _suits_pbm(pixels) and "format" not in options:
-        options.setdefault("invert", False)  # saying so forestalls PBM's warning
-        body = _pbm_body(pixels)
-    else:
+
+def main_input(data: Any, options: dict[str, Any], plain_array: bool, may_be_pairs: bool) -> Input:
+    """Changes `options` to suit the input."""
+    if is_picture(data):
         options.setdefault("input", "image")
-        body = npy_body(pixels)
-    return Image(body, pixels.shape, runs, warnings)
+        return _from_picture(data)
+    pixels = _pixels(data)
+    if may_be_pairs and not plain_array and options.keys() <= OPTIONS_OF_BOTH:
+        _refuse_pairs(np.asarray(pixels))
+    options.setdefault("input", "image")
+    if "channel" in options:
+        if "intensity_channel" in options and "intensity" not in options:
+            options["intensity"] = pixels
+        pixels, plain_array = _plane(pixels, options, "channel"), True
+    if pixels.ndim > 2:
+        _settle_last_axis(pixels, options, plain_array)
+    return pixels
 
 
-def intensity_body(data: Any, options: dict[str, Any]) -> Body:
-    pixels = as_pixels(data)
-    if "intensity_channel" in options:
-        pixels = _plane(pixels, options, "intensity_channel")
-    return npy_body(_runs.flattened(pixels))
+def second_input(name: str, options: dict[str, Any]) -> Input:
+    """Takes the image of that name out of `options`."""
+    data = options.pop(name)
+    if is_file(data):
+        return file_input(data)
+    if is_picture(data):
+        return _from_picture(data)
+    pixels, channel = _pixels(data), f"{name}_channel"
+    return _plane(pixels, options, channel) if channel in options else pixels
+
+
+def first_places(labels: NDArray[Any], count: int) -> NDArray[np.int64]:
+    """Where each label from 1 to `count` first appears, which they do in ascending order."""
+    wanted = np.arange(1, count + 1, dtype=labels.dtype)
+    return np.searchsorted(np.maximum.accumulate(labels), wanted).astype(np.int64, copy=False)
+
+
+@dataclass
+class Dense:
+    """Labels that came pixel by pixel, with the methods of those that came as runs."""
+
+    pixels: NDArray[Any]
+
+    def paint(self, table: NDArray[Any] | None = None, dtype: DTypeLike = None) -> NDArray[Any]:
+        return np.asarray(self.pixels if table is None else table.take(self.pixels), dtype)
+
+    def at(self, pixels: ArrayLike) -> NDArray[Any]:
+        return self.pixels.take(np.asarray(pixels, np.int64))
+
+    def first_pixels(self, count: int) -> NDArray[np.int64]:
+        return first_places(self.pixels.ravel(), count)

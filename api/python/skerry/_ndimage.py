@@ -9,23 +9,47 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._client import Client
-from ._options import connectivity_of, image_rank
+from ._calls import Calls
+from ._images import is_picture
+from ._options import BLIND_TO_VALUES, connectivity_of, image_rank, spelled
+from ._request import prepare
 from ._tables import is_table
+from .engine.engine import shared_engine
+from .remote.client import Client
 
-DAEMON_TYPES = ("int32", "uint16", "uint8")
+LABEL_TYPES = ("int32", "uint16", "uint8")
 
 
 @functools.lru_cache(maxsize=1)
-def _shared_client(url: str | None, token: str | None) -> Client:
+def _shared_client(url: str, token: str | None) -> Client:
     return Client(url, token)
 
 
-def _labelled(image: NDArray[Any], options: dict[str, Any]) -> tuple[NDArray[Any], int]:
+def _answerer() -> Calls:
+    url = os.environ.get("SKERRY_URL")
+    return _shared_client(url, os.environ.get("SKERRY_TOKEN")) if url else shared_engine()
+
+
+def _as_image(mask: Any) -> Any:
+    if is_picture(mask):
+        return mask
+    image = None if not isinstance(mask, np.ndarray) and is_table(mask) else np.asanyarray(mask)
+    if image is None or image.dtype.kind not in "biuf":
+        raise TypeError("skerry.label takes an array of numbers; for files, tables and graphs, "
+                        "use skerry.local().label or skerry.Client().label")
+    return image
+
+
+def _labelled(image: Any, options: dict[str, Any]) -> tuple[NDArray[Any], int]:
+    if is_picture(image):
+        result = _answerer().label(image, **options)
+        return result.labels, result.count
     if not image.size:
         return np.zeros(image.shape, np.int32), 0
-    client = _shared_client(os.environ.get("SKERRY_URL"), os.environ.get("SKERRY_TOKEN"))
-    result = client.label(np.atleast_2d(image), **options)
+    if image.dtype.kind == "f" and spelled(options).keys() <= BLIND_TO_VALUES:
+        image = np.asanyarray(image != 0)  # scipy takes NaN for foreground
+    flat = image if image.ndim > 1 else image.reshape(1, -1)
+    result = _answerer()._ask(prepare("label", flat, None, options, plain_array=True))
     return result.labels.reshape(image.shape) if image.ndim < 2 else result.labels, result.count
 
 
@@ -42,25 +66,24 @@ def label(mask: ArrayLike, structure: ArrayLike | None = None, *, output: NDArra
 
 def label(mask: ArrayLike, structure: ArrayLike | None = None, output: Any = None,
           **options: Any) -> Any:
-    """Returns (labels, count) as scipy.ndimage.label does, from the daemon at SKERRY_URL.
+    """Returns (labels, count) as scipy.ndimage.label does.
 
+    It asks the daemon at SKERRY_URL if that is set, and otherwise an engine in this process.
     `output` is the labels' type, or an array to fill, in which case the count alone is returned.
-    `options` are those of POST /label. NaN is background, where scipy takes it for foreground.
+    `options` are those of POST /label.
     """
-    image = None if not isinstance(mask, np.ndarray) and is_table(mask) else np.asanyarray(mask)
-    if image is None or image.dtype.kind not in "biuf":
-        raise TypeError("skerry.label takes an array of numbers; "
-                        "for files, tables and graphs, use skerry.Client().label")
+    image = _as_image(mask)
     if structure is not None:
         if "connectivity" in options:
             raise TypeError("give structure or connectivity, not both")
-        options["connectivity"] = connectivity_of(structure, image_rank(image.ndim, options))
+        rank = 2 if is_picture(image) else image_rank(image.ndim, options)
+        options["connectivity"] = connectivity_of(structure, rank)
     if output is None:
         return _labelled(image, options)
 
     in_place = isinstance(output, np.ndarray)
     dtype = output.dtype if in_place else np.dtype(output)
-    if dtype.name in DAEMON_TYPES:
+    if dtype.name in LABEL_TYPES:
         options.setdefault("label_dtype", dtype.name)
     labels, count = _labelled(image, options)
     if dtype != labels.dtype and (most := labels.max(initial=0)).astype(dtype) != most:

@@ -1,4 +1,4 @@
-"""Options, from the ways that Python spells them to the daemon's."""
+"""Options, from the ways that Python spells them to text. Their meaning is left to the core."""
 
 from __future__ import annotations
 
@@ -10,9 +10,16 @@ from numpy.typing import ArrayLike
 # By rank, the connectivity at which neighbours may differ along one, two or three axes.
 CONNECTIVITIES = {2: (4, 8), 3: (6, 18, 26)}
 AXES = "zyx"
+# The options under which a labelling or a search asks of a pixel only whether it is zero.
+BLIND_TO_VALUES = {
+    "input", "connectivity", "periodic", "batch", "fill_holes", "split", "expand", "clear_border",
+    "min_size", "max_size", "min_physical_size", "max_physical_size", "largest", "spacing",
+    "label_dtype", "fields", "algorithm", "profile", "max_depth", "separately"}
 
 
 def as_text(value: Any) -> str:
+    if type(value) is str:
+        return value
     if isinstance(value, (bool, np.bool_)):
         return "true" if value else "false"
     if isinstance(value, np.floating):
@@ -29,7 +36,8 @@ def as_list(value: Any) -> list[Any]:
 
 
 def is_on(value: Any) -> bool:
-    return value is not None and as_text(value) not in ("false", "0")
+    """For the few flags that change how Python's objects are read. The core refuses other words."""
+    return value is not None and as_text(value).lower() in ("true", "1", "yes")
 
 
 def connectivity_of(structure: ArrayLike, rank: int) -> int:
@@ -64,7 +72,7 @@ def spelled(given: dict[str, Any], ndim: int | None = None) -> dict[str, Any]:
     """
     options = {name: value for name, value in given.items() if value is not None}
     if "output" in options:
-        raise TypeError("output= does not apply: the client returns NumPy arrays")
+        raise TypeError("output= does not apply: the result holds NumPy arrays")
     if given.get("background", 0) is None and "threshold" not in options:
         options["background"] = "none"
     for name in ("label_dtype", "dtype"):
@@ -81,4 +89,6 @@ def spelled(given: dict[str, Any], ndim: int | None = None) -> dict[str, Any]:
     if "intensity" in options:
         options.setdefault("measure", "intensity")
         options.setdefault("fields", "stats")
+    if "reference" in options:
+        options.setdefault("fields", "overlaps")
     return options

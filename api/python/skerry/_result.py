@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _frames
-from ._columns import Text
-from ._ids import Keys, Picked, to_numpy
+from ._ids import UNBUILT, to_numpy
 
 if TYPE_CHECKING:
     import pandas
@@ -19,9 +18,9 @@ PER_VERTEX = {"labels", "distances", "predecessors", "representatives"}
 
 
 def _built(value: Any) -> Any:
-    if isinstance(value, dict) and any(isinstance(item, (Text, Keys)) for item in value.values()):
+    if isinstance(value, dict) and any(isinstance(item, UNBUILT) for item in value.values()):
         return {name: _built(item) for name, item in value.items()}
-    return to_numpy(value) if isinstance(value, (Text, Keys, Picked)) else value
+    return to_numpy(value) if isinstance(value, UNBUILT) else value
 
 
 class Result:
@@ -127,7 +126,7 @@ class Result:
         def brief(value: Any) -> str:
             if isinstance(value, np.ndarray):
                 return f"<{value.dtype} {value.shape}>"
-            if isinstance(value, (Text, Keys, Picked)):
+            if isinstance(value, UNBUILT):
                 return "<ids>"
             return "{" + ", ".join(value) + "}" if isinstance(value, dict) else repr(value)
 

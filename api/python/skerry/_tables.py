@@ -1,46 +1,52 @@
-"""Tables of every library as typed columns. Which hold the edges is for the daemon to say."""
+"""Tables of every library as typed columns. The core chooses which of them hold the edges."""
 
 from __future__ import annotations
 
 import contextlib
-import csv
-import io
 import re
 from dataclasses import dataclass, field
-from typing import Any, Sequence, Union
+from typing import Any, Sequence
 
 import numpy as np
 
 from . import _arrow
 from ._arrow import Source
-from ._bodies import memory_body
-from ._cells import StandIns, from_numbers, from_objects, is_masked
-from ._columns import LEFT_OUT, TEXT, Column
+from ._cells import Draft, StandIns, from_numbers, from_objects
+from ._errors import ambiguous
+from ._inputs import LEFT_OUT, Column, Columns, is_masked
 from ._options import as_list
-from ._transport import Body
 
 END_OPTIONS = ("columns", "source_columns", "target_columns")
+POLARS_TYPES_THAT_ARROW_LACKS = ("Int128", "UInt128", "Object")
 
-# Cells that are still Python objects get their type once the stand-ins for all of them are known.
-Draft = Union[Column, Sequence[Any]]
+
+def _is_left_out(draft: Draft) -> bool:
+    return isinstance(draft, Column) and draft.kind == LEFT_OUT
 
 
 @dataclass
 class Table:
     drafts: list[Draft]
     names: list[str] = field(default_factory=list)  # or none, for no header
-    id_columns: int | None = None  # how many of the first may hold ids, if not all
+    # If they are known here, the columns of the sources and those of the targets; or for records,
+    # the one of their ids.
+    ends: list[list[int]] | None = None
+    is_rows: bool = False  # of (u, v) or (u, v, weight)
+
+    def id_places(self) -> Sequence[int]:
+        """Of the columns that may hold ids."""
+        return range(len(self.drafts)) if self.ends is None else sum(self.ends, [])
 
     def has_typed_ids(self) -> bool:
-        return any(isinstance(draft, Column) and draft.kind != LEFT_OUT
-                   for draft in self.drafts[:self.id_columns])
+        drafts = (self.drafts[place] for place in self.id_places())
+        return any(isinstance(draft, Column) and not _is_left_out(draft) for draft in drafts)
 
     def objects(self) -> list[Sequence[Any]]:
         return [draft for draft in self.drafts if not isinstance(draft, Column)]
 
-    def columns(self, stand_ins: StandIns) -> list[Column]:
-        return [draft if isinstance(draft, Column) else from_objects(draft, stand_ins)
-                for draft in self.drafts]
+    def columns(self, stand_ins: StandIns) -> Columns:
+        return Columns([draft if isinstance(draft, Column) else from_objects(draft, stand_ins)
+                        for draft in self.drafts], self.names)
 
 
 def _is_pandas(data: Any) -> bool:
@@ -55,31 +61,69 @@ def is_table(data: Any) -> bool:
             or hasattr(kind, "collect_schema") or hasattr(kind, "to_table"))
 
 
+def is_indexed(data: Any) -> bool:
+    """Whether it is a pandas MultiIndex, or a Series whose index has columns of its own."""
+    index = data.index if _is_pandas(data) else data
+    return hasattr(type(index), "nlevels") and (index.nlevels > 1 or index is not data
+                                                and index.name is not None)
+
+
+def _open_pandas(data: Any) -> Source:
+    if not _is_pandas(data):
+        data = data.to_frame()[[]]
+    elif data.ndim == 1:
+        data = data.to_frame("weight" if data.name is None else data.name)
+    columns = Source(list(data.columns), lambda places: [data.iloc[:, place] for place in places])
+    return columns.after_index(list(data.index.names),
+                               lambda level: data.index.get_level_values(level).to_series())
+
+
+def _polars_cells(series: Any) -> Any:
+    if str(series.dtype) in POLARS_TYPES_THAT_ARROW_LACKS or _arrow.installed() is None:
+        return series.to_list()
+    return series
+
+
+def _open_polars(data: Any) -> Source:
+    is_lazy = hasattr(type(data), "collect")
+    names = data.collect_schema().names() if is_lazy else data.columns
+
+    def read(places: list[int]) -> list[Any]:
+        frame = data.select([names[place] for place in places]).collect() if is_lazy else data
+        return [_polars_cells(frame.get_column(names[place])) for place in places]
+    return Source(names, read)
+
+
 def open_table(data: Any) -> Source:
-    if _is_pandas(data):
-        return list(data.columns), lambda places: [data.iloc[:, place] for place in places]
-    if hasattr(type(data), "to_table") and not hasattr(type(data), "__arrow_c_stream__"):
+    kind = type(data)
+    if _is_pandas(data) or is_indexed(data):
+        return _open_pandas(data)
+    if hasattr(kind, "get_column") or hasattr(kind, "collect_schema"):
+        return _open_polars(data)
+    if hasattr(kind, "to_table") and not hasattr(kind, "__arrow_c_stream__"):
         data = data.to_table()  # a pyarrow dataset
-    elif hasattr(type(data), "collect"):
-        data = data.collect()  # a lazy Polars frame
-    if hasattr(type(data), "get_column") and _arrow.installed() is None:
-        return data.columns, lambda places: [data[:, place].to_list() for place in places]
     return _arrow.open_table(data)
 
 
+def _numpy_draft(cells: Any) -> Draft:
+    if is_masked(cells):
+        return list(cells.tolist())
+    if cells.dtype.kind in "biuf":
+        return from_numbers(cells)
+    if cells.dtype.kind in "Mm":  # tolist() would make integers of some
+        return [None if cell != cell else cell for cell in cells]
+    column = _arrow.text_from_objects(cells) if cells.dtype.kind in "OUT" else None
+    return cells.tolist() if column is None else column
+
+
 def draft_of(cells: Any, needed: bool = True) -> Draft:
-    """Dates and the like are left out unless they are `needed`: they take an object a row."""
+    """Dates and times are left out unless they are `needed`: they take an object a row."""
     if _is_pandas(cells):
         is_numpy = isinstance(cells.dtype, np.dtype) and cells.dtype.kind not in "Mm"
         cells = cells.to_numpy() if is_numpy else cells.array
     if isinstance(cells, np.ndarray):
-        if is_masked(cells):
-            return list(cells.tolist())
-        if cells.dtype.kind in "biuf":
-            return from_numbers(cells)
-        column = _arrow.text_from_objects(cells) if cells.dtype.kind in "OUT" else None
-        return cells.tolist() if column is None else column
-    if hasattr(cells, "isna"):  # one of pandas' own arrays
+        return _numpy_draft(cells)
+    if hasattr(cells, "isna") and not is_indexed(cells):  # one of pandas' own arrays
         if cells.dtype.kind in "biuf" and hasattr(cells.dtype, "numpy_dtype"):
             return from_numbers(cells.to_numpy(cells.dtype.numpy_dtype, na_value=0), ~cells.isna())
         if cells.dtype.kind in "Mm" and not needed:
@@ -89,12 +133,15 @@ def draft_of(cells: Any, needed: bool = True) -> Draft:
             with contextlib.suppress(pa.ArrowException, OverflowError):
                 column = _arrow.from_array(pa.array(cells))
         return list(cells) if column is None else column
+    if hasattr(type(cells), "to_list") and hasattr(cells, "__arrow_c_stream__"):
+        cells = _polars_cells(cells)
     if hasattr(cells, "__arrow_c_stream__") and not _arrow.is_array(cells) and _arrow.installed():
         cells = _arrow.installed().chunked_array(cells)
-    if _arrow.is_array(cells):
-        column = _arrow.from_array(cells)
-        return column if column is not None else cells.to_pylist() if needed else Column()
-    return list(cells)
+    if not _arrow.is_array(cells):
+        return list(cells)
+    if (column := _arrow.from_array(cells)) is not None:
+        return column
+    return cells.to_pylist() if needed or _arrow.may_hold_ids(cells) else Column()
 
 
 def _place_of(name: Any, names: list[Any]) -> int | None:
@@ -104,63 +151,73 @@ def _place_of(name: Any, names: list[Any]) -> int | None:
     return int(name) if str(name).isdecimal() and int(name) < len(names) else None
 
 
-def chosen_place(name: Any, names: list[str]) -> int | None:
-    """Of a column in an option that `read_table` has rewritten, where digits are a position."""
-    return int(name) if str(name).isdecimal() else _place_of(name, names)
+def _links(value: Any, names: list[Any]) -> list[list[Any]]:
+    """Each link's columns. A tuple is one link, and so is `a:b` unless a column has that name."""
+    return [list(link) if isinstance(link, (tuple, list)) else
+            link.split(":") if isinstance(link, str) and link not in names else [link]
+            for link in as_list(value)]
 
 
-def _named_places(names: list[Any], options: dict[str, Any], weighted: bool) -> list[int] | None:
-    """Every column that the daemon will read, if the options leave it none to choose."""
-    chosen = {option: as_list(options[option]) for option in END_OPTIONS if option in options}
-    if "weight_column" in options:
-        chosen["weight_column"] = [options["weight_column"]]
-    places = []
-    for option, listed in chosen.items():
-        found = [_place_of(name, names) for name in listed]
-        places += found
-        # In an option, a comma would cut a name in two, and digits would be a position.
-        options[option] = [place if place is not None and re.search(r",|^\d+$", str(name)) else name
-                           for name, place in zip(listed, found)]
-    has_ends = "columns" in chosen or {"source_columns", "target_columns"} <= chosen.keys()
-    has_weight = "weight_column" in chosen or len(chosen.get("columns", ())) > 2
-    if not has_ends or weighted and not has_weight or None in places:
+def _named_places(names: list[Any], options: dict[str, Any]) -> dict[str, list[Any]]:
+    """The places of the columns that each option names, with None for an unknown name."""
+    places: dict[str, list[Any]] = {}
+
+    def spelled(option: str, name: Any) -> Any:
+        place = _place_of(name, names)
+        places.setdefault(option, []).append(place)
+        # In an option, a comma or a colon would cut a name in two, and digits would be a position.
+        return place if place is not None and re.search(r"[,:]|^\d+$", str(name)) else name
+
+    for option in options.keys() & set(END_OPTIONS):
+        options[option] = [spelled(option, name) for name in as_list(options[option])]
+    for option in options.keys() & {"weight_column", "id_column"}:
+        options[option] = spelled(option, options[option])
+    if "link_by" in options:
+        options["link_by"] = [":".join(str(spelled("link_by", name)) for name in link)
+                              for link in _links(options["link_by"], names)]
+    return places
+
+
+def _named_ends(places: dict[str, list[Any]]) -> list[list[int]] | None:
+    if any(None in listed for listed in places.values()):
         return None
-    return sorted({place for place in places if place is not None})
+    if "link_by" in places:
+        return [places.get("id_column", [])]
+    if len(places.get("columns", ())) > 1:
+        return [places["columns"][:1], places["columns"][1:2]]
+    if "source_columns" in places and "target_columns" in places:
+        return [places["source_columns"], places["target_columns"]]
+    return None
 
 
-def read_table(source: Source, options: dict[str, Any], weighted: bool) -> Table:
-    names, read = source
-    named = _named_places(names, options, weighted)
-    places = list(range(len(names))) if named is None else named
+def _drafted(source: Source, places: list[int], needed: Sequence[int]) -> Table:
+    names = source.names
     drafts: list[Draft] = [Column() for _ in names]
-    for place, cells in zip(places, read(places)):
-        drafts[place] = draft_of(cells, needed=named is not None or len(names) <= 2)
+    for place, cells in zip(places, source.read(places)):
+        drafts[place] = draft_of(cells, needed=place in needed or len(names) <= 2)
     unnamed = names == list(range(len(names)))  # pandas numbers the columns that have no names
     return Table(drafts, [] if unnamed else list(map(str, names)))
 
 
-def csv_body(columns: list[Column], names: list[str], vertices: Column | None,
-             options: dict[str, Any]) -> Body:
-    """For a daemon that reads neither columns nor a list of vertices. Adds to `options`."""
-    options.update(format="edges", header=bool(names))
-    kinds = [column.kind for column in columns if column.kind != LEFT_OUT]
-    if TEXT in kinds and len(kinds) - kinds.count(TEXT) < 2:
-        options.setdefault("ids", "string")
-    length = max(map(len, columns))
-    cells = [[""] * length if column.kind == LEFT_OUT else
-             ["" if cell is None or cell != cell else str(+cell if column.kind == "b" else cell)
-              for cell in column.tolist()] for column in columns]
-    lowered = [name.lower() for name in names]
-    source = next((lowered.index(name) for name in ("source", "src", "from") if name in lowered), 0)
-    if "columns" in options:
-        places = [chosen_place(name, names) for name in as_list(options["columns"])]
-        if None not in places:
-            options["columns"], source = places, places[0] or 0
-    if vertices is not None:  # each is a row with no target
-        for place, listed in enumerate(cells):
-            listed += vertices.tolist() if place == source else [""] * len(vertices)
-    # A row that repeated the header would be skipped.
-    header = [name + " " * (name in listed) for name, listed in zip(names, cells)]
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([*[header] * bool(names), *zip(*cells)])
-    return memory_body(text.getvalue().encode())
+def read_ids(source: Source) -> Table:
+    return _drafted(source, list(range(len(source.names))), needed=())
+
+
+def read_edges(source: Source, options: dict[str, Any], weighted: bool) -> Table:
+    """Reads only the columns that the options name, if they leave the core none to choose."""
+    named = _named_places(source.names, options)
+    ends = _named_ends(named)
+    if source.index_may_be_ends and not named.keys() & {*END_OPTIONS, "link_by"}:
+        raise ambiguous("The ends of the edges could be this table's columns or the two unnamed "
+                        "levels of its index. Name them with columns=, after reset_index() if "
+                        "they are the levels.")
+    needed = sorted({place for listed in named.values() for place in listed} - {None})
+    has_weight = "weight_column" in named or len(named.get("columns", ())) > 2
+    is_all_named = ends is not None and (has_weight or not weighted or "link_by" in named)
+    # Gephi's column of directions is never named.
+    kept = [place for place, name in enumerate(source.names)
+            if not is_all_named or place in needed or str(name).lower() == "type"]
+    table = _drafted(source, kept, needed)
+    sent = [place for place in kept if not _is_left_out(table.drafts[place])]
+    table.ends = ends or ([sent[:1], sent[1:]] if len(sent) == 2 and not named else None)
+    return table

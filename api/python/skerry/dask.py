@@ -23,9 +23,9 @@ from dask.diagnostics import ProgressBar
 from dask.highlevelgraph import HighLevelGraph
 
 from . import _forests, _frames, _stitch
-from ._bodies import is_file
 from ._fleet import Fleet
-from ._options import AXES, CONNECTIVITIES, as_list, as_text, is_on, spelled
+from ._inputs import is_file
+from ._options import AXES, CONNECTIVITIES, as_list, as_text, spelled
 from ._piece_stats import Stats
 from ._tables import is_table
 
@@ -168,7 +168,7 @@ def _chunk_options(rank: int, given: dict[str, Any]) -> dict[str, Any]:
 def _border_axes(rank: int, clear_border: Any) -> tuple[int, ...]:
     letters = AXES[-rank:]
     given = spelled({"clear_border": clear_border}).get("clear_border")
-    if not is_on(given):
+    if given is None or as_text(given) in ("false", "0"):
         return ()
     named = set(letters if as_text(given) in ("true", "1") else as_text(given).replace(",", ""))
     if not named <= set(letters):

@@ -11,11 +11,13 @@ from typing import Any, Callable
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _native
-from ._buffers import Bytes, recycler
-from ._errors import DamagedReply
-from ._native import address, threads_for
-from ._transport import Incoming
+from .._errors import DamagedReply
+from .._images import first_places
+from .._inputs import Bytes
+from . import native
+from .buffers import recycler
+from .native import address
+from .transport import Incoming
 
 HEADER = struct.Struct("<6sHBcBBI4III")
 MAGIC, VERSION = b"SKRUNS", 1
@@ -41,12 +43,6 @@ def _plane_size(shape: tuple[int, ...]) -> int:
 
 def _block_count(shape: tuple[int, ...]) -> int:
     return -(-math.prod(shape) // BLOCK_PIXELS)
-
-
-def _first_places(labels: NDArray[Any], count: int) -> NDArray[np.int64]:
-    """Labels first appear in ascending order."""
-    wanted = np.arange(1, count + 1, dtype=labels.dtype)
-    return np.searchsorted(np.maximum.accumulate(labels), wanted).astype(np.int64, copy=False)
 
 
 @dataclass
@@ -78,16 +74,16 @@ class Runs:
         values = np.zeros(1 + self.run_count, dtype)
         values[1:] = self.values if table is None else table.take(self.values)
 
-        def feed(canvas: _native.Canvas) -> None:
-            _native.library.runs_paint(canvas, 0, _block_count(self.shape), address(values),
-                                       self.run_count)
+        def feed(canvas: native.Canvas) -> None:
+            native.library.runs_paint(canvas, 0, _block_count(self.shape), address(values),
+                                      self.run_count)
         return self._paint(recycler.take, dtype, dtype.itemsize, feed)
 
     def at(self, pixels: ArrayLike) -> NDArray[Any]:
         """The values at these row-major numbers. It is quickest if they ascend."""
         assert self.values is not None
         numbers = np.array(pixels, np.int64, order="C")
-        if not _native.library.runs_of_pixels(self._layout(), address(numbers), numbers.size):
+        if not native.library.runs_of_pixels(self._layout(), address(numbers), numbers.size):
             raise IndexError("a pixel lies outside the image")
         found = np.zeros(numbers.shape, self.dtype)
         inside = numbers > 0
@@ -97,8 +93,8 @@ class Runs:
     def first_pixels(self, count: int) -> NDArray[np.int64]:
         """The row-major number of the first pixel of each label from 1 to `count`."""
         assert self.values is not None
-        numbers = _first_places(self.values, count)
-        if not _native.library.runs_first_pixels(self._layout(), address(numbers), count):
+        numbers = first_places(self.values, count)
+        if not native.library.runs_first_pixels(self._layout(), address(numbers), count):
             raise IndexError(f"there are fewer than {count} labels")
         return numbers
 
@@ -112,14 +108,14 @@ class Runs:
         room = size * (1 + max(count for *_, count in bands))
         buffers = np.empty((min(2, len(bands)), room), np.uint8)  # must outlive the painting
 
-        def feed(canvas: _native.Canvas) -> None:
+        def feed(canvas: native.Canvas) -> None:
             last: Any = 0
             for number, (first_block, end_block, count) in enumerate(bands):
                 band = buffers[number % 2, :size * (1 + count)]
                 band[:size] = last
                 incoming.fill(band[size:])
                 last = band[-size:]
-                _native.library.runs_paint(canvas, first_block, end_block, address(band), count)
+                native.library.runs_paint(canvas, first_block, end_block, address(band), count)
 
         pixels = self._paint(take, self.dtype, size, feed)
         incoming.take(-self.run_count * size % 8)
@@ -138,43 +134,27 @@ class Runs:
         edges = [0, *cuts.tolist(), len(self.index)]
         return list(zip(edges, edges[1:], np.diff(before[edges]).tolist()))
 
-    def _layout(self) -> _native.Layout:
-        return _native.Layout(address(self.index), address(self.mask), address(self.breaks),
-                              math.prod(self.shape), self.row, self.run_count)
+    def _layout(self) -> native.Layout:
+        return native.Layout(address(self.index), address(self.mask), address(self.breaks),
+                             math.prod(self.shape), self.row, self.run_count)
 
     def _paint(self, take: Callable[[int], Bytes], dtype: np.dtype[Any], value_size: int,
-               feed: Callable[[_native.Canvas], None]) -> NDArray[Any]:
+               feed: Callable[[native.Canvas], None]) -> NDArray[Any]:
         memory = take(math.prod(self.shape) * dtype.itemsize)
-        canvas = _native.Canvas(self._layout(), address(memory), dtype.itemsize, value_size,
-                                threads_for(memory.size))
+        canvas = native.Canvas(self._layout(), address(memory), dtype.itemsize, value_size,
+                               native.threads_for(memory.size))
         try:
             if memory.size:
                 feed(canvas)
         finally:
-            whole = _native.library.runs_finish(canvas)
+            whole = native.library.runs_finish(canvas)
         if not whole:
             raise DamagedReply("its runs do not agree with its index")
         return memory.view(dtype).reshape(self.shape)
 
 
-@dataclass
-class Dense:
-    """Stands in for Runs where labels came pixel by pixel."""
-
-    pixels: NDArray[Any]
-
-    def paint(self, table: NDArray[Any] | None = None, dtype: DTypeLike = None) -> NDArray[Any]:
-        return np.asarray(self.pixels if table is None else table.take(self.pixels), dtype)
-
-    def at(self, pixels: ArrayLike) -> NDArray[Any]:
-        return self.pixels.take(np.asarray(pixels, np.int64))
-
-    def first_pixels(self, count: int) -> NDArray[np.int64]:
-        return _first_places(self.pixels.ravel(), count)
-
-
 def can_pack(image: NDArray[Any]) -> bool:
-    return (_native.library is not None and 2 <= image.ndim <= MAX_RANK and image.itemsize <= 8
+    return (native.library is not None and 2 <= image.ndim <= MAX_RANK and image.itemsize <= 8
             and 0 < image.size < 2**32)
 
 
@@ -191,21 +171,21 @@ def flattened(image: NDArray[Any]) -> NDArray[Any]:
     pixels, spare = np.empty(image.shape, image.dtype), MAX_RANK - image.ndim
     shape = (ctypes.c_size_t * MAX_RANK)(*(1,) * spare, *image.shape)
     strides = (ctypes.c_ssize_t * MAX_RANK)(*(0,) * spare, *image.strides)
-    _native.library.runs_flatten(address(image), shape, strides, image.itemsize, address(pixels),
-                                 _packing_threads(pixels))
+    native.library.runs_flatten(address(image), shape, strides, image.itemsize, address(pixels),
+                                _packing_threads(pixels))
     return pixels
 
 
-def _row(shape: tuple[int, ...], batch: bool) -> int:
-    return next((length for length in reversed(shape[batch:]) if length > 1), 1)
+def _row(shape: tuple[int, ...]) -> int:
+    return next((length for length in reversed(shape) if length > 1), 1)
 
 
 def _packing_threads(pixels: NDArray[Any]) -> int:
     """At least as many as will paint the labels, so that they are still awake then."""
-    return threads_for(pixels.size * max(pixels.itemsize, 4))
+    return native.threads_for(pixels.size * max(pixels.itemsize, 4))
 
 
-def pack_mask(image: NDArray[Any], batch: bool) -> Runs:
+def pack_mask(image: NDArray[Any]) -> Runs:
     """The pixels that are neither zero nor NaN."""
     mask = np.empty(_plane_size(image.shape), np.uint8)
     is_float, threads = image.dtype.kind == "f", _packing_threads(image)
@@ -216,23 +196,23 @@ def pack_mask(image: NDArray[Any], batch: bool) -> Runs:
         64 * -(-SLAB_BYTES // (64 * per_line * image.itemsize))
     for line in range(0, len(image), lines):
         slab = flattened(image[line:line + lines].astype(dtype, copy=False))
-        _native.library.runs_pack_mask(address(slab), slab.size, slab.itemsize, is_float,
-                                       address(mask[line * per_line // 8:]), threads)
-    return Runs(image.shape, np.dtype(bool), _row(image.shape, batch), mask=mask)
+        native.library.runs_pack_mask(address(slab), slab.size, slab.itemsize, is_float,
+                                      address(mask[line * per_line // 8:]), threads)
+    return Runs(image.shape, np.dtype(bool), _row(image.shape), mask=mask)
 
 
-def pack_values(pixels: NDArray[Any], batch: bool) -> Runs | None:
+def pack_values(pixels: NDArray[Any]) -> Runs | None:
     """Every pixel of a flattened image exactly, unless its runs are too short to be worth it."""
-    row, threads = _row(pixels.shape, batch), _packing_threads(pixels)
+    row, threads = _row(pixels.shape), _packing_threads(pixels)
     source = address(pixels), pixels.size, pixels.itemsize
     breaks = np.empty(_plane_size(pixels.shape), np.uint8)
     index = np.empty(_block_count(pixels.shape), np.uint32)
-    count = _native.library.runs_pack_breaks(*source, row, address(breaks), address(index), threads)
+    count = native.library.runs_pack_breaks(*source, row, address(breaks), address(index), threads)
     if count * pixels.itemsize > pixels.size * MOST_VALUE_BYTES_PER_PIXEL:
         return None
     values = np.empty(count, pixels.dtype)
-    _native.library.runs_pack_values(*source, address(breaks), address(index), address(values),
-                                     threads)
+    native.library.runs_pack_values(*source, address(breaks), address(index), address(values),
+                                    threads)
     values = values.astype(values.dtype.newbyteorder("<"), copy=False)
     return Runs(pixels.shape, values.dtype, row, breaks=breaks, run_count=count,
                 value_size=values.itemsize, values=values)

@@ -4,66 +4,17 @@ from __future__ import annotations
 
 import math
 import struct
-from dataclasses import dataclass, field
-from typing import Any, Iterator, Sequence
+from typing import Any, Iterator
 
-import numpy as np
 from numpy.typing import NDArray
 
-from ._bodies import memory_body
-from ._buffers import Bytes
-from ._errors import DamagedReply
-from ._transport import Body
+from .._errors import DamagedReply
+from .._inputs import TEXT, Bytes, Columns, Text
 
 HEADER = struct.Struct("<8sII")
 DESCRIPTION = struct.Struct("<cBBBHH")
 CHUNK = struct.Struct("<IHHQ")
 MAGIC, VERSION = b"\x93COLUMNS", 1
-TEXT, LEFT_OUT = "t", "x"
-
-
-@dataclass
-class Text:
-    """Strings as Arrow lays them out. `data` starts at the first offset."""
-
-    offsets: NDArray[Any]
-    data: Bytes
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    def tolist(self) -> list[str]:
-        data, ends = self.data.tobytes(), (self.offsets - self.offsets[0]).tolist()
-        return [data[start:end].decode() for start, end in zip(ends, ends[1:])]
-
-
-@dataclass
-class Chunk:
-    values: NDArray[Any] | Text
-    validity: Bytes | None = None  # a bit for each value, from `first_bit`
-    first_bit: int = 0
-
-
-@dataclass
-class Column:
-    kind: str = LEFT_OUT
-    width: int = 0
-    chunks: list[Chunk] = field(default_factory=list)
-
-    def __len__(self) -> int:
-        return sum(len(chunk.values) for chunk in self.chunks)
-
-    def tolist(self) -> list[Any]:
-        """With None for a missing value, and floats that print as their own type does."""
-        cells: list[Any] = []
-        for chunk in self.chunks:
-            values: Any = chunk.values
-            values = list(values) if self.kind == "f" else values.tolist()
-            if chunk.validity is not None:
-                valid = np.unpackbits(chunk.validity, bitorder="little")[chunk.first_bit:]
-                values = [value if bit else None for value, bit in zip(values, valid.tolist())]
-            cells += values
-        return cells
 
 
 def _padded(*parts: bytes | NDArray[Any]) -> Iterator[bytes | NDArray[Any]]:
@@ -72,7 +23,8 @@ def _padded(*parts: bytes | NDArray[Any]) -> Iterator[bytes | NDArray[Any]]:
         yield bytes(-(len(part) if isinstance(part, bytes) else part.nbytes) % 8)
 
 
-def columns_body(columns: Sequence[Column], names: Sequence[str] = ()) -> Body:
+def columns_parts(table: Columns) -> list[bytes | NDArray[Any]]:
+    columns, names = table.columns, table.names
     parts: list[bytes | NDArray[Any]] = [HEADER.pack(MAGIC, VERSION, len(columns))]
     length = max(map(len, columns), default=0)
     for column, name in zip(columns, names or [""] * len(columns)):
@@ -87,7 +39,7 @@ def columns_body(columns: Sequence[Column], names: Sequence[str] = ()) -> Body:
                 parts += _padded(validity)
             parts += _padded(values.offsets, values.data) if isinstance(values, Text) else \
                 _padded(values)
-    return memory_body(*parts)
+    return parts
 
 
 def view_columns(data: Bytes) -> dict[tuple[str, str], NDArray[Any] | Text]:

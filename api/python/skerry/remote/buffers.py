@@ -14,9 +14,8 @@ from typing import Any, Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
-
-Bytes = NDArray[np.uint8]
+from .._inputs import Bytes
+from . import native
 
 # Below this, malloc reuses freed memory by itself.
 SMALLEST_RECYCLED = 16 << 20
@@ -43,13 +42,13 @@ class Recycler:
     def take(self, size: int) -> Bytes:
         memory, is_new = self._lend(size)
         if is_new:
-            _native.touch(memory)
+            native.touch(memory)
         return memory
 
     def reserve(self, size: int) -> Callable[[int], Bytes]:
         """Returns a `take` whose first block, if it has this size, is being made ready now."""
         memory, is_new = self._lend(size)
-        toucher = threading.Thread(target=_native.touch, args=(memory,)) if is_new else None
+        toucher = threading.Thread(target=native.touch, args=(memory,)) if is_new else None
         if toucher:
             toucher.start()
         reserved = [memory]

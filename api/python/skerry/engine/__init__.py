@@ -1,0 +1,1 @@
+"""skerry.local(): calls that run in this process, through the C interface in skerry.h."""

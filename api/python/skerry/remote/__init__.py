@@ -1,0 +1,1 @@
+"""Client(url): calls that go to a daemon over HTTP."""

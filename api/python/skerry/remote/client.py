@@ -1,0 +1,79 @@
+"""Requests as the daemon's routes."""
+
+from __future__ import annotations
+
+import os
+import urllib.parse
+from typing import Any
+
+from .._calls import Calls
+from .._errors import SkerryError
+from .._request import Request
+from .bodies import body_of
+from .replies import Reader
+from .transport import Incoming, Transport
+
+DEFAULT_URL = "http://127.0.0.1:8080"
+ROUTES = {
+    "label": ("POST", "/label"),
+    "bfs": ("POST", "/bfs"),
+    "put_graph": ("PUT", "/graphs/{}"),
+    "append_edges": ("POST", "/graphs/{}/edges"),
+    "get_graph": ("GET", "/graphs/{}"),
+    "delete_graph": ("DELETE", "/graphs/{}"),
+    "list_graphs": ("GET", "/graphs"),
+    "info": ("GET", "/info"),
+    "algorithms": ("GET", "/algorithms"),
+}
+WITH_ARRAYS = ("label", "bfs")
+NOT_REPEATABLE = ("append_edges",)
+
+
+class Client(Calls):
+    """A connection to one daemon, which threads may share.
+
+    `url` is http://HOST:PORT, https://HOST/PREFIX or unix:PATH. It defaults to SKERRY_URL, and
+    `token` to SKERRY_TOKEN. `timeout` is the longest silence, in seconds, to wait through.
+    A busy or restarting daemon is asked up to `retries` more times. Replies come compressed if
+    `compress` is true, or by default if the daemon is on another host and zstandard is installed.
+    """
+
+    def __init__(self, url: str | None = None, token: str | None = None, *,
+                 timeout: float | None = 600, retries: int = 8,
+                 compress: bool | None = None) -> None:
+        self.url = url or os.environ.get("SKERRY_URL") or DEFAULT_URL
+        self._settings = (token, timeout, retries, compress)
+        self._transport = Transport(self.url, token or os.environ.get("SKERRY_TOKEN"), timeout,
+                                    retries, compress)
+
+    def close(self) -> None:
+        """Drops idle connections and spare memory. Results stay valid."""
+        self._transport.close()
+
+    def __repr__(self) -> str:
+        return f"Client({self.url!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.url, *self._settings)
+
+    def _answer(self, request: Request) -> dict[str, Any]:
+        method, path = ROUTES[request.operation]
+        if request.name is not None:
+            path = path.format(urllib.parse.quote(request.name, safe=""))
+        (body, runs), query = body_of(request), request.query()
+        if request.operation not in WITH_ARRAYS:
+            return self._transport.request(method, path, self._read_json, query, body,
+                                           request.operation not in NOT_REPEATABLE)
+        read = Reader(request, runs)
+        return self._transport.request(method, path, read, [*query, ("output", read.form)], body)
+
+    def _read_json(self, incoming: Incoming) -> dict[str, Any]:
+        try:
+            return dict(incoming.json())
+        except (TypeError, ValueError):
+            raise SkerryError(f"what answers at {self.url} is not a Skerry daemon") from None
+
+
+def _restore(url: str, token: str | None, timeout: float | None, retries: int,
+             compress: bool | None) -> Client:
+    return Client(url, token, timeout=timeout, retries=retries, compress=compress)

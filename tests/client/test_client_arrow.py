@@ -2,6 +2,7 @@
 
 import decimal
 import tracemalloc
+import uuid
 
 import numpy as np
 import pandas as pd
@@ -73,6 +74,58 @@ def test_folders_indexes_and_lists_of_ids(client, tmp_path):
         assert clusters(client.label(tmp_path, vertices=vertices)) == \
             {"a": 0, "b": 0, "c": 0, "z": 1}
     assert client.bfs(tmp_path, polars.Series(["a", "c"] * 40)).depth == 1
+
+
+def write_parts(folder, *parts):
+    folder.mkdir()
+    for number, part in enumerate(parts):
+        parquet.write_table(pa.table(part), folder / f"part-{number}.parquet")
+    return folder
+
+
+def test_parts_whose_types_differ(client, tmp_path):
+    nulls = write_parts(tmp_path / "nulls", {"u": ["a"], "v": [None]}, {"v": ["c"], "u": ["b"]})
+    assert clusters(client.label(nulls)) == {"a": 0, "b": 1, "c": 1}
+    wider = write_parts(tmp_path / "wider", {"u": np.int32([1]), "v": np.int32([2])},
+                        {"u": [2], "v": [2**40]})
+    assert clusters(client.label(wider)) == {1: 0, 2: 0, 2**40: 0}
+    for side in "ab":
+        write_parts(tmp_path / "wider" / f"side={side}", {"u": [7], "v": [8]})
+    assert client.label(wider).count == 2
+
+
+def test_folders_that_would_lose_or_revive_rows(client, tmp_path):
+    edges = {"source": [1], "target": [2]}
+    (write_parts(tmp_path / "delta", edges) / "_delta_log").mkdir()
+    (write_parts(tmp_path / "zarr") / ".zarray").touch()
+    for folder, words in [
+            (write_parts(tmp_path / "names", edges, {"src": [3], "dst": [4]}), "different columns"),
+            (write_parts(tmp_path / "types", edges, {"source": ["a"], "target": [4]}), "source"),
+            (tmp_path / "delta", "Delta"), (tmp_path / "zarr", "Zarr")]:
+        with pytest.raises(package.SkerryError, match=words):
+            client.label(folder)
+
+
+def test_an_index_that_pandas_stored(client, tmp_path):
+    frame = pd.DataFrame({"v": [5, 0], "n": [7, 7]}, pd.RangeIndex(2, name="u"))
+    for stored in (frame, frame.set_axis(pd.Index([0, 1], name="u"))):
+        stored.to_parquet(tmp_path / "g.parquet")
+        found = client.bfs(tmp_path / "g.parquet", 1, directed=True, columns=(0, 1), target=5)
+        assert found.path.tolist() == [1, 0, 5]
+
+
+def test_wide_integers_and_uuids(client):
+    wide = polars.Series([2**100, 2**100 + 1], dtype=polars.Int128)
+    frame = polars.DataFrame({"source": [1, 2], "target": [2, 3], "hash": wide})
+    assert client.label(frame).count == client.label(frame.lazy()).count == 1
+    assert client.label(frame, columns="source,hash", vertices=wide).vertices.tolist() == \
+        [1, 2, *wide]
+    a, b, c = (uuid.UUID(int=n) for n in range(3))
+    table = pa.table({"source": pa.array([a.bytes, b.bytes], pa.uuid()),
+                      "target": pa.array([b.bytes, c.bytes], pa.uuid()), "weight": [1, 0.1]})
+    result = client.label(table, min_weight=0.5)
+    assert (result.vertices.tolist(), result.labels.tolist()) == ([a, b, c], [0, 0, 1])
+    assert result.to_arrow()["vertex"].type == pa.uuid()
 
 
 def test_no_python_object_is_made_for_a_row(client):

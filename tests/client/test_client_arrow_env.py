@@ -12,7 +12,7 @@ from daemon import PROGRAM
 PYTHON = Path(os.environ.get("SKERRY_ARROW_PYTHON")
               or Path(PROGRAM).parent / "arrow-env" / "bin" / "python")
 FILES = ["test_client_arrow.py", "test_client_tables.py", "test_client_one_answer.py",
-         "test_dask_forests.py"]
+         "test_client_ids.py", "test_dask_forests.py"]
 
 
 def test_in_a_python_with_pyarrow():

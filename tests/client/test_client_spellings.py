@@ -58,9 +58,15 @@ def test_an_output_that_cannot_hold_the_labels(client):
 
 
 def test_a_colour_array(client):
-    with pytest.warns(package.SkerryWarning, match="read as a volume.*`channel`"):
-        assert_array_equal(client.label(RGB, threshold=150).labels, ndimage.label(RGB > 150)[0])
-    assert not client.label(RGB, threshold=150, connectivity=6).warnings
+    for data, options in [(RGB, {}), (RGB / 2, {"threshold": 9}), (RGB[None], {"batch": True})]:
+        with pytest.raises(package.SkerryError, match="`channel`.*`connectivity`"):
+            client.label(data, **options)
+    volume = ndimage.label(RGB > 150)[0]
+    assert_array_equal(client.label(RGB, threshold=150, connectivity=6).labels, volume)
+    assert_array_equal(client.label(RGB > 150).labels, volume)
+    assert_array_equal(package.label(RGB, threshold=150)[0], volume)
+    assert_array_equal(client.label(RGB * MASK[..., None], connectivity=4).labels,
+                       ndimage.label(MASK)[0])
 
     png = io.BytesIO()
     Image.fromarray(RGB).save(png, "png")
@@ -73,6 +79,41 @@ def test_a_colour_array(client):
                            ndimage.sum_labels(RGB[..., 2], labels, range(1, count + 1)))
     with pytest.raises(ValueError, match="no such plane"):
         client.label(RGB, channel=3)
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "I", "F", "RGB", "RGBA", "LA", "P", "CMYK"])
+def test_a_pillow_image_is_a_picture(client, mode):
+    picture = Image.fromarray(MASK * np.uint8(255))
+    picture = picture.convert("RGB").quantize() if mode == "P" else picture.convert(mode)
+    assert_array_equal(client.label(picture).labels, ndimage.label(MASK)[0])
+    assert_array_equal(package.label(picture, np.ones((3, 3)))[0],
+                       ndimage.label(MASK, np.ones((3, 3)))[0])
+
+
+def test_masked_pixels_hold_no_data(client):
+    row = np.ma.masked_equal([[10, -9999, 20, 30]], -9999)
+    assert client.label(row).labels.tolist() == package.label(row)[0].tolist() == [[1, 0, 2, 2]]
+    assert client.label(row, invert=True).count == 0
+    assert client.label(np.ones((1, 4)), intensity=row).stats["intensity_mean"].tolist() == [20]
+    ring = np.ma.array(np.pad([[0.0]], 1, constant_values=1), mask=np.pad([[True]], 1))
+    assert client.label(ring.T, fill_holes=True).labels[1, 1] == 0
+
+
+def test_pairs_are_not_taken_for_an_image(client):
+    pairs = [(0, 1), (2, 3), (4, 5)]
+    for data in (pairs, np.array(pairs), np.array(pairs + pairs).T):
+        with pytest.raises(package.SkerryError, match="edges=") as caught:
+            client.label(data, min_size=1)
+        assert caught.value.code == "ambiguous"
+    assert client.label(pairs, input="image").count == package.label(pairs)[1] == 1
+    assert client.label(pairs, mode="value").count == 5
+    assert client.label([[1, 0], [0, 1]]).count == 2
+
+
+def test_nan_is_foreground_in_the_place_of_scipy(client):
+    image = np.array([[1, np.nan, 1, -0.0, np.nan]])
+    assert_array_equal(package.label(image)[0], ndimage.label(image)[0])
+    assert client.label(image).count == package.label(image, threshold=0.5)[1] == 2
 
 
 def test_intensities_from_an_array_a_file_or_the_image_itself(client, tmp_path):

@@ -53,13 +53,6 @@ def test_a_missing_id_is_no_vertex(client, missing, a, b, c):
     assert found == [{a, b}, {c}]
 
 
-def test_doubtful_ids_get_the_csvs_warnings(client):
-    with pytest.warns(package.SkerryWarning, match='"x" is not a plain'):
-        assert groups(client.label(edges=[(1, "2"), (2, "x")])) == [{"1", "2", "x"}]
-    with pytest.warns(package.SkerryWarning, match="NULL"):
-        assert client.label(edges=[("a", "NULL"), ("b", "NULL")]).count == 1
-
-
 @pytest.mark.parametrize("name", [uuid.UUID(int=5).bytes.__mul__, lambda n: uuid.UUID(int=n),
                                   lambda n: datetime.date(2020, 1, n),
                                   lambda n: pd.Timestamp(2020, 1, n), lambda n: (n, None),

@@ -87,12 +87,5 @@ class Places:
     def _spelled(self, place: Any) -> str:
         if not (self._is_keyed() and isinstance(place, (tuple, list))):
             return as_text(place)
-        return json.dumps([_key_part(part) for part in place], separators=(",", ":"),
-                          ensure_ascii=False)
-
-
-def _key_part(part: Any) -> int | str:
-    """In a key's JSON, the digits of a 64-bit integer are a number, whatever type they came in."""
-    text = str(part)
-    is_integer = text.removeprefix("-").isdecimal() and len(text) <= 20 and str(int(text)) == text
-    return int(text) if is_integer and -2**63 <= int(text) < 2**64 else text
+        parts = [int(part) if isinstance(part, (int, np.integer)) else str(part) for part in place]
+        return json.dumps(parts, separators=(",", ":"), ensure_ascii=False)

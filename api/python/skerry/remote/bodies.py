@@ -42,8 +42,8 @@ def _masked_body(array: Any) -> Body:
 
 def _plain_body(given: Input) -> Body:
     if isinstance(given, File):
-        source = given.source
-        return Body([OnDisk(source, os.path.getsize(source)) if isinstance(source, str) else source])
+        file = given.source
+        return Body([OnDisk(file, os.path.getsize(file)) if isinstance(file, str) else file])
     if isinstance(given, Columns):
         return _memory_body(columns_parts(given))
     return _masked_body(given) if is_masked(given) else _npy_body(given)

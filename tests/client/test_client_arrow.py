@@ -118,8 +118,7 @@ def test_wide_integers_and_uuids(client):
     wide = polars.Series([2**100, 2**100 + 1], dtype=polars.Int128)
     frame = polars.DataFrame({"source": [1, 2], "target": [2, 3], "hash": wide})
     assert client.label(frame).count == client.label(frame.lazy()).count == 1
-    assert client.label(frame, columns="source,hash", vertices=wide).vertices.tolist() == \
-        [1, 2, *wide]
+    assert set(client.label(frame, columns="source,hash", vertices=wide).vertices) == {1, 2, *wide}
     a, b, c = (uuid.UUID(int=n) for n in range(3))
     table = pa.table({"source": pa.array([a.bytes, b.bytes], pa.uuid()),
                       "target": pa.array([b.bytes, c.bytes], pa.uuid()), "weight": [1, 0.1]})

@@ -21,10 +21,11 @@ LISTS_OF_IDS = [("", "vertices"), ("", "path"), ("", "visited"), ("stats", "firs
 
 
 class _IdReader:
-    def __init__(self, arrays: Arrays, graph: Graph, fields: dict[str, Any]) -> None:
+    def __init__(self, arrays: Arrays, graph: Graph) -> None:
         self._arrays, self._graph = arrays, graph
         self._sided = arrays.pop(("key", "sided"), None) is not None or graph.bipartite
-        self._id_columns = fields.pop("id_columns", None)
+        if (chosen := arrays.pop(("key", "id_columns"), None)) is not None:
+            graph.learn_ends(chosen.tolist())
         self._spaces: dict[tuple[int, int | None], IdSpace] = {}
 
     def read(self, table: str, name: str) -> Ids:
@@ -46,7 +47,7 @@ class _IdReader:
 
     def _space(self, part: int, side: int | None) -> IdSpace:
         if (part, side) not in self._spaces:
-            self._spaces[part, side] = IdSpace(self._graph.id_drafts(part, side, self._id_columns))
+            self._spaces[part, side] = IdSpace(self._graph.id_drafts(part, side))
         return self._spaces[part, side]
 
     def _restored(self, ids: Any, part: int, sides: Any, integers: Any) -> Ids:
@@ -63,7 +64,7 @@ class _IdReader:
 
 
 def _in_the_callers_terms(arrays: Arrays, graph: Graph, fields: dict[str, Any]) -> None:
-    reader = _IdReader(arrays, graph, fields)
+    reader = _IdReader(arrays, graph)
     for place in LISTS_OF_IDS:
         if place in arrays:
             arrays[place] = reader.read(*place)

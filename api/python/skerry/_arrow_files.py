@@ -86,8 +86,11 @@ def _open_folder(path: str) -> Source:
 
     def read(places: list[int]) -> list[Any]:
         with _as_bad_input():
-            schema = pa.schema([widest(dataset.schema.names[place]) for place in places])
-            return list(dataset.replace_schema(schema).to_table().columns) if places else []
+            schema = dataset.schema
+            for place in places:
+                schema = schema.set(place, widest(schema.names[place]))
+            widened = datasets.FileSystemDataset(parts, schema, dataset.format, dataset.filesystem)
+            return list(widened.to_table([schema.names[place] for place in places]).columns)
     return _arrow.with_stored_index(dataset.schema, read, None)
 
 

@@ -7,6 +7,8 @@ import warnings
 from typing import Any, TypeVar
 
 from ._errors import SkerryWarning
+from ._graphs import check_id_types
+from ._inputs import Columns
 from ._request import Request, prepare
 from ._result import Result
 
@@ -38,12 +40,12 @@ class Calls(abc.ABC):
     def put_graph(self, name: str, data: Any = None, *, edges: Any = None,
                   **options: Any) -> Result:
         """Keeps a graph on the device, for `label(graph=name)` and `bfs(graph=name, ...)`."""
-        return self._ask(prepare("put_graph", data, edges, options, name))
+        return self._ask(self._checked(prepare("put_graph", data, edges, options, name)))
 
     def append_edges(self, name: str, data: Any = None, *, edges: Any = None,
                      **options: Any) -> Result:
         """Adds edges and new vertices to a resident graph: all of them, or on an error none."""
-        return self._ask(prepare("append_edges", data, edges, options, name))
+        return self._ask(self._checked(prepare("append_edges", data, edges, options, name)))
 
     def get_graph(self, name: str) -> Result:
         """Describes a resident graph."""
@@ -82,6 +84,15 @@ class Calls(abc.ABC):
         request = prepare("label", image, None, options, plain_array=True)
         request.paint = False
         return self._ask(request)
+
+    def _checked(self, write: Request) -> Request:
+        """Refuses a table whose ids would change their type, before it changes a graph."""
+        graph = write.graph
+        if graph is not None and graph.may_mix_types() and isinstance(write.main, Columns):
+            # The answer about its first row says which columns hold the ids.
+            self._answer(Request("label", write.options, main=write.main.head(), graph=graph))
+            check_id_types(graph, resident=True)
+        return write
 
     def _ask(self, request: Request) -> Result:
         fields = self._answer(request)

@@ -53,14 +53,21 @@ class Graph:
             found.append(index.setdefault(vertex, len(index)) if position is None else position)
         return found
 
-    def id_drafts(self, part: int, side: int | None, id_columns: list[int] | None) -> list[Draft]:
-        """The caller's columns for one part of the ids, of one side or of both.
+    def learn_ends(self, places: list[int]) -> None:
+        """From the core, which chooses the columns unless options name them."""
+        if self.table is not None and self.table.ends is None:
+            self.table.ends = [[place] for place in places]
 
-        `id_columns` are those that the core chose: the sources' and then the targets'.
-        """
+    def may_mix_types(self) -> bool:
+        """Whether numbers and text might meet in ids whose columns are not yet known."""
+        return self.table is not None and self.table.ends is None and are_mixed(
+            self.table.drafts + (self.listed.drafts if self.listed else []))
+
+    def id_drafts(self, part: int, side: int | None) -> list[Draft]:
+        """The caller's columns for one part of the ids, of one side or of both."""
         if self.table is None:
             return []
-        ends = self.table.ends or ([[place] for place in id_columns] if id_columns else [])
+        ends = self.table.ends or []
         drafts = [self.table.drafts[places[part]] for end, places in enumerate(ends)
                   if side in (None, end) and part < len(places)]
         is_plain_list = self.listed and len(self.listed.drafts) == len(ends[0] if ends else [0])
@@ -188,13 +195,13 @@ def _name_the_weights(edges: Table, options: dict[str, Any], weighted: bool) -> 
         edges.drafts.pop()
 
 
-def _check_id_types(graph: Graph, resident: bool) -> list[Draft]:
+def check_id_types(graph: Graph, resident: bool) -> list[Draft]:
     """Returns the columns of those parts of the ids in which numbers and text meet."""
     mixed = []
     ends = graph.table.ends if graph.table else None
     for part in range(len(ends[0]) if ends else 0):
         for side in (0, 1) if graph.bipartite else (None,):
-            if are_mixed(drafts := graph.id_drafts(part, side, None)):
+            if are_mixed(drafts := graph.id_drafts(part, side)):
                 if resident:
                     raise ambiguous("These ids mix numbers with text, and a resident graph would "
                                     'give them all back as text. Add ids="string" to accept that.')
@@ -217,7 +224,7 @@ def _add_inputs(graph: Graph, edges: Table, others: Any, options: dict[str, Any]
         raise TypeError("a resident graph's ids are integers or strings, or tuples of them")
     if options.get("ids") != "string":
         graph.table, graph.listed = edges, listed
-    mixed = set(map(id, _check_id_types(graph, resident)))
+    mixed = set(map(id, check_id_types(graph, resident)))
 
     def typed(table: Table) -> Input:
         # In a key, a part from a column of numbers would differ from the same digits as text.

@@ -10,20 +10,30 @@ from numpy.typing import NDArray
 
 from ._cells import NUMBERS, Draft, valid_in
 from ._errors import ambiguous
-from ._inputs import LEFT_OUT, TEXT, Column, Text
+from ._inputs import LEFT_OUT, TEXT, Chunk, Column, Text
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 
 
 def _types(cells: Sequence[Any]) -> set[type]:
-    return {type(cell) for cell in cells if isinstance(cell, NUMBERS) and cell == cell
-            or isinstance(cell, str) and cell}
+    """Of the cells that are not missing, which are NaN and empty strings."""
+    types = set(map(type, cells))
+    if types <= {int} or types == {str}:
+        return types
+    return {type(cell) for cell in cells if isinstance(cell, str) and cell
+            or isinstance(cell, NUMBERS) and cell == cell}
+
+
+def _has_a_value(chunk: Chunk) -> bool:
+    values: Any = chunk.values
+    if chunk.validity is None and len(values) and values[0] == values[0]:
+        return True
+    return bool(np.any(valid_in(chunk) & (values == values)))
 
 
 def has_numbers(draft: Draft) -> bool:
     if isinstance(draft, Column):
-        return draft.kind not in (TEXT, LEFT_OUT) and any(
-            np.any(valid_in(chunk) & (chunk.values == chunk.values)) for chunk in draft.chunks)
+        return draft.kind not in (TEXT, LEFT_OUT) and any(map(_has_a_value, draft.chunks))
     return any(issubclass(kind, NUMBERS) for kind in _types(draft))
 
 

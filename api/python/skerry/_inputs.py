@@ -34,6 +34,15 @@ class Chunk:
     validity: Bytes | None = None  # a bit for each value, from `first_bit`
     first_bit: int = 0
 
+    def head(self) -> Chunk:
+        values = self.values
+        if isinstance(values, Text):
+            offsets = values.offsets[:2]
+            values = Text(offsets, values.data[:offsets[-1] - offsets[0]])
+        else:
+            values = values[:1]
+        return Chunk(values, None if self.validity is None else self.validity[:1], self.first_bit)
+
 
 @dataclass
 class Column:
@@ -49,6 +58,11 @@ class Column:
 class Columns:
     columns: list[Column]
     names: list[str]  # or none, for a table with no header
+
+    def head(self) -> Columns:
+        """Its first row."""
+        return Columns([Column(column.kind, column.width, list(map(Chunk.head, column.chunks[:1])))
+                        for column in self.columns], self.names)
 
 
 @dataclass

@@ -86,9 +86,4 @@ def spelled(given: dict[str, Any], ndim: int | None = None) -> dict[str, Any]:
             raise TypeError("give structure or connectivity, not both")
         structure = options.pop("structure")
         options["connectivity"] = connectivity_of(structure, np.ndim(structure))
-    if "intensity" in options:
-        options.setdefault("measure", "intensity")
-        options.setdefault("fields", "stats")
-    if "reference" in options:
-        options.setdefault("fields", "overlaps")
     return options

@@ -47,8 +47,9 @@ class Reader:
 
     def __init__(self, request: Request, sent: runs.Runs | None) -> None:
         self._request, self._sent = request, sent
-        has_labels = request.operation == "label" and \
-            "labels" in as_list(request.options.get("fields", "labels"))
+        # A second image changes the default.
+        fields = request.options.get("fields", "" if request.parts else "labels")
+        has_labels = request.operation == "label" and "labels" in as_list(fields)
         as_runs = has_labels and native.library is not None and _is_surely_an_image(request)
         self.form = "runs" if as_runs else "columns"
         self._take: Callable[[int], Bytes] = recycler.take

@@ -193,7 +193,7 @@ class Transport:
             parts = urllib.parse.urlsplit(url if "://" in url else "http://" + url)
             if parts.scheme not in ("http", "https") or not parts.hostname:
                 raise ValueError(f"{url!r} is not http://HOST:PORT, https://HOST or unix:PATH")
-            kind = HTTPConnection if parts.scheme == "http" else http.client.HTTPSConnection
+            kind: Any = HTTPConnection if parts.scheme == "http" else http.client.HTTPSConnection
             self._new_connection = functools.partial(kind, parts.hostname,
                                                      parts.port or kind.default_port)
             self._prefix = urllib.parse.quote(parts.path.rstrip("/"), safe="/%:@!$&'()*+,;=")

@@ -2,12 +2,16 @@
 #include <string.h>
 
 #include "pipelines/gpu/internal.h"
+#include "pipelines/values/parallel.h"
 
 enum {
     // A smaller copy is over before a submission of its own would start.
     WORTH_A_TRANSFER_QUEUE = 1 << 20,
     // Ordinary memory goes through this much staging memory at a time, rather than be held twice.
     MOST_RELAYED = 8 << 20,
+    PIECES = 8, // of a large upload, so that little of it is sent with no copy alongside
+    LEAST_PIECE = 2 << 20,
+    THREAD_SHARE = 128 << 10,
     WIDEST_LOAD = 16, // bytes that a shader reads at once
     UPLOAD_QUEUE = 0,
     DOWNLOAD_QUEUE = 1,
@@ -46,17 +50,52 @@ static uint64_t next_relayed(uint64_t bytes)
     return bytes < MOST_RELAYED ? bytes : MOST_RELAYED;
 }
 
+struct host_copy {
+    struct parallel_loop loop;
+    char *to;
+    const char *from;
+    uint64_t bytes;
+};
+
+static void copy_share(void *context, size_t index)
+{
+    const struct host_copy *copy = context;
+    uint64_t start = (uint64_t)index * THREAD_SHARE, left = copy->bytes - start;
+    memcpy(copy->to + start, copy->from + start, left < THREAD_SHARE ? left : THREAD_SHARE);
+}
+
+// One core copies several times slower than the bus. End it with parallel_finish.
+static void begin_host_copy(struct host_copy *copy, void *to, const void *from, uint64_t bytes)
+{
+    *copy = (struct host_copy){
+        .loop = {copy_share, copy, divide_up(bytes, THREAD_SHARE), parallel_cores()},
+        .to = to,
+        .from = from,
+        .bytes = bytes};
+    parallel_begin(&copy->loop);
+}
+
+// While one half of the staging memory is sent, the host fills the other.
 static void relay(struct gpu_run *run, struct buffer_offset to, const char *data, uint64_t bytes)
 {
-    struct gpu_block *staging = run_take_staging(run, next_relayed(bytes));
-    for (uint64_t done = 0; staging && done < bytes && gpu_ok(run); done += MOST_RELAYED) {
-        if (done)
-            run_submit(run); // in case the last piece is yet to be copied
-        uint64_t size = next_relayed(bytes - done);
+    uint64_t piece = next_relayed(divide_up(bytes, (uint64_t)PIECES * LEAST_PIECE) * LEAST_PIECE);
+    struct gpu_block *staging = run_take_staging(run, bytes < 2 * piece ? bytes : 2 * piece);
+    struct host_copy filling;
+    if (staging)
+        begin_host_copy(&filling, staging->mapped, data, bytes < piece ? bytes : piece);
+    for (uint64_t done = 0, half = 0; staging && done < bytes; done += piece, half = piece - half) {
         double start = clock_seconds();
-        memcpy(staging->mapped, data + done, size);
+        parallel_finish(&filling.loop);
         run->state.timing.upload_ms += milliseconds_since(start);
-        send_staged(run, past(to, done), (struct buffer_offset){staging, 0}, size);
+        if (!gpu_ok(run))
+            return;
+        uint64_t size = filling.bytes, left = bytes - done - size;
+        if (left)
+            begin_host_copy(&filling, staging->mapped + piece - half, data + done + size,
+                            left < piece ? left : piece);
+        send_staged(run, past(to, done), (struct buffer_offset){staging, half}, size);
+        if (left > piece && !uses_transfer_queue(run, size)) // before this half is filled again
+            run_submit(run);
     }
 }
 
@@ -187,8 +226,11 @@ static void receive_piece(struct gpu_run *run, const struct download *download, 
         run->state.timing.download_ms += run_copy_on_transfer_queue(
             run, DOWNLOAD_QUEUE, download->staged, past(download->from, done), size);
     staging_refresh(run, download->staged, size);
-    if (download->is_relayed && gpu_ok(run))
-        memcpy((char *)download->to + done, download->staged.block->mapped, size);
+    if (download->is_relayed && gpu_ok(run)) {
+        struct host_copy copy;
+        begin_host_copy(&copy, (char *)download->to + done, download->staged.block->mapped, size);
+        parallel_finish(&copy.loop);
+    }
 }
 
 void run_finish_downloads(struct gpu_run *run)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ._graphs import Graph
 from ._id_types import IdSpace
-from ._ids import Ids, Keys, Picked, Restored, to_numpy
+from ._ids import Ids, Keys, Picked, Restored, on_host, to_numpy
 from ._images import Dense
 from ._inputs import Text
 from ._request import Request
@@ -73,7 +73,8 @@ def _in_the_callers_terms(arrays: Arrays, graph: Graph, fields: dict[str, Any]) 
     if (positions := arrays.get(("", "representatives"))) is not None:
         ids = arrays.get(("", "vertices"))
         arrays["", "representatives"] = Picked(
-            np.arange(fields["num_vertices"]) if ids is None else ids, positions)
+            np.arange(fields["num_vertices"]) if ids is None else on_host(ids),
+            on_host(positions))
 
 
 def with_arrays(fields: dict[str, Any], arrays: Arrays, request: Request) -> dict[str, Any]:

@@ -16,6 +16,11 @@ Self = TypeVar("Self", bound="Calls")
 
 
 class Calls(abc.ABC):
+    _takes_cuda = False  # whether a CUDA tensor can stay where it is
+
+    def __init__(self) -> None:
+        self._versions: dict[str, str] = {}  # of each resident graph, as last written from here
+
     def label(self, data: Any = None, *, edges: Any = None, **options: Any) -> Result:
         """Finds connected components. `options` are those of POST /label.
 
@@ -24,7 +29,7 @@ class Calls(abc.ABC):
         of a resident graph. `vertices` lists further ids, `intensity` is an image to measure, and
         `reference` one to compare with.
         """
-        return self._ask(prepare("label", data, edges, options))
+        return self._ask(self._query("label", data, edges, options))
 
     def bfs(self, data: Any = None, source: Any = None, *, edges: Any = None,
             **options: Any) -> Result:
@@ -35,17 +40,17 @@ class Calls(abc.ABC):
         """
         if source is None:
             raise TypeError("bfs needs source=, a vertex's id or a pixel's (y, x)")
-        return self._ask(prepare("bfs", data, edges, {**options, "source": source}))
+        return self._ask(self._query("bfs", data, edges, {**options, "source": source}))
 
     def put_graph(self, name: str, data: Any = None, *, edges: Any = None,
                   **options: Any) -> Result:
         """Keeps a graph on the device, for `label(graph=name)` and `bfs(graph=name, ...)`."""
-        return self._ask(self._checked(prepare("put_graph", data, edges, options, name)))
+        return self._ask(self._write("put_graph", name, data, edges, options))
 
     def append_edges(self, name: str, data: Any = None, *, edges: Any = None,
                      **options: Any) -> Result:
         """Adds edges and new vertices to a resident graph: all of them, or on an error none."""
-        return self._ask(self._checked(prepare("append_edges", data, edges, options, name)))
+        return self._ask(self._write("append_edges", name, data, edges, options))
 
     def get_graph(self, name: str) -> Result:
         """Describes a resident graph."""
@@ -57,6 +62,7 @@ class Calls(abc.ABC):
 
     def delete_graph(self, name: str) -> None:
         self._answer(Request("delete_graph", name=name))
+        self._versions.pop(name, None)
 
     def info(self) -> dict[str, Any]:
         """The version, the device, the limits and the formats."""
@@ -85,8 +91,17 @@ class Calls(abc.ABC):
         request.paint = False
         return self._ask(request)
 
-    def _checked(self, write: Request) -> Request:
+    def _query(self, operation: str, data: Any, edges: Any, options: dict[str, Any],
+               plain_array: bool = False) -> Request:
+        if options.get("graph") is not None:
+            options.setdefault("version", self._versions.get(options["graph"]))
+        return prepare(operation, data, edges, options, takes_cuda=self._takes_cuda,
+                       plain_array=plain_array)
+
+    def _write(self, operation: str, name: str, data: Any, edges: Any,
+               options: dict[str, Any]) -> Request:
         """Refuses a table whose ids would change their type, before it changes a graph."""
+        write = prepare(operation, data, edges, options, name, takes_cuda=self._takes_cuda)
         graph = write.graph
         if graph is not None and graph.may_mix_types() and isinstance(write.main, Columns):
             # The answer about its first row says which columns hold the ids.
@@ -96,8 +111,10 @@ class Calls(abc.ABC):
 
     def _ask(self, request: Request) -> Result:
         fields = self._answer(request)
+        if request.name is not None and request.main is not None and "version" in fields:
+            self._versions[request.name] = fields["version"]
         if "shape" in fields:
             fields["shape"] = tuple(fields["shape"])
         for warning in fields.setdefault("warnings", []):
             warnings.warn(warning, SkerryWarning, stacklevel=3)
-        return Result(fields, request.options)
+        return Result(fields, request.options, request.kind)

@@ -15,7 +15,16 @@ Fields = dict[str, Any]
 Columns = dict[str, Ids]
 
 PER_VERTEX_HEADINGS = {"labels": "label", "representatives": "representative",
-                       "distances": "distance", "predecessors": "predecessor"}
+                       "degrees": "degree", "distances": "distance",
+                       "predecessors": "predecessor", "nearest": "nearest"}
+POSITIONS = ("representatives", "predecessors", "nearest")  # each entry names another vertex
+
+
+class _OnHost(dict[str, Any]):
+    """Fetches a tensor from its GPU only if the table needs it."""
+
+    def __getitem__(self, name: str) -> Any:
+        return _ids.on_host(super().__getitem__(name))
 
 
 def _side_by_side(name: str, array: NDArray[Any], suffixes: Iterable[Any]) -> Columns:
@@ -39,8 +48,7 @@ def _vertices(fields: Fields, options: Fields) -> Columns:
         rows = {heading: values} if values.ndim == 1 else \
             _side_by_side(heading, values.T, map(as_text, as_list(options["min_weight"])))
         for title, row in rows.items():
-            names_vertices = name in ("representatives", "predecessors")
-            columns.update(split(title, Picked(ids, row)) if names_vertices else {title: row})
+            columns.update(split(title, Picked(ids, row)) if name in POSITIONS else {title: row})
     return columns
 
 
@@ -82,10 +90,15 @@ def _path(fields: Fields, _: Fields) -> Columns:
     return {**_search_numbers(offsets), "distance": steps, **places}
 
 
+def _plain(table: str) -> Callable[[Fields, Fields], Columns]:
+    return lambda fields, _: {heading: part for name, column in fields[table].items()
+                              for heading, part in split(name, column).items()}
+
+
 TABLES: dict[str, Callable[[Fields, Fields], Columns]] = {
     "vertices": _vertices,
     "stats": _stats,
-    "contacts": lambda fields, _: dict(fields["contacts"]),
+    **{table: _plain(table) for table in ("contacts", "overlaps", "bridges", "edges")},
     "visited": _visited,
     "path": _path,
     "searches": lambda fields, _: {"search": np.arange(fields["count"]), **fields["searches"]},
@@ -101,7 +114,7 @@ def columns_of(fields: Fields, options: Fields, table: str | None) -> Columns:
         raise ValueError("this result has no table; ask for one, as with fields=\"stats\"")
     if table not in (None, *present):
         raise ValueError(f"this result has no table {table!r}, only {', '.join(present)}")
-    return TABLES[table or present[0]](fields, options)
+    return TABLES[table or present[0]](_OnHost(fields), options)
 
 
 def to_arrow(columns: Columns) -> Any:

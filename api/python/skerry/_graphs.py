@@ -15,10 +15,11 @@ from ._cells import (Draft, StandIns, as_text_column, cells_of, from_numbers, fr
                      in_order, object_array)
 from ._errors import ambiguous
 from ._id_types import IdSpace, are_mixed
-from ._inputs import LEFT_OUT, TEXT, Column, Input, file_input, is_file, is_masked
+from ._inputs import LEFT_OUT, TEXT, Column, Input, file_input, is_file, is_masked, type_name
 from ._options import as_list, is_on
 from ._tables import (END_OPTIONS, Table, draft_of, is_indexed, is_table, open_table, read_edges,
                       read_ids)
+from ._tensors import is_tensor, to_numpy
 
 
 @dataclass
@@ -139,6 +140,11 @@ def _wants_weights(options: dict[str, Any]) -> bool:
     return "min_weight" in options or bool(asked & {"edges", "bridges"})
 
 
+def _is_pairs(tensor: Any) -> bool:
+    shape = tuple(tensor.shape)
+    return len(shape) == 2 and 2 in shape and shape != (2, 3) and "int" in type_name(tensor.dtype)
+
+
 def to_graph(data: Any, options: dict[str, Any], resident: bool) -> Graph:
     """Changes `options` to suit the inputs."""
     graph = Graph()
@@ -147,6 +153,11 @@ def to_graph(data: Any, options: dict[str, Any], resident: bool) -> Graph:
     if others is not None and "num_vertices" in options:
         raise ValueError("give num_vertices or vertices, not both")
     options.setdefault("input", "graph")
+
+    if is_tensor(data):
+        if _is_pairs(data) and others is None and not has_keys(options):
+            return Graph(edges=data)
+        data = to_numpy(data)
 
     edges: Table | NDArray[Any]
     if is_file(data):

@@ -8,7 +8,7 @@ from typing import Any, Union
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrow
+from . import _arrow, _tensors
 from ._cells import object_array
 from ._inputs import Text
 
@@ -40,6 +40,10 @@ class Restored:
 
 Ids = Union[NDArray[Any], Text, Keys, Picked, Restored]
 UNBUILT = (Text, Keys, Picked, Restored)
+
+
+def on_host(value: Any) -> Any:
+    return _tensors.to_numpy(value) if _tensors.is_tensor(value) else value
 
 
 def _restored(ids: Restored) -> NDArray[Any]:

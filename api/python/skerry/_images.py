@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._errors import ambiguous
-from ._inputs import File, Input, file_input, is_file, is_masked
+from ._inputs import File, Input, file_input, is_file, is_masked, type_name
 from ._options import image_rank
+from ._tensors import is_tensor, to_numpy
 
 # The options of a labelling that suit a graph as well as an image.
 OPTIONS_OF_BOTH = {"fields", "min_size", "max_size", "largest", "algorithm", "profile"}
+ID_TYPES = ("int32", "uint32", "int64", "uint64")
 # Pillow's modes whose arrays say all that the picture does, and those that a PNG can hold.
 GREY_MODES = ("1", "L", "I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
@@ -40,7 +42,9 @@ def _from_picture(picture: Any) -> Input:
     return File(file.getvalue())
 
 
-def _pixels(data: Any) -> NDArray[Any]:
+def _pixels(data: Any) -> Any:
+    if is_tensor(data):
+        return data
     pixels = data if is_masked(data) else np.asarray(data)
     if pixels.dtype.kind not in "biuf":
         raise TypeError(f"an image holds booleans, integers or floats, not {pixels.dtype}; "
@@ -56,9 +60,11 @@ def _plane(pixels: NDArray[Any], options: dict[str, Any], name: str) -> NDArray[
     return pixels[..., channel]
 
 
-def _refuse_pairs(pixels: NDArray[Any]) -> None:
-    if pixels.ndim == 2 and 2 in pixels.shape and pixels.dtype.kind in "iu" and \
-            pixels.itemsize >= 4 and (pixels.max(initial=0) > 1 or pixels.min(initial=0) < 0):
+def _refuse_pairs(data: Any) -> None:
+    if data.ndim != 2 or 2 not in data.shape or type_name(data.dtype) not in ID_TYPES:
+        return
+    pixels = to_numpy(data) if is_tensor(data) else np.asarray(data)
+    if pixels.max(initial=0) > 1 or pixels.min(initial=0) < 0:
         raise ambiguous(f"These integers of shape {pixels.shape} could be pairs of ids or an "
                         'image. Pass them as edges=, or add input="image".')
 
@@ -68,8 +74,9 @@ def _settle_last_axis(pixels: NDArray[Any], options: dict[str, Any], plain_array
         return
     if plain_array:
         options.setdefault("connectivity", 6)
-    elif "connectivity" not in options and (pixels.dtype == np.uint8 or "threshold" in options):
-        raise ambiguous(f"This array of shape {pixels.shape} could be a colour picture or a "
+    elif "connectivity" not in options and ("threshold" in options
+                                            or type_name(pixels.dtype) == "uint8"):
+        raise ambiguous(f"This array of shape {tuple(pixels.shape)} could be a colour picture or a "
                         "volume. Pick a plane with `channel`, or give a volume's `connectivity`.")
 
 
@@ -80,7 +87,7 @@ def main_input(data: Any, options: dict[str, Any], plain_array: bool, may_be_pai
         return _from_picture(data)
     pixels = _pixels(data)
     if may_be_pairs and not plain_array and options.keys() <= OPTIONS_OF_BOTH:
-        _refuse_pairs(np.asarray(pixels))
+        _refuse_pairs(pixels)
     options.setdefault("input", "image")
     if "channel" in options:
         if "intensity_channel" in options and "intensity" not in options:

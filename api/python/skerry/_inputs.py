@@ -70,7 +70,7 @@ class File:
     source: str | bytes  # a regular file's path, or any file's bytes
 
 
-Input = Union[NDArray[Any], Columns, File]  # the array may be a masked one
+Input = Union[NDArray[Any], Columns, File]  # the array may be masked, or a CUDA tensor
 
 
 def is_file(data: Any) -> bool:
@@ -80,6 +80,13 @@ def is_file(data: Any) -> bool:
 def is_masked(data: Any) -> bool:
     """Naming np.ma would import it, which takes many times as long as a small call."""
     return hasattr(type(data), "mask") and isinstance(data, np.ma.MaskedArray)
+
+
+def type_name(dtype: Any) -> str:
+    """NumPy's name for a type of its own or of PyTorch's."""
+    if type(dtype).__module__ == "torch":
+        return str(dtype).removeprefix("torch.")
+    return np.dtype(dtype).name
 
 
 def file_input(file: Any) -> File:

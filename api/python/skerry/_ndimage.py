@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._calls import Calls
+from ._ids import on_host
 from ._images import is_picture
+from ._inputs import type_name
 from ._options import BLIND_TO_VALUES, connectivity_of, image_rank, spelled
-from ._request import prepare
 from ._tables import is_table
+from ._tensors import is_tensor, kind_of
 from .engine.engine import shared_engine
 from .remote.client import Client
 
@@ -31,7 +33,7 @@ def _answerer() -> Calls:
 
 
 def _as_image(mask: Any) -> Any:
-    if is_picture(mask):
+    if is_picture(mask) or is_tensor(mask):
         return mask
     image = None if not isinstance(mask, np.ndarray) and is_table(mask) else np.asanyarray(mask)
     if image is None or image.dtype.kind not in "biuf":
@@ -40,17 +42,25 @@ def _as_image(mask: Any) -> Any:
     return image
 
 
-def _labelled(image: Any, options: dict[str, Any]) -> tuple[NDArray[Any], int]:
+def _like(image: Any, array: NDArray[Any]) -> Any:
+    return kind_of(image).from_numpy(array) if is_tensor(image) else array
+
+
+def _is_float(image: Any) -> bool:
+    return image.dtype.kind == "f" if isinstance(image, np.ndarray) else "float" in str(image.dtype)
+
+
+def _labelled(image: Any, options: dict[str, Any]) -> tuple[Any, int]:
     if is_picture(image):
         result = _answerer().label(image, **options)
         return result.labels, result.count
-    if not image.size:
-        return np.zeros(image.shape, np.int32), 0
-    if image.dtype.kind == "f" and spelled(options).keys() <= BLIND_TO_VALUES:
-        image = np.asanyarray(image != 0)  # scipy takes NaN for foreground
-    flat = image if image.ndim > 1 else image.reshape(1, -1)
-    result = _answerer()._ask(prepare("label", flat, None, options, plain_array=True))
-    return result.labels.reshape(image.shape) if image.ndim < 2 else result.labels, result.count
+    if 0 in image.shape:
+        return _like(image, np.zeros(image.shape, np.int32)), 0
+    if _is_float(image) and spelled(options).keys() <= BLIND_TO_VALUES:
+        image = image != 0  # scipy takes NaN for foreground
+    calls, pixels = _answerer(), image if image.ndim > 1 else image.reshape(1, -1)
+    result = calls._ask(calls._query("label", pixels, None, options, plain_array=True))
+    return result.labels if pixels is image else result.labels.reshape(image.shape), result.count
 
 
 @overload
@@ -81,16 +91,19 @@ def label(mask: ArrayLike, structure: ArrayLike | None = None, output: Any = Non
     if output is None:
         return _labelled(image, options)
 
-    in_place = isinstance(output, np.ndarray)
-    dtype = output.dtype if in_place else np.dtype(output)
+    in_place = isinstance(output, np.ndarray) or is_tensor(output)
+    dtype = np.dtype(type_name(output.dtype if in_place else output))
     if dtype.name in LABEL_TYPES:
         options.setdefault("label_dtype", dtype.name)
     labels, count = _labelled(image, options)
-    if dtype != labels.dtype and (most := labels.max(initial=0)).astype(dtype) != most:
-        raise ValueError(f"output is {dtype}, which cannot hold labels up to {most}")
+    if dtype.name != type_name(labels.dtype):
+        found = on_host(labels)
+        if (most := found.max(initial=0)).astype(dtype) != most:
+            raise ValueError(f"output is {dtype}, which cannot hold labels up to {most}")
+        labels = _like(image, found.astype(dtype))
     if not in_place:
-        return labels.astype(dtype, copy=False), count
+        return labels, count
     if output.shape != labels.shape:
         raise ValueError(f"output has the shape {output.shape}, and the labels {labels.shape}")
-    output[...] = labels
+    output[...] = on_host(labels) if isinstance(output, np.ndarray) else labels
     return count

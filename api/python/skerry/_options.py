@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._inputs import type_name
+
 # By rank, the connectivity at which neighbours may differ along one, two or three axes.
 CONNECTIVITIES = {2: (4, 8), 3: (6, 18, 26)}
 AXES = "zyx"
@@ -20,6 +22,8 @@ BLIND_TO_VALUES = {
 def as_text(value: Any) -> str:
     if type(value) is str:
         return value
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = value[()]
     if isinstance(value, (bool, np.bool_)):
         return "true" if value else "false"
     if isinstance(value, np.floating):
@@ -77,7 +81,7 @@ def spelled(given: dict[str, Any], ndim: int | None = None) -> dict[str, Any]:
         options["background"] = "none"
     for name in ("label_dtype", "dtype"):
         if not isinstance(options.get(name, ""), str):
-            options[name] = np.dtype(options[name]).name
+            options[name] = type_name(options[name])
     for name in ("periodic", "clear_border"):
         if name in options:
             options[name] = _axes(name, options[name], ndim and image_rank(ndim, options))

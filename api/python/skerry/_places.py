@@ -13,6 +13,7 @@ from ._graphs import Graph, has_keys, ids_input
 from ._inputs import Input
 from ._options import as_text, is_on
 from ._tables import is_table
+from ._tensors import is_tensor
 
 # Longer lists of places become inputs of their own, since proxies refuse a long URL.
 MOST_PLACES_AS_OPTIONS = 32
@@ -29,8 +30,8 @@ class Places:
         """A few places as the texts of options, or any number as an input."""
         if isinstance(given, os.PathLike) or is_table(given):
             return ids_input(given, self._is_keyed(), self.graph)
-        if self._is_mask(given):
-            return np.asarray(given)
+        if is_tensor(given) or self._is_mask(given):  # only a mask is still a tensor
+            return given
         places = self._listed(given, role)
         most = 1 if role == "target" else MOST_PLACES_AS_OPTIONS
         if 0 < len(places) <= most and len(as_text(places)) <= MOST_CHARACTERS_AS_OPTIONS:

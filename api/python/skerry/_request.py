@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from . import _images
+from . import _images, _tensors
 from ._graphs import Graph, ids_input, is_graph, to_graph
-from ._inputs import Input, file_input, is_file
+from ._inputs import Input, file_input, is_file, type_name
 from ._options import as_text, spelled
 from ._places import Places
 from ._tables import is_table
@@ -28,11 +28,12 @@ class Request:
     places: list[tuple[str, str]] = field(default_factory=list)
     graph: Graph | None = None  # if the main input was a graph in Python objects
     paint: bool = True
+    kind: _tensors.Kind | None = None  # the library and the device of a main input that is a tensor
 
     @property
     def image(self) -> Any:
         """The main input, if that is an image in an array."""
-        return self.main if self.graph is None and isinstance(self.main, np.ndarray) else None
+        return self.main if self.graph is None and hasattr(self.main, "shape") else None
 
     def query(self) -> list[tuple[str, str]]:
         return [(name, as_text(value)) for name, value in self.options.items()] + self.places
@@ -44,8 +45,8 @@ def _is_graph_object(data: Any, said: str | None, is_edges: bool) -> bool:
         return is_graph(data)
     if is_edges or said == "graph":
         return True
-    return not isinstance(data, np.ndarray) and is_graph(data) and not (
-        said == "image" and is_table(data))
+    return not isinstance(data, np.ndarray) and not _tensors.is_tensor(data) and is_graph(data) \
+        and not (said == "image" and is_table(data))
 
 
 def _add_graph(request: Request, data: Any) -> None:
@@ -60,7 +61,7 @@ def _add_graph(request: Request, data: Any) -> None:
 
 
 def _add_places(request: Request, given: dict[str, Any]) -> None:
-    shape = None if request.image is None else request.image.shape
+    shape = None if request.image is None else tuple(request.image.shape)
     places = Places(request.options, request.graph, shape)
     for role, value in given.items():
         read = places.read(role, value)
@@ -70,17 +71,32 @@ def _add_places(request: Request, given: dict[str, Any]) -> None:
             request.parts[role] = read
 
 
+def _fetch_tensors(given: dict[str, Any], main: Any) -> dict[str, Any]:
+    """Only the images and the masks beside a main input on a GPU stay where they are."""
+    def stays(name: str, value: Any) -> bool:
+        is_mask = name in PLACE_ROLES and value.ndim > 1 and \
+            _tensors.is_tensor(main) and tuple(value.shape) == tuple(main.shape) and \
+            type_name(value.dtype) in ("bool", "uint8", "int8")
+        return (is_mask or name in SECOND_IMAGES) and all(map(_tensors.on_cuda, (main, value)))
+
+    return {name: _tensors.to_numpy(value) if _tensors.is_tensor(value) and not stays(name, value)
+            else value for name, value in given.items()}
+
+
 def prepare(operation: str, data: Any, edges: Any, given: dict[str, Any], name: str | None = None,
-            plain_array: bool = False) -> Request:
+            *, takes_cuda: bool = False, plain_array: bool = False) -> Request:
     """A `plain_array` is known to be an image or a volume, with no axis of colours or of ends."""
     if (data is not None) + (edges is not None) + (given.get("graph") is not None) != 1:
         raise TypeError("give exactly one of data, edges= and graph=")
-    options = spelled(given, data.ndim if isinstance(data, np.ndarray) else None)
+    data, kind = edges if data is None else data, None
+    if _tensors.is_tensor(data):
+        kind = _tensors.kind_of(data)
+        data = data if takes_cuda and _tensors.on_cuda(data) else _tensors.to_numpy(data)
+    is_array = kind is not None or isinstance(data, np.ndarray)
+    options = spelled(_fetch_tensors(given, data), data.ndim if is_array else None)
     places = {role: options.pop(role) for role in PLACE_ROLES
               if operation == "bfs" and role in options}
-    request = Request(operation, options, name)
-    if edges is not None:
-        data = edges
+    request = Request(operation, options, name, kind=kind)
     if data is None:
         pass
     elif _is_graph_object(data, options.get("input"), name is not None or edges is not None):

@@ -9,12 +9,15 @@ from numpy.typing import NDArray
 
 from . import _frames
 from ._ids import UNBUILT, to_numpy
+from ._tensors import Kind, is_tensor
 
 if TYPE_CHECKING:
     import pandas
     import pyarrow
 
-PER_VERTEX = {"labels", "distances", "predecessors", "representatives"}
+PER_VERTEX = _frames.PER_VERTEX_HEADINGS.keys()
+# The arrays that are of the input's own kind, if that is a tensor.
+LIKE_THE_INPUT = {*PER_VERTEX, "vertices", "cleaned", "edt", "path", "visited", "visited_distances"}
 
 
 def _built(value: Any) -> Any:
@@ -29,7 +32,7 @@ class Result:
     Ids that are text or keys become Python objects only when their field is first read.
     """
 
-    __slots__ = ("_fields", "_read", "_options", "__weakref__")
+    __slots__ = ("_fields", "_read", "_options", "_kind", "__weakref__")
 
     # Labelling. With several of `min_weight`, `labels` has a row for each.
     count: int
@@ -39,16 +42,24 @@ class Result:
     edge_counts: NDArray[Any]
     representatives: NDArray[Any]
     cleaned: NDArray[Any]
+    edt: NDArray[np.float32]
+    degrees: NDArray[np.int32]
     contacts: dict[str, NDArray[Any]]
+    overlaps: dict[str, NDArray[Any]]
+    bridges: dict[str, NDArray[Any]]
     threshold: float
     thresholds: NDArray[Any]
 
-    # Searching. `predecessors` holds positions, or -1; `path` and `visited`, ids or coordinates.
+    # Searching. `predecessors` and `nearest` hold positions, or -1; `path` and `visited` hold
+    # ids or coordinates.
     reached: int
     depth: int
     distance: int
     distances: NDArray[np.int32]
     predecessors: NDArray[np.int32]
+    nearest: NDArray[np.int32]
+    edges: dict[str, NDArray[Any]]
+    skipped_sources: int
     path: NDArray[Any]
     levels: NDArray[Any]
     visited: NDArray[Any]
@@ -59,12 +70,15 @@ class Result:
 
     # The input. `vertices` gives the id at each position of a graph's arrays.
     shape: tuple[int, ...]
+    spacing: list[float]
+    unit: str
     vertices: NDArray[Any]
     num_vertices: int
     num_edges: int
     directed: bool
     weighted: bool
     name: str  # of a resident graph
+    version: str
 
     # The run.
     algorithm: str
@@ -77,15 +91,17 @@ class Result:
     _fields: dict[str, Any]  # as they came
     _read: dict[str, Any]  # as the caller sees them
     _options: dict[str, Any]
+    _kind: Kind | None
 
-    def __init__(self, fields: dict[str, Any], options: dict[str, Any] | None = None) -> None:
-        self._fields, self._read, self._options = dict(fields), {}, options or {}
+    def __init__(self, fields: dict[str, Any], options: dict[str, Any] | None = None,
+                 kind: Kind | None = None) -> None:
+        self._fields, self._read, self._options, self._kind = dict(fields), {}, options or {}, kind
 
     def to_pandas(self, table: str | None = None) -> pandas.DataFrame:
         """One table of the result, with the columns of its CSV.
 
-        `table` is `vertices`, `stats`, `contacts`, `visited`, `path`, `searches` or `levels`. By
-        default it is the first of those that the result has.
+        `table` is `vertices`, `stats`, `contacts`, `overlaps`, `bridges`, `edges`, `visited`,
+        `path`, `searches` or `levels`. By default it is the first of those that the result has.
         """
         return _frames.to_pandas(_frames.columns_of(self._fields, self._options, table))
 
@@ -98,12 +114,16 @@ class Result:
             fields = self._fields
             if name not in self._read:
                 if name in fields:
-                    self._read[name] = _built(fields[name])
+                    value = _built(fields[name])
                 elif name == "vertices" and "num_vertices" in fields and fields.keys() & PER_VERTEX:
-                    self._read[name] = np.arange(fields["num_vertices"])
+                    value = np.arange(fields["num_vertices"])
                 else:
                     raise AttributeError(f"this result has no {name!r}, only {', '.join(fields)}; "
                                          "fields= chooses the arrays")
+                if self._kind and name in LIKE_THE_INPUT and type(value) is np.ndarray \
+                        and value.dtype != object:
+                    value = self._kind.from_numpy(value)
+                self._read[name] = value
             return self._read[name]
 
         def __setattr__(self, name: str, value: Any) -> None:
@@ -124,8 +144,8 @@ class Result:
 
     def __repr__(self) -> str:
         def brief(value: Any) -> str:
-            if isinstance(value, np.ndarray):
-                return f"<{value.dtype} {value.shape}>"
+            if isinstance(value, np.ndarray) or is_tensor(value):
+                return f"<{value.dtype} {tuple(value.shape)}>"
             if isinstance(value, UNBUILT):
                 return "<ids>"
             return "{" + ", ".join(value) + "}" if isinstance(value, dict) else repr(value)

@@ -10,6 +10,7 @@ from typing import Any, Generator
 
 import numpy as np
 
+from .. import _tensors
 from .._answers import Arrays, with_arrays
 from .._errors import BadInput
 from .._inputs import Columns, File, Input, is_masked
@@ -55,8 +56,9 @@ class Call:
         for name, part in request.parts.items():
             self._give(name.encode(), part)
         self._run()
+        arrays = self._outputs(request.kind)
         summary = self._library.skerry_summary(self._handle) or b"{}"
-        return with_arrays(json.loads(summary.decode(errors="replace")), self._outputs(), request)
+        return with_arrays(json.loads(summary.decode(errors="replace")), arrays, request)
 
     def _lend(self, struct: Any) -> Any:
         self._lent.append(struct)
@@ -72,6 +74,11 @@ class Call:
             schema = self._lend(arrow.schema_of(given))
             for batch in arrow.batches_of(given):
                 library.skerry_give_table(handle, name, schema, self._lend(batch))
+        elif not isinstance(given, np.ndarray):
+            loan = _tensors.Loan(given)
+            self._lent.append(loan)
+            library.skerry_set_stream(handle, loan.stream)
+            library.skerry_give_array(handle, name, loan.address)
         else:
             library.skerry_give_array(handle, name, self._lend(dlpack.describe(given)))
             if is_masked(given):
@@ -92,18 +99,21 @@ class Call:
         if not succeeded:
             raise error.exception()
 
-    def _outputs(self) -> Arrays:
+    def _outputs(self, kind: _tensors.Kind | None) -> Arrays:
         library, handle = self._library, self._handle
         arrays: Arrays = {}
         while output := library.skerry_output(handle, len(arrays)):
             name, is_text = output[0].name, output[0].is_text
             table, dot, column = name.decode().partition(".")
-            take = self._text if is_text else self._numbers
-            arrays[(table, column) if dot else ("", table)] = take(name)
+            arrays[(table, column) if dot else ("", table)] = \
+                self._text(name) if is_text else self._numbers(name, kind)
         return arrays
 
-    def _numbers(self, name: bytes) -> Any:
-        return dlpack.adopt(_taken(self._library.skerry_array(self._handle, name)))
+    def _numbers(self, name: bytes, kind: _tensors.Kind | None) -> Any:
+        address = _taken(self._library.skerry_array(self._handle, name))
+        if kind is not None and _tensors.is_on_device(address):
+            return kind.from_managed(address)
+        return dlpack.adopt(address)
 
     def _text(self, name: bytes) -> Any:
         schema, array = arrow.Schema(), arrow.Array()

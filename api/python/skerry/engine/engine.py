@@ -39,7 +39,10 @@ def _close(loaded: Any, handle: int, opener: int) -> None:
 class Engine(Calls):
     """A Vulkan device in this process, which threads may share. `skerry.local()` opens one."""
 
+    _takes_cuda = True
+
     def __init__(self, **settings: Any) -> None:
+        super().__init__()
         self._device: _Device | None = _Device(settings)
 
     def trim(self) -> None:

@@ -41,6 +41,7 @@ class Client(Calls):
     def __init__(self, url: str | None = None, token: str | None = None, *,
                  timeout: float | None = 600, retries: int = 8,
                  compress: bool | None = None) -> None:
+        super().__init__()
         self.url = url or os.environ.get("SKERRY_URL") or DEFAULT_URL
         self._settings = (token, timeout, retries, compress)
         self._transport = Transport(self.url, token or os.environ.get("SKERRY_TOKEN"), timeout,
@@ -54,7 +55,7 @@ class Client(Calls):
         return f"Client({self.url!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.url, *self._settings)
+        return _restore, (self.url, *self._settings), {"_versions": dict(self._versions)}
 
     def _answer(self, request: Request) -> dict[str, Any]:
         method, path = ROUTES[request.operation]

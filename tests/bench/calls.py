@@ -25,10 +25,15 @@ from workloads import Array
 Work = Callable[[], Any]
 BLOCK_SIDE = 16
 MIN_SCORE = 0.5
+THRESHOLD = 1300
+
+
+def _package() -> Any:
+    return importlib.import_module("client_package").package
 
 
 def _client(url: str) -> Any:
-    return importlib.import_module("client_package").package.Client(url)
+    return _package().Client(url)
 
 
 def _timed(bench: Bench, work: Work, kept: Optional[list[Any]] = None) -> tuple[float, Any]:
@@ -183,11 +188,16 @@ def _require_same_clusters(result: Any, ids: Any, labels: Array) -> None:
             "the clusters are scipy's")
 
 
-def _table_rows(bench: Bench, client: Any, text: bool, folder: Path) -> Iterator[Row]:
-    pa, csv, parquet = (optional("pyarrow" + name) for name in ("", ".csv", ".parquet"))
+def _scored_pairs(bench: Bench, text: bool) -> Any:
+    pa = optional("pyarrow")
     *ends, scores = workloads.scored_pairs(bench.sizes.text_edges, text)
     ends = [pa.array(end).cast(pa.string()) if text else end for end in ends]
-    table = pa.table([*ends, scores], names=["source", "target", "score"])
+    return pa.table([*ends, scores], names=["source", "target", "score"])
+
+
+def _table_rows(bench: Bench, client: Any, text: bool, folder: Path) -> Iterator[Row]:
+    pa, csv, parquet = (optional("pyarrow" + name) for name in ("", ".csv", ".parquet"))
+    table = _scored_pairs(bench, text)
     frame = table.to_pandas()
     csv.write_csv(table, folder / "pairs.csv", csv.WriteOptions(quoting_style="none"))
     parquet.write_table(table, folder / "pairs.parquet")
@@ -216,3 +226,44 @@ def tables(bench: Bench) -> Iterator[Row]:
         for _ in bench.chosen(["pairs"]):
             for text in (False, True):
                 yield from _table_rows(bench, client, text, Path(folder))
+
+
+def _thresholded(bench: Bench, engine: Any) -> Row:
+    picture = to_host(workloads.micrograph(bench.sizes.side, library()))
+    others: dict[str, Work] = {}
+    if cupy():
+        others["CuPy"] = lambda: to_host(ndimage().label(cupy().asarray(picture) > THRESHOLD)[0])
+        others["CuPy"]()
+    if bench.cpu_peers and (opencv := optional("cv2")):
+        others["OpenCV"] = lambda: opencv.connectedComponents(
+            (picture > THRESHOLD).view(np.uint8), connectivity=4)[1]
+    return _compared(bench, f"{len(picture)}² micrograph, threshold={THRESHOLD}",
+                     lambda: engine.label(picture, threshold=THRESHOLD).labels,
+                     others or {"scipy": lambda: ndimage().label(picture > THRESHOLD)[0]}, 7)
+
+
+def _frame_row(bench: Bench, engine: Any, client: Any, text: bool) -> Row:
+    frame = _scored_pairs(bench, text).to_pandas()
+    ms, result = _timed(bench, lambda: engine.label(frame, min_weight=MIN_SCORE))
+    daemon_ms, expected = _timed(bench, lambda: client.label(frame, min_weight=MIN_SCORE))
+    require(result.to_arrow().equals(expected.to_arrow()), "the clusters are the daemon's")
+    return _row(f"{len(frame):,} scored pairs, {'text' if text else '64-bit'} ids, DataFrame", ms,
+                [Peer("the daemon", daemon_ms)], 1.5)
+
+
+def arrays(bench: Bench) -> Iterator[Row]:
+    """Whole calls from Python to the engine in its own process"""
+    with _package().local() as engine:
+        for name in bench.chosen(["cells"]):
+            for share, times_faster in (16, 1), (8, 2), (4, 3), (1, 12):
+                image = inputs.image(name, bench.sizes.side // share)
+                others = _mask_peers(bench, image.host)
+                row = _compared(bench, str(image), lambda: engine.label(image.host).labels, others,
+                                times_faster)
+                row.target = next((peer.ms / times_faster for peer in row.peers
+                                   if peer.name == "OpenCV"), None)
+                yield row
+            yield _thresholded(bench, engine)
+        if bench.chosen(["pairs"]) and optional("pyarrow") and optional("pandas"):
+            with _client(bench.url) as client:
+                yield from (_frame_row(bench, engine, client, text) for text in (False, True))

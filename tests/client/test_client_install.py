@@ -1,4 +1,4 @@
-"""The client installs with pip, offline, and then works away from the checkout."""
+"""The package installs with pip, offline, and then works away from the checkout."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from client_package import SOURCE
+from daemon import ROOT
 
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check", "--no-cache-dir"]
 OFFLINE = ["--no-index", "--no-build-isolation", "--no-deps"]
@@ -17,10 +18,19 @@ folder = pathlib.Path(skerry.__file__).parent
 assert folder.parent == pathlib.Path(sys.argv[1]), folder
 assert (folder / "py.typed").exists() and (folder / "dask.py").exists()
 assert not {"dask", "pandas", "scipy", "networkx", "pyarrow"} & set(sys.modules)
-assert (skerry._native.library is not None) == (sys.argv[2] == "cc")
-labels, count = skerry.label([[1, 0, 1]])
-print(labels.tolist(), count)
+print(skerry.Client(sys.argv[2]).label([[1, 0, 1]]).count, skerry.remote.native.library is not None)
+try:
+    print(skerry.label([[1, 0, 1]])[0].tolist())
+except skerry.Unreachable as error:
+    print(error)
+print(*{line.split()[-1] for line in open("/proc/self/maps") if "libtiff" in line})
 """
+
+
+@pytest.fixture(autouse=True)
+def tools():
+    for module in ("pip", "wheel"):
+        pytest.importorskip(module)
 
 
 def run(*command, **settings):
@@ -29,14 +39,32 @@ def run(*command, **settings):
     return done.stdout
 
 
-def from_wheel(copy):
-    run(*PIP, "wheel", *OFFLINE, "--wheel-dir", copy, copy / "api" / "python")
-    return next(copy.glob("skerry-*-py3-none-*.whl"))
+def environment(**changes):
+    return {**{name: value for name, value in os.environ.items()
+               if name not in ("SKERRY_LIBRARY", "SKERRY_URL")}, **changes}
 
 
-def from_git(copy):
+def install_and_use(requirement, folder, url, **variables):
+    """What a daemon's client says, what the engine says, and where its TIFF codec came from."""
+    site = folder / "site"
+    run(*PIP, "install", *OFFLINE, "--target", site, requirement, env=environment(**variables))
+    return run(sys.executable, "-c", USE, site, url, cwd=folder,
+               env=environment(PYTHONPATH=str(site))).splitlines()
+
+
+def git_url(folder):
+    """Of a repository with what the package's own build reads."""
     if not shutil.which("git"):
         pytest.skip("git is not installed")
+    copy = folder / "copy"
+    for part in ("api/python", "api/core/runs", "pipelines/values"):
+        shutil.copytree(ROOT / part, copy / part,
+                        ignore=shutil.ignore_patterns("build", "*.egg-info", "*.so", "*cache*"))
+    (copy / "CMakeLists.txt").write_text("""project(lacking NONE)
+        find_package(PkgConfig REQUIRED)
+        pkg_check_modules(CODECS REQUIRED no-such-codec)""")
+    if (ROOT / "run").exists():
+        shutil.copy(ROOT / "run", copy)
     git = ["git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@localhost",
            "-c", "commit.gpgsign=false"]
     for step in (["init"], ["add", "."], ["commit", "-m", "Snapshot"]):
@@ -44,17 +72,25 @@ def from_git(copy):
     return f"git+{copy.as_uri()}#subdirectory=api/python"
 
 
-@pytest.mark.parametrize("requirement, compiler",
-                         [(from_wheel, "cc"), (from_git, "cc"), (from_git, "no-such-compiler")])
-def test_install(skerry, tmp_path, monkeypatch, requirement, compiler):
-    monkeypatch.setenv("CC", compiler)
-    for module in ("pip", "wheel"):
-        pytest.importorskip(module)
-    copy, site = tmp_path / "copy", tmp_path / "site"
-    shutil.copytree(SOURCE, copy / "api" / "python",
-                    ignore=shutil.ignore_patterns("build", "*.egg-info", "*.so", "*cache*"))
-    run(*PIP, "install", *OFFLINE, "--target", site, requirement(copy))
-    shutil.rmtree(copy)
-    environment = {**os.environ, "PYTHONPATH": str(site), "SKERRY_URL": skerry.url}
-    printed = run(sys.executable, "-c", USE, site, compiler, cwd=tmp_path, env=environment)
-    assert printed == "[[1, 0, 2]] 2\n"
+def test_the_wheel_carries_the_engine_and_its_codecs(skerry, tmp_path):
+    if not shutil.which("patchelf"):
+        pytest.skip("patchelf is not installed")
+    wheel = run(SOURCE / "wheel.sh", os.environ["SKERRY_LIBRARY"], tmp_path,
+                env=environment(PYTHON=sys.executable)).strip()
+    assert "-py3-none-manylinux_" in wheel
+    client, engine, codec = install_and_use(wheel, tmp_path, skerry.url)
+    assert (client, engine) == ("2 True", "[[1, 0, 2]]")
+    assert codec.startswith(f"{tmp_path}/site/skerry.libs/") and " " not in codec
+
+
+def test_a_git_url_gives_the_engine(skerry, tmp_path):
+    """With the library that is built already, since building it again would take minutes."""
+    printed = install_and_use(git_url(tmp_path), tmp_path, skerry.url,
+                              SKERRY_LIBRARY=os.environ["SKERRY_LIBRARY"])
+    assert printed[:2] == ["2 True", "[[1, 0, 2]]"]
+
+
+def test_without_the_build_packages_it_gives_the_client_and_says_so(skerry, tmp_path):
+    client, engine, _ = install_and_use(git_url(tmp_path), tmp_path, skerry.url, CC="no-such-cc")
+    assert client == "2 False"
+    assert "client alone" in engine and "no-such-codec" in engine and "libvulkan-dev" in engine

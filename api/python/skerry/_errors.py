@@ -22,6 +22,10 @@ class BadInput(SkerryError, ValueError):
     """The input or an option is at fault."""
 
 
+class OutOfMemory(SkerryError, MemoryError):
+    """The device has no room for the call."""
+
+
 class Unreachable(SkerryError):
     """Nothing could answer: no engine is open, or no whole reply came from the daemon."""
 
@@ -39,7 +43,7 @@ class SkerryWarning(UserWarning):
 
 def refusal(detail: str, status: int, code: str | None,
             retry_after: float | None = None) -> SkerryError:
-    kind = BadInput if status in (400, 422) else SkerryError
+    kind = {400: BadInput, 422: BadInput, 507: OutOfMemory}.get(status, SkerryError)
     return kind(detail, status, code, retry_after)
 
 

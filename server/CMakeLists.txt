@@ -6,7 +6,7 @@ embed_files(openapi_files ${CMAKE_CURRENT_SOURCE_DIR}/daemon/describe/openapi.js
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(skerry ${sources} page_files.c openapi_files.c)
-target_link_libraries(skerry PRIVATE skerry_api skerry_codecs PkgConfig::MICROHTTPD Threads::Threads m)
+target_link_libraries(skerry PRIVATE skerry_exchange skerry_codecs PkgConfig::MICROHTTPD Threads::Threads m)
 set_target_properties(skerry PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(packaging.cmake)

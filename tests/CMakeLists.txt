@@ -2,14 +2,12 @@
 set(SKERRY_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest and the oracles")
 
 find_package(Vulkan REQUIRED)
-add_library(vulkan_faults MODULE faults/vulkan_faults.c faults/disguise.c faults/record_pipelines.c)
-target_link_libraries(vulkan_faults PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
-add_library(swap_shader MODULE faults/swap_shader.c)
-target_link_libraries(swap_shader PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
-add_library(pretend_files MODULE faults/pretend_files.c)
-target_link_libraries(pretend_files PRIVATE ${CMAKE_DL_LIBS})
+include(faults/libraries.cmake)
 add_executable(compile_pipelines amd/compile_pipelines.c)
 target_link_libraries(compile_pipelines PRIVATE Vulkan::Vulkan)
+
+add_executable(library_guest library/guest.c)
+target_link_libraries(library_guest PRIVATE skerry_library Threads::Threads)
 
 add_library(keep_loaded OBJECT faults/keep_loaded.c)
 

@@ -7,12 +7,11 @@
 
 #include "api/exchange/contradiction.h"
 #include "pipelines/values/parallel.h"
-#include "server/cli/commands.h"
 #include "server/command/console.h"
 #include "server/command/destination.h"
 #include "server/command/files.h"
 #include "server/command/joined_table.h"
-#include "server/daemon/http/advice.h"
+#include "server/settings/advice.h"
 
 struct batch {
     const struct file_command *command;
@@ -224,6 +223,7 @@ static void work(void *context, size_t worker)
 static bool open_engine(struct batch *batch, struct failure *failure)
 {
     struct engine_settings settings = settings_for_engine(&batch->command->settings);
+    settings.gpu.save_pipelines = true;
     struct failure why = {0};
     batch->engine = engine_open(&settings, &why);
     return batch->engine ||

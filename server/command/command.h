@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/exchange/exchange.h"
-#include "server/cli/settings.h"
 #include "server/command/paths.h"
+#include "server/settings/settings.h"
 
 // It points into the program's arguments, and into the arena that it was parsed with.
 struct file_command {

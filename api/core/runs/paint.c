@@ -189,3 +189,27 @@ void runs_paint(struct runs_canvas *canvas, size_t first_block, size_t end_block
     canvas->band = band;
     parallel_begin(&band->job);
 }
+
+// A band needs the value before its own. So the blocks before which no run starts are painted from
+// a copy that has room for one, and the rest from where the values lie.
+bool runs_paint_all(struct runs_canvas *canvas, const void *values)
+{
+    const struct runs_layout *layout = &canvas->layout;
+    size_t blocks = divide_up(layout->pixel_count, RUNS_BLOCK_PIXELS), size = canvas->value_size;
+    size_t early_blocks = 1;
+    while (early_blocks < blocks && layout->index[early_blocks] == 0)
+        early_blocks++;
+    size_t early = early_blocks < blocks ? layout->index[early_blocks] : layout->run_count;
+    uint8_t *copy = early <= layout->run_count ? calloc(1 + early, size) : NULL;
+    if (!copy)
+        return false;
+    if (early > 0)
+        memcpy(copy + size, values, early * size);
+    runs_paint(canvas, 0, early_blocks, copy, early);
+    if (early_blocks < blocks)
+        runs_paint(canvas, early_blocks, blocks, (const uint8_t *)values + (early - 1) * size,
+                   layout->run_count - early);
+    bool whole = runs_finish(canvas);
+    free(copy);
+    return whole;
+}

@@ -58,6 +58,9 @@ RUNS_EXPORT void runs_paint(struct runs_canvas *canvas, size_t first_block, size
 // Waits for the last band. Returns whether the planes, the index and the values agreed in all.
 RUNS_EXPORT bool runs_finish(struct runs_canvas *canvas);
 
+// Paints every block from the runs' values alone, and returns as runs_finish does.
+bool runs_paint_all(struct runs_canvas *canvas, const void *values);
+
 // Replaces each pixel's number by that of its run, from 1, or by 0 outside the mask. It is quickest
 // in ascending order. Returns false if a number is out of range.
 RUNS_EXPORT bool runs_of_pixels(const struct runs_layout *layout, uint64_t *numbers, size_t count);

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "api/core/plan/warm_up.h"

@@ -8,6 +8,8 @@
 #include "shaders/common/kernel.glsl"
 
 layout(constant_id = 0) const uint EDGES_A_DISPATCH = 4096;
+// A hub's one invocation would otherwise wait for memory twice at every edge.
+layout(constant_id = 1) const uint AT_ONCE = 8;
 
 void run()
 {
@@ -22,11 +24,17 @@ void run()
     } else {
         args.frontier.at[vertex] = 0;
     }
-    for (uint edge = first; edge < end; edge++) {
-        uint neighbour = args.neighbours.at[edge];
-        if (args.visited.at[neighbour] == 0) {
-            args.distances.at[neighbour] = depth;
-            args.next.at[neighbour] = 1;
+    for (uint done = 0, count = end - first; done < count; done += AT_ONCE) {
+        uint neighbours[AT_ONCE], visited[AT_ONCE];
+        [[unroll]] for (uint i = 0; i < AT_ONCE; i++)
+            neighbours[i] = args.neighbours.at[first + min(done + i, count - 1)];
+        [[unroll]] for (uint i = 0; i < AT_ONCE; i++)
+            visited[i] = args.visited.at[neighbours[i]];
+        [[unroll]] for (uint i = 0; i < AT_ONCE; i++) {
+            if (visited[i] == 0 && done + i < count) {
+                args.distances.at[neighbours[i]] = depth;
+                args.next.at[neighbours[i]] = 1;
+            }
         }
     }
 }

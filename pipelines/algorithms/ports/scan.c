@@ -37,10 +37,10 @@ static void search_scan(struct gpu_run *run, const struct device_graph *graph,
                         struct search *search)
 {
     // A lone invocation is slow on a GPU, and a dispatch on a software driver.
-    const struct gpu_kernel bfs_expand = {
-        .name = "bfs_expand",
-        .shader = &shader_scan_bfs_expand,
-        .constants = {gpu_run_info(run)->software ? 49152 : 4096}};
+    bool software = gpu_run_info(run)->software;
+    const struct gpu_kernel bfs_expand = {.name = "bfs_expand",
+                                          .shader = &shader_scan_bfs_expand,
+                                          .constants = {software ? 49152 : 4096, software ? 1 : 8}};
     uint32_t vertices = graph->vertex_count, flags = vertices + 1;
     struct scan_args args = {.offsets = graph->out.offsets,
                              .neighbours = graph->out.neighbours,

@@ -1,6 +1,7 @@
 // Each workgroup loads a queued tile and its rim into shared memory, and sweeps along all its lines
 // in every direction until no distance falls. It queues the tiles that stand to gain from that, or
-// where there is just one, as along a passage, goes on to that one itself.
+// where there is just one, goes on to that one itself. Where the gain leaves by a narrow passage,
+// it leaps along that, and goes on with a window of a tile's size around the place where it lands.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -13,11 +14,13 @@
 const uint RIMMED_SIDE = TILE_SIDE + 2, PITCH = RIMMED_SIDE + 1; // odd, against bank conflicts
 const uint LOADS = (RIMMED_SIDE * RIMMED_SIDE + GROUP_SIZE - 1) / GROUP_SIZE;
 const uint BLOCKED = 0, FAR = 0xfffffff0u; // any other cell is a distance plus one
-const uint OWN_TILE = 1u << 4;
 
 shared uint cells[RIMMED_SIDE * PITCH];
 shared uint last_change; // the number of the last round in which a cell fell
-shared uint to_relax;    // a bit for each tile of the 3 x 3 around this one
+// For each side of the window: the tiles that stand to gain, as bits of the 3 x 3 from the one that
+// holds the rim's corner, and the cells on the edge that they gain from.
+shared uint gaining_tiles[4], giving_cells[4 * 2];
+shared uint first_tile;
 
 uint loaded[LOADS];
 
@@ -104,64 +107,110 @@ bool sweep_lines()
     return sweep(down_column, sign * PITCH + slant, true, restart, -slant * TILE_SIDE) || changed;
 }
 
-// An invocation has a cell on the tile's edge, and looks at the rim's cells beside it.
-void find_gaining_tiles()
+// The sides are the top, the bottom, the left and the right.
+uvec2 place_on_edge(uint way, uint line)
+{
+    uint edge = way % 2 == 0 ? 1 : TILE_SIDE;
+    return way < 2 ? uvec2(line, edge) : uvec2(edge, line);
+}
+
+uint tile_bit(uvec2 corner, uvec2 place)
+{
+    uvec2 tile = (corner % TILE_SIDE + place) / TILE_SIDE;
+    return 1u << (tile.y * 3 + tile.x);
+}
+
+// An invocation has a cell on the window's edge, and looks at the rim's cells beside it.
+void find_gains(uvec2 corner)
 {
     uint line = local_index % TILE_SIDE + 1, way = local_index / TILE_SIDE;
-    uint edge = way % 2 == 0 ? 1 : TILE_SIDE, rim = way % 2 == 0 ? 0 : TILE_SIDE + 1;
-    uint own = cells[cell_at(way < 2 ? uvec2(line, edge) : uvec2(edge, line))];
+    uint rim = way % 2 == 0 ? 0 : TILE_SIDE + 1, own = cells[cell_at(place_on_edge(way, line))];
     if (own == BLOCKED || own > args.state.of.limit)
         return;
-    uint spread = uint(has_diagonals());
+    uint spread = uint(has_diagonals()), tiles = 0;
     for (uint along = line - spread; along <= line + spread; along++) {
         uvec2 place = way < 2 ? uvec2(along, rim) : uvec2(rim, along);
-        uvec2 tile = (place + TILE_SIDE - 1) / TILE_SIDE;
-        if (cells[cell_at(place)] > own + 1)
-            atomicOr(to_relax, 1u << (tile.y * 3 + tile.x));
+        tiles |= cells[cell_at(place)] > own + 1 ? tile_bit(corner, place) : 0;
+    }
+    if (tiles != 0) {
+        atomicOr(gaining_tiles[way], tiles);
+        atomicOr(giving_cells[local_index / 32], 1u << local_index % 32);
     }
 }
 
-uint tile_beside(uint tile, uint which, uint tiles_across)
+// The tile that holds a pixel is queued for the next step, if that is in the image.
+void queue_tile_at(uvec2 pixel)
 {
-    return tile + (which / 3 - 1) * tiles_across + which % 3 - 1;
+    uvec2 tile = pixel / TILE_SIDE;
+    uvec2 counts = (uvec2(args.lattice.width, args.lattice.height) + TILE_SIDE - 1) / TILE_SIDE;
+    if (all(lessThan(tile, counts)))
+        enqueue(args.state.of.side ^ 1, tile.y * counts.x + tile.x);
+}
+
+uvec2 origin_of_tile(uvec2 corner, uint which)
+{
+    return (corner / TILE_SIDE + uvec2(which % 3, which / 3)) * TILE_SIDE;
+}
+
+void queue_tiles(uvec2 corner, uint tiles)
+{
+    if (local_index < 9 && (tiles >> local_index & 1) != 0)
+        queue_tile_at(origin_of_tile(corner, local_index));
+}
+
+#include "shaders/relax/leap.glsl"
+
+// Returns whether distances may fall further in it.
+bool relax_window(uvec2 corner, inout uint round, uint rounds)
+{
+    load_tile(corner);
+    barrier();
+    if (local_index < 8)
+        gaining_tiles[local_index / 2] = giving_cells[local_index] = 0;
+    bool changed;
+    do {
+        round++;
+        if (sweep_lines())
+            last_change = round;
+        barrier();
+        changed = last_change >= round;
+    } while (changed && round < rounds);
+    store_tile(corner);
+    find_gains(corner);
+    memoryBarrierBuffer();
+    barrier();
+    return changed;
 }
 
 void run()
 {
     if (group_index() >= args.state.of.count)
         return;
-    uint side = args.state.of.side, rounds = args.state.of.rounds, round = 0;
+    uint rounds = args.state.of.rounds, round = 0;
     uint tiles_across = divide_up(args.lattice.width, TILE_SIDE);
     if (local_index == 0) {
-        to_relax = dequeue(side, group_index());
+        first_tile = dequeue(args.state.of.side, group_index());
         last_change = 0;
     }
     barrier();
-    uint tile = to_relax, next;
+    uvec2 corner = uvec2(first_tile % tiles_across, first_tile / tiles_across) * TILE_SIDE - 1;
     while (true) {
-        uvec2 corner = uvec2(tile % tiles_across, tile / tiles_across) * TILE_SIDE - 1;
-        load_tile(corner);
-        barrier();
-        bool changed;
-        do {
-            round++;
-            if (sweep_lines())
-                last_change = round;
-            barrier();
-            changed = last_change >= round;
-        } while (changed && round < rounds);
-        if (local_index == 0)
-            to_relax = changed ? OWN_TILE : 0;
-        store_tile(corner);
-        barrier();
-        find_gaining_tiles();
-        memoryBarrierBuffer();
-        barrier();
-        next = to_relax;
-        if (bitCount(next) != 1 || round + 2 > rounds)
-            break;
-        tile = tile_beside(tile, findLSB(next), tiles_across);
+        bool unsettled = relax_window(corner, round, rounds), goes_on = round + 2 <= rounds;
+        passage exit = find_passage();
+        uint tiles = 0;
+        [[unroll]] for (uint way = 0; way < 4; way++)
+            tiles |= goes_on && way == exit.way ? 0 : gaining_tiles[way];
+        [[unroll]] for (uint i = 0; i < 4 && unsettled; i++)
+            tiles |= tile_bit(corner, 1 + uvec2(i % 2, i / 2) * (TILE_SIDE - 1));
+
+        if (goes_on && exit.way != NONE) {
+            queue_tiles(corner, tiles);
+            corner = leap(corner, exit);
+        } else if (goes_on && bitCount(tiles) == 1) {
+            corner = origin_of_tile(corner, findLSB(tiles)) - 1;
+        } else {
+            queue_tiles(corner, tiles);
+            return;
+        }
     }
-    if (local_index < 9 && (next >> local_index & 1) != 0)
-        enqueue(side ^ 1, tile_beside(tile, local_index, tiles_across));
 }

@@ -5,7 +5,8 @@
 //              corridor pixel its two ends and its distance from them. The junctions are relaxed as
 //              a weighted graph, and the corridors are filled in from their ends.
 //   tiles      Wider passages and open ground, in 2-D, are relaxed a tile at a time in shared
-//              memory, where one sweep carries a distance along a whole line.
+//              memory, where one sweep carries a distance along a whole line. A straight passage
+//              is crossed in one leap.
 #include "pipelines/algorithms/tuned/relax.h"
 
 #include "pipelines/passes/numbering.h"

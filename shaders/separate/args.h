@@ -2,20 +2,19 @@
 #define SHADERS_SEPARATE_ARGS_H
 #include "shaders/search/args.h"
 
-// Each vertex has `words` words of bits, a power of two up to this. A team of as many invocations
-// works on a vertex, each on its own word.
+// Each vertex has `words` cells of bits, a power of two up to this. What is queued is a unit of
+// `team` cells, with an invocation for each: all of a vertex's cells, or a single one.
 #define MAX_SEARCH_WORDS 32U
-#define SHORTEST_CHUNK 64U          // edges; a row's last chunk may have fewer
-#define SUBMISSION_CELLS 0x2000000U // chunks times words, for one submission to expand
+#define SHORTEST_CHUNK 64U // edges; a row's last chunk may have fewer
 
 // Starts as zeros.
 struct separate_state {
     uint32_t expand_dispatch[3], settle_dispatch[3];
-    uint32_t level;                               // the one that is settled next
-    uint32_t chunk_count, first_chunk, end_chunk; // of the frontier, and of its slice in hand
-    uint32_t touched_count;
-    uint32_t settling, settle_count, settle_share; // whether, how many, and for each workgroup
-    uint32_t submission, work;                     // cells expanded in it so far
+    uint32_t level;                                     // the one that is settled next
+    uint32_t chunk_count, first_chunk, end_chunk;       // of the frontier, and of its slice in hand
+    uint32_t touched_count, first_touched, end_touched; // likewise
+    uint32_t settling, settle_share; // whether the level's slices have begun; units for a workgroup
+    uint32_t submission, work;       // cells expanded and settled in it so far
     uint32_t done, visit_count, bad_source;
     uint32_t finished[MAX_SEARCH_WORDS]; // the searches that have found their targets
 };
@@ -33,10 +32,10 @@ struct expand_args {
     SeparateState state;
     Words sources;
     Words seen, fresh;
-    Words touched_bits, touched; // the vertices with new bits in `seen`, as a bitmap and a list
-    Pairs chunks;                // a vertex and its first edge
+    Words touched_bits, touched; // the units with new bits in `seen`, as a bitmap and a list
+    Pairs chunks;                // a unit and its first edge
     Words offsets, neighbours;
-    uint32_t words;
+    uint32_t word_bits; // the logarithm of `words`
 };
 
 struct settle_args {
@@ -48,7 +47,7 @@ struct settle_args {
     Words reached, depths;
     Pairs visits;
     Words distances; // for each vertex and then each search, where it is seen; or 0
-    uint32_t words, search_count, visit_capacity, distance_bits;
+    uint32_t word_bits, search_count, visit_capacity, distance_bits;
 };
 
 struct level_args {
@@ -57,7 +56,8 @@ struct level_args {
     Words target_distances, path_steps;
     uint32_t words, search_count, max_depth;
     uint32_t has_targets, target_stride; // 0 where all share one
-    uint32_t submission, after_settling;
+    uint32_t team, submission, after_settling;
+    uint32_t submission_cells, settling_groups;
 };
 
 #endif

@@ -1,4 +1,4 @@
-// Each team passes a vertex's fresh bits along one chunk of its edges.
+// Each team passes a unit's fresh bits along one chunk of its vertex's edges.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -14,18 +14,24 @@ shared uint local_touched[LOCAL_CAPACITY], local_count, local_start;
 
 uint word, bits;
 
+uint cell_of(uint vertex)
+{
+    return (vertex << args.word_bits) + word;
+}
+
 void pass_on(uint neighbour, uint seen)
 {
     if ((bits & ~seen) == 0)
         return;
-    atomicOr(args.seen.at[neighbour * args.words + word], bits);
-    if (!is_first_to_touch(neighbour))
+    atomicOr(args.seen.at[cell_of(neighbour)], bits);
+    uint unit = cell_of(neighbour) >> team_bits();
+    if (!is_first_to_touch(unit))
         return;
     uint place = atomicAdd(local_count, 1);
     if (place < LOCAL_CAPACITY)
-        local_touched[place] = neighbour;
+        local_touched[place] = unit;
     else
-        list_touched(neighbour);
+        list_touched(unit);
 }
 
 void expand_pixel(uint pixel)
@@ -34,7 +40,7 @@ void expand_pixel(uint pixel)
     for (uint left = args.lattice.directions; left != 0; left &= left - 1) {
         uint neighbour = open_step_from(pixel, position, left);
         if (neighbour != NONE)
-            pass_on(neighbour, args.seen.at[neighbour * args.words + word]);
+            pass_on(neighbour, args.seen.at[cell_of(neighbour)]);
     }
 }
 
@@ -47,7 +53,7 @@ void expand_edges(uint vertex, uint first)
         [[unroll]] for (uint i = 0; i < 4; i++)
             neighbours[i] = args.neighbours.at[first + min(done + i, count - 1)];
         [[unroll]] for (uint i = 0; i < 4; i++)
-            seen[i] = done + i < count ? args.seen.at[neighbours[i] * args.words + word] : NONE;
+            seen[i] = done + i < count ? args.seen.at[cell_of(neighbours[i])] : NONE;
         [[unroll]] for (uint i = 0; i < 4; i++)
             pass_on(neighbours[i], seen[i]);
     }
@@ -58,15 +64,16 @@ void run()
     if (local_index == 0)
         local_count = 0;
     barrier();
-    uint index = args.state.of.first_chunk + item_index() / args.words;
+    uint index = args.state.of.first_chunk + (item_index() >> team_bits());
     if (index < args.state.of.end_chunk) {
         uvec2 chunk = args.chunks.at[index];
-        word = local_index % args.words;
-        bits = args.fresh.at[chunk.x * args.words + word] & ~args.state.of.finished[word];
-        if (bits != 0 && args.lattice.width != 0)
-            expand_pixel(chunk.x);
-        else if (bits != 0)
-            expand_edges(chunk.x, chunk.y);
+        uint cell = own_cell(chunk.x), vertex = cell >> args.word_bits;
+        word = word_of(cell);
+        bits = args.fresh.at[cell] & ~args.state.of.finished[word];
+        if (IMAGE && bits != 0)
+            expand_pixel(vertex);
+        else if (!IMAGE && bits != 0)
+            expand_edges(vertex, chunk.y);
     }
     barrier();
     uint count = min(local_count, LOCAL_CAPACITY);

@@ -6,6 +6,7 @@
 #define ARGS expand_args
 #include "shaders/common/kernel.glsl"
 #include "shaders/search/grid.glsl"
+#include "shaders/separate/chunks.glsl"
 #include "shaders/separate/touch.glsl"
 
 void run()
@@ -14,9 +15,12 @@ void run()
     if (search >= item_count)
         return;
     uint source = args.sources.at[search];
-    atomicOr(args.seen.at[source * args.words + search / 32], 1u << search % 32);
-    if (is_first_to_touch(source))
-        list_touched(source);
+    if (source == NONE) // the search keeps its row, and reaches nothing
+        return;
+    uint cell = (source << args.word_bits) + search / 32;
+    atomicOr(args.seen.at[cell], 1u << search % 32);
+    if (is_first_to_touch(cell >> team_bits()))
+        list_touched(cell >> team_bits());
     if (args.lattice.width != 0 && !is_foreground(source))
         atomicMax(args.state.of.bad_source, source + 1);
 }

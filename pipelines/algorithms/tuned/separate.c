@@ -5,7 +5,11 @@
 //   expand   sets the frontier's `fresh` bits in its neighbours' `seen`, and lists those touched;
 //   settle   takes their new bits as `fresh`, counts them, and queues their edges in chunks.
 //
-// The device sizes both, and cuts a large expansion into slices over several submissions.
+// The device sizes both, and cuts large ones into slices over several submissions.
+//
+// In a small-world graph nearly all searches reach a vertex within a level or two, so its words are
+// queued as one. In an image or a road map each comes at a level of its own, so each word is queued
+// by itself, and the work is never more than that of the searches one by one.
 #include "pipelines/algorithms/tuned/separate.h"
 
 #include <stddef.h>
@@ -14,16 +18,37 @@
 #include "shaders/separate/args.h"
 
 enum { FIRST_SUBMISSION = 6, LARGEST_SUBMISSION = 48 }; // levels, or slices of one
-enum { FIRST_VISIT_CAPACITY = 1 << 18 };
+enum { FIRST_VISIT_CAPACITY = 1 << 18, SPARSE_DEGREE = 4 };
 _Static_assert(MAX_BATCH_SIZE == 32 * MAX_SEARCH_WORDS, "a search is a bit");
 
-static const struct gpu_kernel seed_searches = {.name = "seed_searches",
-                                                .shader = &shader_separate_seed};
 static const struct gpu_kernel plan_level = {.name = "plan_level", .shader = &shader_separate_plan};
-static const struct gpu_kernel expand_level = {.name = "expand_level",
-                                               .shader = &shader_separate_expand};
-static const struct gpu_kernel settle_level = {.name = "settle_level",
-                                               .shader = &shader_separate_settle};
+
+struct tuning {
+    uint32_t submission_cells; // that one submission may expand and settle
+    uint32_t settling_groups;  // enough to fill the device, after which each takes more
+};
+
+static struct tuning tuning_for(const struct gpu_info *info)
+{
+    if (info->software)
+        return (struct tuning){1 << 18, 16};
+    return (struct tuning){info->shares_host_memory ? 1 << 22 : 1 << 26, 2048};
+}
+
+static bool queues_single_words(const struct separate_searches *searches)
+{
+    return searches->out.entry_count <= (uint64_t)SPARSE_DEGREE * searches->vertex_count;
+}
+
+// With the constants of shaders/separate/chunks.glsl.
+static struct gpu_kernel pass(const char *name, const struct gpu_shader *shader,
+                              const struct separate_searches *searches)
+{
+    return (struct gpu_kernel){
+        .name = name,
+        .shader = shader,
+        .constants = {searches->grid.width != 0, queues_single_words(searches)}};
+}
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -43,8 +68,10 @@ static uint32_t choose_batch_size(const struct gpu_info *info,
                                ? 32 << 20
                                : least(info->memory_bytes / 32, info->max_allocation / 2);
     uint64_t vertex_words = array_bytes / sizeof(uint32_t) / searches->vertex_count;
-    uint64_t size = 32;
-    while (size < MAX_BATCH_SIZE && 2 * size <= 32 * vertex_words)
+    // The queues of single words take as much again as the bits.
+    uint64_t most_words = queues_single_words(searches) ? vertex_words / 2 : vertex_words,
+             size = 32;
+    while (size < MAX_BATCH_SIZE && 2 * size <= 32 * most_words)
         size *= 2;
     if (searches->with_paths) // which need a word for each vertex and search
         size = least(size, vertex_words ? vertex_words : 1);
@@ -58,20 +85,23 @@ void separate_prepare(struct gpu_run *run, struct separate_searches *searches)
     uint32_t size = choose_batch_size(gpu_run_info(run), searches);
     uint32_t words = 1U << bit_length((size - 1) / 32), count = searches->sources.count;
     uint64_t vertices = searches->vertex_count, cells = vertices * words;
+    uint32_t team = queues_single_words(searches) ? 1 : words;
+    uint64_t most_chunks = (vertices + searches->out.entry_count / SHORTEST_CHUNK) * (words / team);
     searches->batch_size = size;
     searches->reached = gpu_alloc_words(run, count);
     searches->depths = gpu_alloc_filled(run, count, 0);
     searches->distances = gpu_alloc_filled(run, count, UNREACHED);
     searches->memory = (struct separate_memory){
         .words = words,
+        .team = team,
         .visit_capacity = searches->with_visits ? FIRST_VISIT_CAPACITY : 0,
         .state = gpu_alloc(run, sizeof(struct separate_state)),
         .seen = gpu_alloc_words(run, cells),
         .settled = gpu_alloc_words(run, cells),
         .fresh = gpu_alloc_words(run, cells),
-        .touched_bits = gpu_alloc_words(run, divide_up(vertices, 32)),
-        .touched = gpu_alloc_words(run, vertices),
-        .chunks = gpu_alloc_words(run, 2 * (vertices + searches->out.entry_count / SHORTEST_CHUNK)),
+        .touched_bits = gpu_alloc_words(run, divide_up(cells / team, 32)),
+        .touched = gpu_alloc_words(run, cells / team),
+        .chunks = gpu_alloc_words(run, 2 * most_chunks),
         .vertex_distances = searches->with_paths ? gpu_alloc_words(run, vertices * size) : 0,
         .path_starts = gpu_alloc_words(run, size + 1)};
 }
@@ -95,7 +125,7 @@ static void clear_batch(struct gpu_run *run, struct separate_searches *searches,
     gpu_fill(run, memory->state, sizeof(struct separate_state) / sizeof(uint32_t), 0);
     gpu_fill(run, memory->seen, cells, 0);
     gpu_fill(run, memory->settled, cells, 0);
-    gpu_fill(run, memory->touched_bits, divide_up(searches->vertex_count, 32), 0);
+    gpu_fill(run, memory->touched_bits, divide_up(cells / memory->team, 32), 0);
     gpu_fill(run, memory->path_starts, batch.count, 0);
     gpu_fill(run, row_of(searches->reached, batch), batch.count, 0);
 }
@@ -106,6 +136,11 @@ static struct separate_state run_levels(struct gpu_run *run, struct separate_sea
 {
     clear_batch(run, searches, batch);
     const struct separate_memory *memory = &searches->memory;
+    const struct tuning tuning = tuning_for(gpu_run_info(run));
+    const struct gpu_kernel seed_searches = pass("seed_searches", &shader_separate_seed, searches);
+    const struct gpu_kernel expand_level = pass("expand_level", &shader_separate_expand, searches);
+    const struct gpu_kernel settle_level = pass("settle_level", &shader_separate_settle, searches);
+    uint32_t word_bits = bit_length(memory->words - 1);
     struct expand_args expand = {.lattice = searches->grid,
                                  .state = memory->state,
                                  .sources = row_of(searches->sources.at, batch),
@@ -116,7 +151,7 @@ static struct separate_state run_levels(struct gpu_run *run, struct separate_sea
                                  .chunks = memory->chunks,
                                  .offsets = searches->out.offsets,
                                  .neighbours = searches->out.neighbours,
-                                 .words = memory->words};
+                                 .word_bits = word_bits};
     struct settle_args settle = {.state = memory->state,
                                  .seen = memory->seen,
                                  .settled = memory->settled,
@@ -129,7 +164,7 @@ static struct separate_state run_levels(struct gpu_run *run, struct separate_sea
                                  .depths = row_of(searches->depths, batch),
                                  .visits = memory->visits,
                                  .distances = memory->vertex_distances,
-                                 .words = memory->words,
+                                 .word_bits = word_bits,
                                  .search_count = batch.count,
                                  .visit_capacity = memory->visit_capacity,
                                  .distance_bits = distance_bits(searches)};
@@ -142,7 +177,10 @@ static struct separate_state run_levels(struct gpu_run *run, struct separate_sea
                               .search_count = batch.count,
                               .max_depth = searches->max_depth,
                               .has_targets = searches->targets.count > 0,
-                              .target_stride = searches->targets.count > 1};
+                              .target_stride = searches->targets.count > 1,
+                              .team = memory->team,
+                              .submission_cells = tuning.submission_cells,
+                              .settling_groups = tuning.settling_groups};
     gpu_address settle_size = memory->state + offsetof(struct separate_state, settle_dispatch);
 
     struct separate_state state = {0};
@@ -158,7 +196,7 @@ static struct separate_state run_levels(struct gpu_run *run, struct separate_sea
         }
         gpu_read(run, &state, memory->state, sizeof state);
         // Once a submission has its fill of work, its further dispatches are empty.
-        levels = state.work >= SUBMISSION_CELLS
+        levels = state.work >= tuning.submission_cells
                      ? FIRST_SUBMISSION
                      : (unsigned)least(2ULL * levels, LARGEST_SUBMISSION);
     }

@@ -17,7 +17,7 @@ struct separate_searches {
     uint32_t batch_size;
     gpu_address reached, depths, distances;
     struct separate_memory {
-        uint32_t words, visit_capacity;
+        uint32_t words, team, visit_capacity;
         gpu_address state, seen, settled, fresh, touched_bits, touched, chunks;
         gpu_address visits, vertex_distances, path_starts;
     } memory;

@@ -2,16 +2,26 @@
 #include "pipelines/passes/passes.h"
 #include "shaders.h"
 
-static const struct gpu_kernel sum_blocks = {.name = "sum_blocks",
-                                             .shader = &shader_prefix_sum_within_blocks};
-static const struct gpu_kernel count_roots = {
-    .name = "count_roots", .shader = &shader_prefix_sum_within_blocks, .constants = {true}};
 static const struct gpu_kernel sum_totals = {.name = "sum_totals",
                                              .shader = &shader_prefix_sum_across_blocks};
 static const struct gpu_kernel add_totals = {.name = "add_totals",
                                              .shader = &shader_prefix_sum_add_blocks};
+static const struct gpu_kernel inherit_labels = {.name = "inherit_labels",
+                                                 .shader = &shader_numbering_inherit_labels,
+                                                 .group_size = 64,
+                                                 .resumable = true};
 static const struct gpu_kernel mark_roots = {.name = "mark_roots",
                                              .shader = &shader_numbering_mark_roots};
+
+// On a software driver a sum across invocations costs far more than one within each.
+static void sum_within_blocks(struct gpu_run *run, const struct sum_args *args, bool counts_bits)
+{
+    const struct gpu_kernel kernel = {.name = counts_bits ? "count_roots" : "sum_blocks",
+                                      .shader = &shader_prefix_sum_within_blocks,
+                                      .group_size = gpu_run_suits_few_threads(run) ? 32 : 256,
+                                      .constants = {counts_bits}};
+    gpu_dispatch_groups(run, &kernel, args, divide_up(args->count, SUM_BLOCK));
+}
 
 void prefix_sum_in_place(struct gpu_run *run, gpu_address values, uint32_t count)
 {
@@ -21,7 +31,7 @@ void prefix_sum_in_place(struct gpu_run *run, gpu_address values, uint32_t count
                             .block_totals = gpu_alloc_words(run, blocks),
                             .total = gpu_alloc_words(run, 1),
                             .count = count};
-    gpu_dispatch_groups(run, &sum_blocks, &args, blocks);
+    sum_within_blocks(run, &args, false);
     gpu_dispatch_groups(run, &sum_totals, &args, 1);
     gpu_dispatch_groups(run, &add_totals, &args, blocks);
     // Last, because the passes above write whole quads.
@@ -37,7 +47,7 @@ struct root_ranks rank_roots(struct gpu_run *run, gpu_address roots, uint32_t wo
                             .block_totals = gpu_alloc_words(run, blocks),
                             .total = total,
                             .count = word_count};
-    gpu_dispatch_groups(run, &count_roots, &args, blocks);
+    sum_within_blocks(run, &args, true);
     gpu_dispatch_groups(run, &sum_totals, &args, 1);
     return (struct root_ranks){roots, args.sums, args.block_totals};
 }
@@ -60,5 +70,10 @@ void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, enu
     if (out->count_only)
         return;
     out->labels = args.labels = gpu_alloc_words(run, count);
-    gpu_dispatch(run, &assign_labels, &args, divide_up(count, 4));
+    if (gpu_run_suits_few_threads(run)) {
+        gpu_fill(run, args.labels, count, UINT32_MAX);
+        gpu_dispatch(run, &inherit_labels, &args, word_count);
+    } else {
+        gpu_dispatch(run, &assign_labels, &args, divide_up(count, 4));
+    }
 }

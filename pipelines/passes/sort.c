@@ -13,6 +13,23 @@ static const struct gpu_kernel sum_digits = {.name = "sum_digits",
                                              .shader = &shader_sort_sum_digits};
 static const struct gpu_kernel move_keys = {.name = "move_keys", .shader = &shader_sort_move_keys};
 
+static void walk_tiles(struct gpu_run *run, const struct sort_args *args, bool moves)
+{
+    const struct gpu_kernel kernel = {.name = moves ? move_keys.name : count_digits.name,
+                                      .shader = &shader_sort_walk_tiles,
+                                      .group_size = 8,
+                                      .constants = {moves, args->wide, moves && args->has_values}};
+    gpu_dispatch(run, &kernel, args, args->tile_count);
+}
+
+static void visit_tiles(struct gpu_run *run, const struct sort_args *args, bool moves)
+{
+    if (gpu_run_suits_few_threads(run))
+        walk_tiles(run, args, moves);
+    else
+        gpu_dispatch_groups(run, moves ? &move_keys : &count_digits, args, args->tile_count);
+}
+
 void radix_sort(struct gpu_run *run, struct sortable *items, unsigned first_bit, unsigned end_bit)
 {
     assert(items->key_words >= 1 && items->key_words <= 2 && end_bit <= 32 * items->key_words);
@@ -41,9 +58,9 @@ void radix_sort(struct gpu_run *run, struct sortable *items, unsigned first_bit,
                                  .sums_alone = sums_alone,
                                  .shift = bit,
                                  .mask = (1U << width) - 1};
-        gpu_dispatch_groups(run, &count_digits, &args, tiles);
+        visit_tiles(run, &args, false);
         gpu_dispatch_groups(run, &sum_digits, &args, sums_alone ? 1 : DIGITS);
-        gpu_dispatch_groups(run, &move_keys, &args, tiles);
+        visit_tiles(run, &args, true);
         items->keys = args.moved_keys;
         items->values = args.moved_values;
         items->spare_keys = args.keys;

@@ -12,12 +12,9 @@
 #define STEP_GATHER 6U
 #define STEP_DONE 7U
 
-#define STEP_GROUP_SIZE 256U
 #define MAX_SMALL_DEGREE 32U // a vertex with more edges is queued as chunks of them
-#define VERTEX_SHARERS 4U    // invocations that share a small vertex
-#define PUSH_SHARE (STEP_GROUP_SIZE / VERTEX_SHARERS)
-#define TEAM_SIZE 32U     // invocations that share a chunk
-#define SWEEP_BLOCK 1024U // vertices for a workgroup, in the steps that visit them all
+#define TEAM_SIZE 32U        // invocations that share a chunk
+#define SWEEP_BLOCK 1024U    // vertices for a workgroup, in the steps that visit them all
 
 struct frontier_size {
     uint32_t vertices, chunks; // in the two queues

@@ -3,6 +3,8 @@
 
 layout(constant_id = 0) const bool IMAGE = false;
 layout(constant_id = 1) const uint CHUNK_EDGES = 256;
+layout(constant_id = 2) const uint VERTEX_SHARERS = 4; // invocations that share a small vertex
+const uint PUSH_SHARE = GROUP_SIZE / VERTEX_SHARERS;
 
 const uint LOCAL_CAPACITY = 1024, MAX_CHUNKS = 8192;
 shared uint local_vertices[2 * LOCAL_CAPACITY]; // an asynchronous step alternates between halves

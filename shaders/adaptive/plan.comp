@@ -6,6 +6,9 @@
 #define ARGS plan_args
 #include "shaders/common/kernel.glsl"
 
+layout(constant_id = 0) const uint STEP_GROUP_SIZE = 256;
+layout(constant_id = 1) const uint PUSH_SHARE = 64; // small vertices for a workgroup
+
 // A small-world graph is done, or growing fast, before this level, and would only break an
 // asynchronous step.
 const uint FIRST_ASYNC_LEVEL = 8, FEWEST_ASYNC_LEVELS = 4;

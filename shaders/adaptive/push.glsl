@@ -96,8 +96,8 @@ uvec2 run_async()
     uint share = args.state.of.async_share, rounds = args.state.of.async_end - level;
     uint first = min(group_index() * share, args.state.of.now.vertices);
     uint count = min(args.state.of.now.vertices - first, share), round = 0;
-    if (local_index < count)
-        local_vertices[local_index] = vertex_queue(side).at[first + local_index];
+    for (uint i = local_index; i < count; i += GROUP_SIZE)
+        local_vertices[i] = vertex_queue(side).at[first + i];
     barrier();
     for (; round < rounds && count != 0 && count <= LOCAL_CAPACITY; round++) {
         if (local_index == 0)

@@ -2,7 +2,7 @@
 #define SHADERS_PREFIX_SUM_ARGS_H
 #include "shaders/common/types.h"
 
-#define SUM_BLOCK 1024U // values that a workgroup takes at once, four for each invocation
+#define SUM_BLOCK 1024U // values that a workgroup takes at once
 
 struct sum_args {
     Quads values; // may be `sums` itself

@@ -9,13 +9,20 @@
 
 layout(constant_id = 0) const bool COUNT_BITS = false;
 
+const uint QUADS = SUM_BLOCK / 4 / GROUP_SIZE; // for each invocation
+
 void run()
 {
-    uvec4 four = load_quad(args.values, item_index(), args.count);
-    uint total;
-    uvec4 sums = exclusive_sums(COUNT_BITS ? uvec4(bitCount(four)) : four, total);
-    if (item_index() * 4 < args.count)
-        args.sums.at[item_index()] = sums;
+    uint first = item_index() * QUADS, own_total = 0, total;
+    uvec4 sums[QUADS];
+    [[unroll]] for (uint i = 0; i < QUADS; i++) {
+        uvec4 four = load_quad(args.values, first + i, args.count);
+        sums[i] = sums_within(COUNT_BITS ? uvec4(bitCount(four)) : four, own_total);
+    }
+    uint before = group_exclusive_sum(own_total, total);
+    [[unroll]] for (uint i = 0; i < QUADS; i++)
+        if ((first + i) * 4 < args.count)
+            args.sums.at[first + i] = before + sums[i];
     if (local_index == 0)
         args.block_totals.at[group_index()] = total;
 }

@@ -12,16 +12,38 @@
 
 const uint CACHED_HOPS = 6;
 
+// One loop takes a step for whichever link is in hand, so that no invocation waits while another
+// climbs. The larger end hangs from the other if it is a root, and otherwise climbs and shortens
+// its path.
+void link_in_one_loop(uint links, window own, window other)
+{
+    uvec2 high = uvec2(0), low = uvec2(0); // a node, and the one from which it was reached
+    for (bool busy = links != 0; busy; busy = links != 0 || high.x != low.x) {
+        if (high.x == low.x) {
+            high = uvec2(run_in(own, findLSB(links)), NONE);
+            low = uvec2(run_in(other, findLSB(links)), NONE);
+            links &= links - 1;
+        }
+        uvec2 larger = high.x > low.x ? high : low;
+        low = high.x > low.x ? low : high;
+        uint up = atomicCompSwap(PARENT(larger.x), larger.x, low.x);
+        if (up != larger.x && larger.y != NONE)
+            PARENT(larger.y) = up;
+        high = uvec2(up == larger.x || larger.x == low.x ? low.x : up, larger.x);
+    }
+}
+
 void run()
 {
     uint word = item_index();
     if (word >= item_count)
         return;
-    uint links = needed_links(word);
+    window own = window_of(word), other = window_at(word * 32 + args.direction.distance);
+    uint links = needed_links(word, own, other);
     if (args.direction.steps == STEPS_UPWARDS)
-        links ^= first_links(word, links);
-    for (; links != 0; links &= links - 1) {
-        uint pixel = word * 32 + findLSB(links);
-        climb_and_unite(run_at(pixel), run_at(pixel + args.direction.distance), CACHED_HOPS);
-    }
+        links ^= first_links(own.starts, links);
+    if (IN_ORDER)
+        link_in_one_loop(links, own, other);
+    for (; !IN_ORDER && links != 0; links &= links - 1)
+        climb_and_unite(run_in(own, findLSB(links)), run_in(other, findLSB(links)), CACHED_HOPS);
 }

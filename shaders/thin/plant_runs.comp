@@ -13,15 +13,17 @@ void run()
     if (word >= item_count)
         return;
     Words parents = VIEW(Words, args.parents);
-    uint links = args.grid.height > 1 ? needed_links(word) : 0;
-    uint first_run = BITS_BEFORE(args.runs.starts, word), run = first_run;
-    for (uint starts = args.runs.starts.roots.at[word]; starts != 0; run++) {
-        uint first = starts & -starts, parent = run;
+    window own = window_of(word), above = window_at(word * 32 + args.direction.distance);
+    uint links = args.grid.height > 1 ? needed_links(word, own, above) : 0;
+    for (uint starts = own.starts, run = own.runs_before; starts != 0; run++) {
+        uint first = starts & -starts;
         starts ^= first;
         uint own_links = links & (starts & -starts) - first;
-        if (own_links != 0)
-            parent = run_at(word * 32 + findLSB(own_links) + args.direction.distance);
-        // This invocation wrote the word's earlier runs, so it can skip over them.
-        parents.at[run] = parent >= first_run && parent < run ? parents.at[parent] : parent;
+        uint parent = own_links != 0 ? run_in(above, findLSB(own_links)) : run;
+        // It can skip over the runs that are planted already: surely those of its own word, and
+        // IN_ORDER nearly all. There the parents start as NONE.
+        if (IN_ORDER || (parent >= own.runs_before && parent < run))
+            parent = min(parent, parents.at[parent]);
+        parents.at[run] = parent;
     }
 }

@@ -41,3 +41,14 @@ def test_one_long_component(skerry, shape):
     stats = skerry.label(np.ones(shape, np.uint8), fields="stats").json()["stats"]
     assert stats == {"size": [np.prod(shape)], "bbox_start": [[0] * len(shape)],
                      "bbox_stop": [list(shape)], "centroid": [[(side - 1) / 2 for side in shape]]}
+
+
+@pytest.mark.parametrize("seed", seeds(5, 100))
+def test_wide_shapes_that_a_software_driver_labels_flat(skerry, seed):
+    """Rows of 32 pixels or more, whose words are checked against the edges all at once."""
+    rng = np.random.default_rng([7, seed])
+    shape, batch = [((350, 377), False), ((4100, 32), False), ((60, 70, 33), False),
+                    ((41, 50, 64), True), ((3, 20, 35, 63), True)][seed % 5]
+    image, values = random_image(rng, np.dtype(np.uint8), shape)
+    options = label_options(rng, values, len(shape) - batch == 3, batch)
+    check_labels_and_stats(skerry, image, options)

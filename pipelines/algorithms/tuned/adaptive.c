@@ -26,12 +26,14 @@ enum { FIRST_BATCH = 12, LATER_BATCH = 24, PULL_ABOVE_ONE_IN = 15, PUSH_BELOW_ON
 enum { FIRST_SURVEY_LEVEL = 256, WIDEST_SURVEYED_FRONTIER = 65536 };
 
 struct tuning {
-    uint32_t chunk_edges;
+    uint32_t group_size, vertex_sharers, chunk_edges;
     uint32_t pixels_a_level; // that can be surveyed in the time of one thin level
     uint32_t async_share, async_below, max_async, max_shared_async;
 };
 
-static const struct tuning for_hardware = {.chunk_edges = 256,
+static const struct tuning for_hardware = {.group_size = 256,
+                                           .vertex_sharers = 4,
+                                           .chunk_edges = 256,
                                            .pixels_a_level = 131072,
                                            .async_share = 16,
                                            .async_below = 32768,
@@ -39,16 +41,16 @@ static const struct tuning for_hardware = {.chunk_edges = 256,
                                            .max_shared_async = 64};
 
 // A software driver runs workgroups one after another, so each would redo its neighbours' work in
-// a long asynchronous step; and it may allow a shader only 65,535 loop steps.
-static const struct tuning for_software = {.chunk_edges = 4096,
+// a long asynchronous step; and it may allow a shader only 65,535 loop steps. It also pays
+// for idle invocations in full.
+static const struct tuning for_software = {.group_size = 64,
+                                           .vertex_sharers = 1,
+                                           .chunk_edges = 4096,
                                            .pixels_a_level = 1024,
                                            .async_share = 256,
                                            .async_below = 2048,
-                                           .max_async = 128,
+                                           .max_async = 48,
                                            .max_shared_async = 8};
-
-static const struct gpu_kernel plan_step = {
-    .name = "plan_step", .shader = &shader_adaptive_plan, .group_size = 1};
 
 static const struct tuning *tuning_for(const struct gpu_run *run)
 {
@@ -75,10 +77,16 @@ static void run_steps(struct gpu_run *run, struct adaptive_args args, bool image
                       uint32_t pull_above, struct search *search)
 {
     const struct tuning *tuning = tuning_for(run);
-    struct gpu_kernel take_step = {.name = "take_step",
-                                   .shader = &shader_adaptive_step,
-                                   .group_size = STEP_GROUP_SIZE,
-                                   .constants = {image, tuning->chunk_edges}};
+    struct gpu_kernel plan_step = {
+        .name = "plan_step",
+        .shader = &shader_adaptive_plan,
+        .group_size = 1,
+        .constants = {tuning->group_size, tuning->group_size / tuning->vertex_sharers}};
+    struct gpu_kernel take_step = {
+        .name = "take_step",
+        .shader = &shader_adaptive_step,
+        .group_size = tuning->group_size,
+        .constants = {image, tuning->chunk_edges, tuning->vertex_sharers}};
     struct search_state state = {0};
     args.state = gpu_alloc_filled(run, sizeof state / sizeof(uint32_t), 0);
     args.distances = search->distances;

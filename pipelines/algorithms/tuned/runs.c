@@ -11,6 +11,7 @@
 #include "shaders/runs/args.h"
 
 enum { MOST_COVERED_PER_PIXEL = 3, FREELY_COVERED = 1 << 18 }; // in pixels that tiles cover
+enum { MOST_TILED_IN_SOFTWARE = 1 << 17 };                     // pixels
 
 struct tiling {
     uint32_t words, rows, planes;
@@ -86,8 +87,11 @@ static void wrap_faces(struct gpu_run *run, const struct device_image *image,
 }
 
 // Thin images would leave most of each tile empty, which only matters where there are many tiles.
-static bool suits_tiles(const struct device_image *image)
+// To a software driver shared memory is no nearer than any other, so tiles only save it dispatches.
+static bool suits_tiles(const struct gpu_run *run, const struct device_image *image)
 {
+    if (gpu_run_suits_few_threads(run) && image->count > MOST_TILED_IN_SOFTWARE)
+        return false;
     struct tiling tile = tiling_for(image);
     uint64_t covered = count_tiles(image) * tile.words * tile.rows * tile.planes * 32;
     bool nodes_fit = (uint64_t)image->word_count * (image->by_value ? 32 : 16) <= INT32_MAX;
@@ -148,7 +152,7 @@ static void label_runs(struct gpu_run *run, const struct device_image *image, st
 {
     struct device_image squeezed = squeeze_image(image, NULL);
     out->iterations = 1;
-    if (suits_tiles(&squeezed))
+    if (suits_tiles(run, &squeezed))
         label_in_tiles(run, &squeezed, out);
     else
         label_thin_image(run, &squeezed, out);

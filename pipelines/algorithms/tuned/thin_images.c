@@ -2,7 +2,7 @@
 //
 // In a flat plane a pixel's neighbour in one direction lies at a fixed distance, so the work
 // depends on the number of pixels and runs alone. Without tiles every link costs a visit to device
-// memory, which is why runs.c takes the shapes that it can.
+// memory, which is why runs.c takes the shapes that it can on a GPU.
 #include "pipelines/algorithms/tuned/thin_images.h"
 
 #include "shaders.h"
@@ -30,29 +30,43 @@ static bool find_direction(const struct device_image *image, unsigned step_index
            !(wraps & ~(moved & image->periodic)) && (moved != AXIS_X || wraps);
 }
 
+// With the constants of shaders/thin/links.glsl.
+static struct gpu_kernel pass(const struct gpu_run *run, const char *name,
+                              const struct gpu_shader *shader, const struct device_image *image,
+                              struct thin_direction direction)
+{
+    bool changes_plane = (direction.steps >> 6 & 3) != 1, wraps_y = direction.steps >> 3 & 4;
+    bool has_squares = changes_plane && !wraps_y && !(image->format & FORMAT_DELTA);
+    return (struct gpu_kernel){.name = name,
+                               .shader = shader,
+                               .constants = {image->by_value ? image->format : 0, image->by_value,
+                                             gpu_run_suits_few_threads(run), image->width >= 32,
+                                             has_squares},
+                               .resumable = shader == &shader_thin_link_runs};
+}
+
 void label_thin_image(struct gpu_run *run, const struct device_image *image, struct labelling *out)
 {
-    uint32_t format = image->by_value ? image->format : 0;
-    const struct gpu_kernel plant_runs = {.name = "plant_runs",
-                                          .shader = &shader_thin_plant_runs,
-                                          .constants = {format, image->by_value}};
-    const struct gpu_kernel link_runs = {.name = "link_runs",
-                                         .shader = &shader_thin_link_runs,
-                                         .constants = {format, image->by_value},
-                                         .resumable = true};
-
     struct label_runs runs = runs_of_image(run, image);
     struct thin_args args = {.runs = runs.planes,
                              .parents = gpu_alloc_words(run, runs.count),
                              .source = image->source,
                              .grid = pixel_grid_of(image),
                              .direction = {-image->width, STEPS_UPWARDS}};
-    gpu_dispatch(run, &plant_runs, &args, args.grid.word_count);
+    if (gpu_run_suits_few_threads(run))
+        gpu_fill(run, args.parents, runs.count, UINT32_MAX);
+    struct gpu_kernel kernel =
+        pass(run, "plant_runs", &shader_thin_plant_runs, image, args.direction);
+    gpu_dispatch(run, &kernel, &args, args.grid.word_count);
     // The nearest directions first, since they make the shallowest trees.
-    for (unsigned step_index = STEPS_TO_EARLIER_PIXELS; step_index-- > 0;)
-        for (unsigned wraps = 0; wraps < 1U << AXES; wraps++)
-            if (find_direction(image, step_index, wraps, &args.direction))
-                gpu_dispatch(run, &link_runs, &args, args.grid.word_count);
+    for (unsigned step_index = STEPS_TO_EARLIER_PIXELS; step_index-- > 0;) {
+        for (unsigned wraps = 0; wraps < 1U << AXES; wraps++) {
+            if (!find_direction(image, step_index, wraps, &args.direction))
+                continue;
+            kernel = pass(run, "link_runs", &shader_thin_link_runs, image, args.direction);
+            gpu_dispatch(run, &kernel, &args, args.grid.word_count);
+        }
+    }
 
     struct labelling of_runs = {.count_only = out->count_only};
     number_forest(run, args.parents, runs.count, FOREST_OF_IMAGE, &of_runs);

@@ -51,7 +51,7 @@ bool describe_graphs(struct engine *engine, const char *name, struct reply_body 
 
 bool describe_graph(struct engine *engine, const char *name, struct reply_body *body)
 {
-    struct named_graph *graph = registry_hold(&engine->registry, name, body->arena->failure);
+    struct named_graph *graph = registry_hold(&engine->registry, name, NULL, body->arena->failure);
     if (!graph)
         return false;
     struct listing listing = {.printer = {.body = body}, .separator = ""};

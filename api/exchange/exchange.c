@@ -31,6 +31,16 @@ static bool check_there_is_input(const struct question *question, const struct c
                           call->graph_name ? "." : "; or name a resident graph with graph=.");
 }
 
+// A write may bring the part `vertices` alone.
+static void start_without_edges(struct call *call)
+{
+    static const struct graph_columns none = {.weight_dtype = DTYPE_FLOAT64};
+    call->input = (struct input){
+        INPUT_GRAPH, "vertices",
+        .graph = {.dtype = DTYPE_UINT32, .directed = call->options.directed, .columns = &none},
+        .options_used = OPTION_BIT(OPTION_IDS) | OPTION_BIT(OPTION_DIRECTED)};
+}
+
 static bool read_inputs(struct exchange *exchange)
 {
     const struct question *question = exchange->question;
@@ -47,6 +57,9 @@ static bool read_inputs(struct exchange *exchange)
     memcpy(decoding->parts, question->parts, sizeof decoding->parts);
     if (!decode_main(decoding, &call->input))
         return false;
+    if (call->graph_name && call->input.kind == INPUT_ANY &&
+        source_is_given(&decoding->parts[PART_VERTICES]))
+        start_without_edges(call);
     for (enum part part = 0; part < PART_COUNT; part++)
         call->seconds[part].is_given = source_is_given(&decoding->parts[part]);
     return add_listed_vertices(decoding, call) && call_take_input(call) &&
@@ -65,8 +78,10 @@ bool exchange_read(struct exchange *exchange)
     exchange->started = clock_seconds();
     struct call *call = exchange->call =
         call_begin(exchange->engine, question->operation, question->graph_name, exchange->arena);
-    if (call)
+    if (call) {
         call->warnings.advise = question->advise;
+        call->condition = question->condition;
+    }
     bool ready = call && exchange_read_options(exchange) && call_expect_input(call) &&
                  read_inputs(exchange) && (call->must_load || plan(exchange));
     exchange->timing->decode += milliseconds_since(exchange->started);
@@ -96,7 +111,7 @@ enum attempt exchange_outcome(struct exchange *exchange, bool done)
 {
     if (done)
         return ATTEMPT_DONE;
+    bool has_written = exchange->has_run && exchange->call->graph_name;
     exchange_end(exchange);
-    return exchange->has_run && exchange->question->graph_name ? ATTEMPT_FAILED_FOR_GOOD
-                                                               : ATTEMPT_FAILED;
+    return has_written ? ATTEMPT_FAILED_FOR_GOOD : ATTEMPT_FAILED;
 }

@@ -15,11 +15,12 @@ struct parameter {
 
 struct question {
     const struct operation *operation;
-    const char *graph_name; // of the resident graph that it writes, or NULL
+    const char *graph_name; // of the resident graph that it writes or exports, or NULL
     const struct parameter *parameters;
     size_t parameter_count;
     struct source main, parts[PART_COUNT];
     const char *content_type, *content_encoding; // of the main file, or NULL
+    struct graph_condition condition;            // on the graph that `graph_name` names
 
     // Without the option `output`, the first of these that can hold the answer is its form. With
     // none, the answer is wanted as values.

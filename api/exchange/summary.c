@@ -1,5 +1,7 @@
 #include "api/exchange/summary.h"
 
+#include "api/core/plan/operations.h"
+
 // Proxies refuse long headers. So a summary in ASCII keeps as many warnings as fit in this, and has
 // `counts` only for a small batch.
 enum { MAX_HEADER_WARNINGS = 2 << 10, MAX_HEADER_COUNTS = 100 };
@@ -15,6 +17,8 @@ void print_graph_start(struct printer *printer, const struct named_graph *named)
     const struct graph *graph = &named->input.graph;
     print_text(printer, "{\"name\":");
     print_json_string(printer, named->name);
+    print_json_key(printer, "version");
+    print_json_string(printer, named->version.text);
     print_json_count(printer, "num_vertices", graph->vertex_count);
     print_json_count(printer, "num_edges", graph->edge_count);
     print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
@@ -29,19 +33,23 @@ void print_summary_start(struct printer *printer, const struct call *call)
 {
     if (call->graph_name) {
         print_graph_start(printer, call->held);
-        return;
+    } else if (call->held) {
+        print_text(printer, "{\"version\":");
+        print_json_string(printer, call->held->version.text);
     }
     for (size_t i = 0; i < call->result.scalar_count; i++) {
-        print_char(printer, i ? ',' : '{');
+        print_char(printer, i || call->held ? ',' : '{');
         print_json_string(printer, call->result.scalars[i].name);
         print_char(printer, ':');
         print_integer(printer, call->result.scalars[i].value);
     }
+    if (call->graph_name)
+        return;
     if (call->input.kind == INPUT_GRAPH) {
         const struct graph *graph = &call->input.graph;
         print_json_count(printer, "num_vertices", graph->vertex_count);
         print_json_count(printer, "num_edges", graph->edge_count);
-        if (call->job.kind == JOB_SEARCH)
+        if (call->job.kind == JOB_SEARCH || call->operation == &export_operation)
             print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
         return;
     }

@@ -1,5 +1,6 @@
 // Writes the answer of an exchange that has run, in its form.
 #include "api/core/options/option_table.h"
+#include "api/exchange/export.h"
 #include "api/exchange/summary.h"
 
 // In binary forms too, `path` and `first_vertex` are ids. Only `predecessors` stays as positions,
@@ -42,6 +43,11 @@ struct encoding exchange_encoding(struct exchange *exchange)
 
 static bool write_json(struct exchange *exchange, double started, struct reply_body *body)
 {
+    if (exchange->call->operation->scope == ON_EXPORT) {
+        bool written = write_exported_graph(exchange->call, body);
+        exchange_stop_clocks(exchange, started);
+        return written;
+    }
     struct encoding encoding = exchange_encoding(exchange);
     struct printer printer = {.body = body};
     print_summary_start(&printer, exchange->call);

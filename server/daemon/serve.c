@@ -17,6 +17,7 @@
 #include "server/daemon/http/http.h"
 #include "server/daemon/observe/log.h"
 #include "server/daemon/observe/log_writer.h"
+#include "server/daemon/preload.h"
 
 enum { SMALL_BUDGET = 64 << 20, TICK_NANOSECONDS = 50 * 1000 * 1000 };
 enum { SPARE_CONNECTIONS = 64, SPARE_FILES = 16 }; // the latter for the driver and /metrics
@@ -111,6 +112,14 @@ static bool fit_connections(struct settings *settings)
     return true;
 }
 
+static bool is_signalled(void *unused)
+{
+    (void)unused;
+    sigset_t pending;
+    return !sigpending(&pending) &&
+           (sigismember(&pending, SIGTERM) || sigismember(&pending, SIGINT));
+}
+
 static bool assemble(struct server *server, struct settings *settings)
 {
     if (!fit_connections(settings))
@@ -123,8 +132,11 @@ static bool assemble(struct server *server, struct settings *settings)
                                  "are the same, but far slower. See `skerry devices`. ***");
     if (strcmp(settings->warm_up, "auto") ? !strcmp(settings->warm_up, "on") : !info->software)
         engine_warm_up(server->engine);
+    if (settings->preload && !preload_graphs(server->engine, settings->preload, is_signalled))
+        return false;
     server->small_budget.limit = SMALL_BUDGET;
-    queue_init(&server->queue, gpu_lanes(server->engine->device), settings->max_queue);
+    queue_init(&server->queue, gpu_lanes(server->engine->device),
+               gpu_long_lanes(server->engine->device) + settings->max_queue);
     clients_init(&server->clients, settings->max_connections, settings->client_timeout,
                  (double)settings->min_rate);
     if (getrandom(&server->instance, sizeof server->instance, GRND_NONBLOCK) < 0)

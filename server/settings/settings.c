@@ -34,6 +34,8 @@ static const struct flag flags[] = {
     {"token-file", "PATH", FLAG_SECRET, AT(token_file), .help = "Require the token in this file"},
     {"allow-origin", "ORIGINS", FLAG_TEXT, AT(allow_origin),
      .help = "Other web pages that may call, or *"},
+    {"preload", "DIR", FLAG_TEXT, AT(preload),
+     .help = "Put each file there as a graph, before listening"},
     {"max-body", "SIZE", FLAG_SIZE, AT(limits.max_body), ANY_SIZE,
      .help = "Largest body, packed or unpacked"},
     {"max-pixels", "SIZE", FLAG_SIZE, AT(limits.max_pixels), ANY_INDEX,

@@ -113,7 +113,9 @@ def test_appending_gives_the_graph_of_all_the_edges(daemon, name):
 
 def test_appended_ids_of_another_kind(daemon):
     put(daemon, "9 10\n").ok()
-    assert "all are text" in append(daemon, {"edges": [["x", "10"]]}).json()["warnings"][0]
+    assert "ids=string" in append(daemon, {"edges": [["x", "10"]]}).problem(400)
+    assert daemon.label(graph="weighed").json()["vertices"] == [9, 10]
+    append(daemon, {"edges": [["x", "10"]]}, ids="string").ok()
     append(daemon, "007 9\n").ok()
     append(daemon, np.array([[7, 8]]), input="graph").ok()
     reply = daemon.label(graph="weighed").json()

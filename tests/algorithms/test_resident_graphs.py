@@ -35,7 +35,7 @@ def test_put_replace_list_and_delete(skerry):
     assert (created.status, created.headers["Location"]) == (201, "/graphs/life.2")
     facts = skerry.get("/graphs/life.2").json()
     assert facts.items() <= created.json().items()
-    assert facts.pop("device_bytes") > 0
+    assert facts.pop("device_bytes") > 0 and facts.pop("version")
     assert facts == {"name": "life.2", "num_vertices": 5, "num_edges": 3, "directed": False,
                      "ids": "string", "weighted": True}
     assert put(skerry, "life.1", {"edges": []}).status == 201

@@ -15,7 +15,10 @@ struct call *call_begin(struct engine *engine, const struct operation *operation
     call->engine = engine;
     call->arena = arena;
     call->operation = operation;
-    call->graph_name = graph_name;
+    if (operation->scope == ON_EXPORT) // which reads the graph as a query does
+        call->options.graph = graph_name;
+    else
+        call->graph_name = graph_name;
     return call;
 }
 
@@ -39,10 +42,13 @@ bool call_expect_input(struct call *call)
 {
     if (!check_options_suit_operation(&call->options, call->operation, call->arena->failure))
         return false;
+    if (call->graph_name && call->options.version)
+        return refuse_version_on_write(call->arena->failure);
     if (!call->operation->edits_a_graph)
         return true;
     struct registry *registry = &call->engine->registry;
-    struct named_graph *graph = registry_hold(registry, call->graph_name, call->arena->failure);
+    struct named_graph *graph =
+        registry_hold(registry, call->graph_name, NULL, call->arena->failure);
     if (!graph)
         return false;
     call->options.string_ids |= graph->input.ids.kind == IDS_STRING && !graph->input.ids.key_parts;
@@ -74,13 +80,16 @@ bool call_take_input(struct call *call)
     // A JSON body may have brought more options.
     if (!check_options_suit_operation(&call->options, call->operation, call->arena->failure))
         return false;
-    if (!option_given(&call->options, OPTION_GRAPH))
-        return true;
+    if (!call->options.graph)
+        return !call->options.version || call->graph_name ||
+               inapplicable(call, "`version` is that of a resident graph, so it needs `graph`.");
     if (call->input.kind != INPUT_ANY)
         return inapplicable(call, "`graph` names a resident graph, but the body holds an input "
                                   "too. Leave out one of them.");
-    call->held = registry_hold(&call->engine->registry, call->options.graph, call->arena->failure);
-    if (!call->held)
+    call->held = registry_hold(&call->engine->registry, call->options.graph, call->options.version,
+                               call->arena->failure);
+    if (!call->held || !check_condition(call->condition, call->held->name, &call->held->version,
+                                        call->arena->failure))
         return false;
     uint64_t options_used = call->input.options_used;
     call->input = call->held->input;

@@ -28,7 +28,8 @@ struct call {
     struct engine *engine;
     struct arena *arena;
     const struct operation *operation;
-    const char *graph_name; // of the resident graph that it writes, or NULL
+    const char *graph_name;           // of the resident graph that it writes, or NULL
+    struct graph_condition condition; // on the graph that it writes or exports
 
     struct options options;
     struct input input; // of a resident graph, all but the edges
@@ -49,6 +50,7 @@ struct call {
     struct gpu_timing device_timing;
 };
 
+// `graph_name` is that of the resident graph that the operation writes or exports, or NULL.
 struct call *call_begin(struct engine *engine, const struct operation *operation,
                         const char *graph_name, struct arena *arena);
 // Must come before the arena is released. Accepts NULL.

@@ -1,6 +1,6 @@
 #include "api/core/call/checks.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #include "api/core/options/option_table.h"
 
@@ -10,11 +10,23 @@ struct operation_names {
 
 static struct operation_names operations_in(unsigned scope)
 {
-    struct operation_names names;
-    bool both = scope & ON_LABEL && scope & ON_BFS;
-    snprintf(names.text, sizeof names.text, "%s%s%s%s", scope & ON_LABEL ? "/label" : "",
-             both ? " and " : "", scope & ON_BFS ? "/bfs" : "",
-             scope & ON_PUT ? ", and writes to resident graphs" : "");
+    struct operation_names names = {""};
+    static const struct {
+        unsigned scope;
+        const char *name;
+    } all[] = {{ON_LABEL, "/label"},
+               {ON_BFS, "/bfs"},
+               {ON_PUT, "PUTs and appends"},
+               {ON_REMOVE, "removals"},
+               {ON_EXPORT, "exports"}};
+    scope &= ON_LABEL | ON_BFS | ON_PUT | ON_REMOVE | ON_EXPORT;
+    char *end = names.text;
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
+        if (!(scope & all[i].scope))
+            continue;
+        scope &= ~all[i].scope;
+        end = stpcpy(stpcpy(end, end == names.text ? "" : scope ? ", " : " and "), all[i].name);
+    }
     return names;
 }
 

@@ -10,10 +10,9 @@ struct waiter {
     bool has_lane;
 };
 
-void queue_init(struct queue *queue, unsigned lanes, uint64_t max_waiting)
+void queue_init(struct queue *queue, unsigned lanes, uint64_t places)
 {
-    *queue =
-        (struct queue){PTHREAD_MUTEX_INITIALIZER, .places = lanes + max_waiting, .lanes = lanes};
+    *queue = (struct queue){PTHREAD_MUTEX_INITIALIZER, .places = places, .lanes = lanes};
     TAILQ_INIT(&queue->waiters);
 }
 

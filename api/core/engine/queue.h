@@ -21,7 +21,7 @@ struct queue_load {
     bool full;
 };
 
-void queue_init(struct queue *queue, unsigned lanes, uint64_t max_waiting);
+void queue_init(struct queue *queue, unsigned lanes, uint64_t places);
 struct queue_load queue_load(struct queue *queue);
 
 bool queue_take_place(struct queue *queue); // false when it is full

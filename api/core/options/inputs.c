@@ -11,7 +11,7 @@ const struct part_row part_table[PART_COUNT] = {
                         "A second image, whose intensities are measured."},
     [PART_REFERENCE] = {"reference", ON_LABEL | FOR_IMAGES, "reference",
                         "A label image to compare with, for the field `overlaps`."},
-    [PART_VERTICES] = {"vertices", ON_LABEL | ON_BFS | ON_PUT | FOR_GRAPHS, "vertices",
+    [PART_VERTICES] = {"vertices", ON_LABEL | ON_BFS | ON_PUT | ON_REMOVE | FOR_GRAPHS, "vertices",
                        "A list of vertices, which need have no edge."},
     [PART_SOURCE] = {"source", ON_BFS | FOR_IMAGES | FOR_GRAPHS, "source-file",
                      "A list or a mask of sources."},

@@ -10,7 +10,7 @@
 
 enum {
     ON_QUERIES = ON_LABEL | ON_BFS,
-    READING = ON_QUERIES | ON_PUT | FOR_READERS,
+    READING = ON_QUERIES | ON_PUT | ON_REMOVE | FOR_READERS,
     FOR_BOTH = FOR_IMAGES | FOR_GRAPHS,
 };
 
@@ -70,15 +70,17 @@ const struct option_row option_table[OPTION_COUNT] = {
         .help = "Makes every id from 0 to this less one a vertex, with or without an edge."},
     [OPTION_DIRECTED] = {"directed", VALUE_FLAG, READING | FOR_GRAPHS, MEMBER(directed),
         .help = "Whether edges run one way. The default depends on the format."},
-    [OPTION_MIN_WEIGHT] = {"min_weight", VALUE_REALS, READING | FOR_GRAPHS, MEMBER(min_weight),
-        .unset = "none",
+    [OPTION_MIN_WEIGHT] = {"min_weight", VALUE_REALS, (READING & ~ON_REMOVE) | FOR_GRAPHS,
+        MEMBER(min_weight), .unset = "none",
         .help = "Drops the edges that weigh less than this, but no vertex. Several give a row of "
                 "labels each."},
 
     [OPTION_GRAPH] = {"graph", VALUE_TEXT, ON_QUERIES | FOR_GRAPHS, MEMBER(graph),
         .help = "The name of a resident graph to use in place of a body."},
-    [OPTION_VERSION] = {"version", VALUE_TEXT, ON_QUERIES | FOR_GRAPHS, MEMBER(version),
-        .help = "With `graph`, refuses to answer from a graph that has never had this version."},
+    [OPTION_VERSION] = {"version", VALUE_TEXT,
+        ON_QUERIES | ON_EXPORT | ON_PUT | ON_REMOVE | FOR_GRAPHS, MEMBER(version),
+        .help = "Refuses to answer from a resident graph that has never had this version. A write "
+                "takes it only in the JSON of an exported graph."},
     [OPTION_ALGORITHM] = {"algorithm", VALUE_TEXT, ON_QUERIES | FOR_BOTH, MEMBER(algorithm),
         .unset = "auto",
         .help = "One of /algorithms. All give the same answer; the default is the tuned one."},
@@ -166,8 +168,10 @@ const struct option_row option_table[OPTION_COUNT] = {
         .help = "An id or a pixel. The search ends with the level that finds it."},
     [OPTION_AVOID] = {"avoid", VALUE_PLACES, ON_BFS | FOR_BOTH, MEMBER(avoid),
         .help = "An id or a pixel that the search may not enter. Repeat it for several."},
-    [OPTION_SKIP_MISSING] = {"skip_missing", VALUE_FLAG, ON_BFS | FOR_GRAPHS, MEMBER(skip_missing),
-        .help = "Passes over sources that are not in the graph, and counts them."},
+    [OPTION_SKIP_MISSING] = {"skip_missing", VALUE_FLAG, ON_BFS | ON_REMOVE | FOR_GRAPHS,
+        MEMBER(skip_missing),
+        .help = "Passes over the sources, or the edges and vertices to remove, that are not in "
+                "the graph."},
     [OPTION_MAX_DEPTH] = {"max_depth", VALUE_WHOLE, ON_BFS | FOR_BOTH, MEMBER(max_depth),
         .unset = "none",
         .help = "The greatest distance to search to."},
@@ -197,7 +201,7 @@ const struct option_row option_table[OPTION_COUNT] = {
                 {"levels", FIELD_LEVELS, ON_BFS | FOR_BOTH}),
         .help = "The arrays to return, or `none`. The default is labels, distances, or with a "
                 "target the path."},
-    [OPTION_OUTPUT] = {"output", VALUE_CHOICE, ON_QUERIES | FOR_BOTH, MEMBER(output),
+    [OPTION_OUTPUT] = {"output", VALUE_CHOICE, ON_QUERIES | ON_EXPORT | FOR_BOTH, MEMBER(output),
         CHOICES(WORD("json", OUTPUT_JSON), WORD("npy", OUTPUT_NPY), WORD("raw", OUTPUT_RAW),
                 WORD("npz", OUTPUT_NPZ), WORD("csv", OUTPUT_CSV), WORD("tiff", OUTPUT_TIFF),
                 WORD("png", OUTPUT_PNG),
@@ -207,7 +211,7 @@ const struct option_row option_table[OPTION_COUNT] = {
         .help = "The form of the reply. By default the Accept header decides, or else it is JSON."},
     [OPTION_OVERLAY] = {"overlay", VALUE_FLAG, ON_LABEL | FOR_IMAGES, MEMBER(overlay),
         .help = "With output=png, draws the components' outlines over the input."},
-    [OPTION_ESCAPE] = {"escape", VALUE_FLAG, ON_QUERIES | FOR_BOTH, MEMBER(escape),
+    [OPTION_ESCAPE] = {"escape", VALUE_FLAG, ON_QUERIES | ON_EXPORT | FOR_BOTH, MEMBER(escape),
         .help = "In CSV, whether to guard ids that a spreadsheet would run (default true)."},
     [OPTION_PROFILE] = {"profile", VALUE_FLAG, ON_QUERIES | FOR_BOTH, MEMBER(profile),
         .help = "Adds `kernels`, with each kernel's dispatches and time on the device."},

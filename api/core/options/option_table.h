@@ -26,7 +26,9 @@ enum value_type {
 enum option_scope {
     ON_LABEL = 1 << 0,
     ON_BFS = 1 << 1,
-    ON_PUT = 1 << 2,
+    ON_PUT = 1 << 2, // and on an append
+    ON_REMOVE = 1 << 6,
+    ON_EXPORT = 1 << 7,
     FOR_IMAGES = 1 << 3,
     FOR_GRAPHS = 1 << 4,
     FOR_READERS = 1 << 5, // it says how a body is read, so the body's reader must have used it

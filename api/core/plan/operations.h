@@ -3,7 +3,8 @@
 
 #include "api/core/call/call.h"
 
-extern const struct operation label_operation, bfs_operation, put_operation, append_operation;
+extern const struct operation label_operation, bfs_operation;
+extern const struct operation put_operation, append_operation, remove_operation, export_operation;
 
 // NULL if there is none of that name.
 const struct operation *operation_named(const char *name);

@@ -3,6 +3,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+// A graph's history grows by a version with each write, up to this many or this share of the
+// budget.
+enum { MOST_VERSIONS = 1 << 16, BUDGET_FOR_EACH_VERSION = 32 << 10 };
+enum { SPARE_VERSIONS = 16 }; // for writes that are listed while this one is being copied
+
 void registry_open(struct registry *registry, struct gpu_device *device, struct budget *budget)
 {
     *registry = (struct registry){.device = device, .budget = budget};
@@ -60,36 +65,6 @@ static bool copy_ids(struct arena *arena, struct vertex_ids *ids)
     return true;
 }
 
-// Moves a graph out of its request's memory. On NULL, `failure` says why the budget has no room.
-static struct named_graph *copy_graph(struct registry *registry, const char *name,
-                                      const struct named_graph *graph, const struct arena *request,
-                                      struct failure *failure)
-{
-    struct arena memory = {.budget = registry->budget,
-                           .failure = failure,
-                           .watch = request->watch,
-                           .patient = request->patient};
-    bool in_host_memory = gpu_describe(registry->device)->shares_host_memory;
-    struct named_graph *copy = copy_into(&memory, graph, sizeof *graph);
-    const char *name_copy = copy_into(&memory, name, strlen(name) + 1);
-    if (!copy || !name_copy || !copy_ids(&memory, &copy->input.ids) ||
-        !arena_charge(&memory, in_host_memory ? resident_graph_bytes(graph->resident) : 0)) {
-        arena_release(&memory);
-        return NULL;
-    }
-    arena_make_resident(&memory);
-    memory.failure = NULL;
-    memory.watch = NULL;
-    memory.patient = false;
-    const struct device_graph *kept = &graph->resident->graph;
-    copy->input.graph = (struct graph){.directed = kept->directed,
-                                       .vertex_count = kept->vertex_count,
-                                       .edge_count = kept->edge_count};
-    copy->name = name_copy;
-    copy->memory = memory;
-    return copy;
-}
-
 // The link to the graph of that name, or to where it would go.
 static struct named_graph **link_to(struct registry *registry, const char *name)
 {
@@ -102,6 +77,52 @@ static struct named_graph **link_to(struct registry *registry, const char *name)
 static struct named_graph *named(struct named_graph *graph, const char *name)
 {
     return graph && strcmp(graph->name, name) == 0 ? graph : NULL;
+}
+
+static size_t room_for_versions(struct registry *registry, const char *name)
+{
+    pthread_mutex_lock(&registry->lock);
+    const struct named_graph *old = named(*link_to(registry, name), name);
+    uint64_t room = SPARE_VERSIONS + (old ? old->history.count : 0);
+    pthread_mutex_unlock(&registry->lock);
+    uint64_t most = registry->budget->limit / BUDGET_FOR_EACH_VERSION;
+    most = most < 1 ? 1 : most > MOST_VERSIONS ? MOST_VERSIONS : most;
+    return room < most ? room : most;
+}
+
+// Moves a graph out of its request's memory. On NULL, `failure` says why the budget has no room.
+static struct named_graph *copy_graph(struct registry *registry, const char *name,
+                                      const struct named_graph *graph, const struct arena *request,
+                                      struct failure *failure)
+{
+    struct arena memory = {.budget = registry->budget,
+                           .failure = failure,
+                           .watch = request->watch,
+                           .patient = request->patient};
+    bool in_host_memory = gpu_describe(registry->device)->shares_host_memory;
+    struct named_graph *copy = copy_into(&memory, graph, sizeof *graph);
+    const char *name_copy = copy_into(&memory, name, strlen(name) + 1);
+    struct version_history history = {.room = room_for_versions(registry, name)};
+    history.hashes = arena_alloc(&memory, history.room * sizeof *history.hashes);
+    if (!copy || !name_copy || !history.hashes || !copy_ids(&memory, &copy->input.ids) ||
+        !arena_charge(&memory, in_host_memory ? resident_graph_bytes(graph->resident) : 0)) {
+        arena_release(&memory);
+        return NULL;
+    }
+    arena_make_resident(&memory);
+    memory.failure = NULL;
+    memory.watch = NULL;
+    memory.patient = false;
+    const struct device_graph *kept = &graph->resident->graph;
+    copy->input.graph = (struct graph){.directed = kept->directed,
+                                       .is_matrix = graph->input.graph.is_matrix,
+                                       .is_records = graph->input.graph.is_records,
+                                       .vertex_count = kept->vertex_count,
+                                       .edge_count = kept->edge_count};
+    copy->name = name_copy;
+    copy->history = history;
+    copy->memory = memory;
+    return copy;
 }
 
 static void unlist(struct registry *registry, struct named_graph **link)
@@ -144,9 +165,11 @@ static enum put_outcome list_graph(struct registry *registry, struct named_graph
     enum put_outcome outcome = old ? PUT_REPLACED : PUT_CREATED;
     if (rule.successor_of && old != rule.successor_of) {
         outcome = PUT_OUTDATED;
-    } else if (!check_room(registry, graph, old, rule.max_graphs, failure)) {
+    } else if (!check_condition(rule.condition, graph->name, old ? &old->version : NULL, failure) ||
+               !check_room(registry, graph, old, rule.max_graphs, failure)) {
         outcome = PUT_FAILED;
     } else {
+        history_continue(&graph->history, old ? &old->history : NULL, &graph->version);
         if (old)
             unlist(registry, link);
         graph->holders = 2;
@@ -192,17 +215,28 @@ static bool no_such_graph(const char *name, struct failure *failure)
         name);
 }
 
-struct named_graph *registry_hold(struct registry *registry, const char *name,
+static bool refuse_as_stale(const struct named_graph *graph, const char *version,
+                            struct failure *failure)
+{
+    return failure_set(
+        failure, FAILURE_STALE_GRAPH,
+        "The graph `%s` has the version %s, and has never had \"%.60s\" here, or not "
+        "lately. Ask another replica, or PUT the graph again.",
+        graph->name, graph->version.text, version);
+}
+
+struct named_graph *registry_hold(struct registry *registry, const char *name, const char *version,
                                   struct failure *failure)
 {
     pthread_mutex_lock(&registry->lock);
     struct named_graph *graph = named(*link_to(registry, name), name);
-    if (graph)
+    bool is_held = graph ? !version || history_recall(&graph->history, version) ||
+                               refuse_as_stale(graph, version, failure)
+                         : no_such_graph(name, failure);
+    if (is_held)
         graph->holders++;
     pthread_mutex_unlock(&registry->lock);
-    if (!graph)
-        no_such_graph(name, failure);
-    return graph;
+    return is_held ? graph : NULL;
 }
 
 void registry_release(struct registry *registry, struct named_graph *graph)
@@ -214,18 +248,20 @@ void registry_release(struct registry *registry, struct named_graph *graph)
         destroy_graph(registry, graph);
 }
 
-bool registry_delete(struct registry *registry, const char *name, struct failure *failure)
+bool registry_delete_if(struct registry *registry, const char *name,
+                        struct graph_condition condition, struct failure *failure)
 {
     pthread_mutex_lock(&registry->lock);
     struct named_graph **link = link_to(registry, name);
     struct named_graph *graph = named(*link, name);
-    if (graph)
+    bool is_deleted = graph ? check_condition(condition, name, &graph->version, failure)
+                            : no_such_graph(name, failure);
+    if (is_deleted)
         unlist(registry, link);
     pthread_mutex_unlock(&registry->lock);
-    if (!graph)
-        return no_such_graph(name, failure);
-    registry_release(registry, graph);
-    return true;
+    if (is_deleted)
+        registry_release(registry, graph);
+    return is_deleted;
 }
 
 void registry_each(struct registry *registry,

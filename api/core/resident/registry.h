@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "api/core/options/inputs.h"
+#include "api/core/resident/version.h"
 #include "pipelines/jobs/resident.h"
 
 enum { MAX_GRAPH_NAME = 128 };
@@ -13,11 +13,13 @@ struct named_graph {
     struct resident_graph *resident;
     struct input input; // with its own copy of the ids, and no edges
     bool direction_given;
+    struct graph_version version;
 
     // The registry's.
     const char *name;
-    struct arena memory; // holds this struct too
-    size_t holders;      // the registry itself is one, while the graph is listed
+    struct version_history history; // under its lock
+    struct arena memory;            // holds this struct too
+    size_t holders;                 // the registry itself is one, while the graph is listed
     struct named_graph *next;
 };
 
@@ -39,6 +41,7 @@ bool check_graph_name(const char *name, struct failure *failure);
 struct listing_rule {
     uint64_t max_graphs;
     const struct named_graph *successor_of; // if not NULL, that graph alone; the caller holds it
+    struct graph_condition condition;
 };
 
 enum put_outcome { PUT_FAILED, PUT_CREATED, PUT_REPLACED, PUT_OUTDATED };
@@ -48,10 +51,18 @@ enum put_outcome { PUT_FAILED, PUT_CREATED, PUT_REPLACED, PUT_OUTDATED };
 enum put_outcome registry_put(struct registry *registry, const char *name,
                               const struct named_graph *graph, struct listing_rule rule,
                               struct named_graph **listed, struct arena *request);
-struct named_graph *registry_hold(struct registry *registry, const char *name,
+// Unless `version` is NULL, the graph must have it, or have had it.
+struct named_graph *registry_hold(struct registry *registry, const char *name, const char *version,
                                   struct failure *failure);
 void registry_release(struct registry *registry, struct named_graph *graph);
-bool registry_delete(struct registry *registry, const char *name, struct failure *failure);
+bool registry_delete_if(struct registry *registry, const char *name,
+                        struct graph_condition condition, struct failure *failure);
+
+static inline bool registry_delete(struct registry *registry, const char *name,
+                                   struct failure *failure)
+{
+    return registry_delete_if(registry, name, (struct graph_condition){0}, failure);
+}
 
 // Calls `visit` for each graph, with the registry locked.
 void registry_each(struct registry *registry,

@@ -100,9 +100,18 @@ static cJSON *query_parameter(enum option option, unsigned scope)
     return parameter;
 }
 
-static void add_request(cJSON *operation, unsigned scope)
+static void add_parameters(cJSON *operation, unsigned scope)
 {
     cJSON *parameters = cJSON_AddArrayToObject(operation, "parameters");
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        bool is_only_in_json = option == OPTION_VERSION && scope & (ON_PUT | ON_REMOVE);
+        if (option_table[option].scope & scope && !is_only_in_json)
+            cJSON_AddItemToArray(parameters, query_parameter(option, scope));
+    }
+}
+
+static void add_body(cJSON *operation, unsigned scope)
+{
     cJSON *body = cJSON_AddObjectToObject(operation, "requestBody");
     cJSON_AddStringToObject(body, "description",
                             "A file in any of the formats, which may be compressed with gzip or "
@@ -124,7 +133,6 @@ static void add_request(cJSON *operation, unsigned scope)
     for (enum option option = 0; option < OPTION_COUNT; option++) {
         if (!(option_table[option].scope & scope))
             continue;
-        cJSON_AddItemToArray(parameters, query_parameter(option, scope));
         if (option != OPTION_GRAPH) {
             cJSON_AddItemToObject(keys, option_name(option), option_schema(option, scope, true));
         } else { // NetworkX's node-link form has a key of the same name
@@ -133,12 +141,12 @@ static void add_request(cJSON *operation, unsigned scope)
     }
 }
 
-static void add_reply_forms(cJSON *operation)
+static void add_reply_forms(cJSON *operation, unsigned scope)
 {
     cJSON *response = member(member(operation, "responses"), "200");
     for (enum output output = 0; output < OUTPUT_COUNT; output++) {
-        if (output == OUTPUT_JSON)
-            continue; // the outline has its schema
+        if (output == OUTPUT_JSON || scope == ON_EXPORT)
+            continue; // the outline has these
 
         char type[64];
         const char *full = output_forms[output].media_type;
@@ -146,6 +154,7 @@ static void add_reply_forms(cJSON *operation)
         cJSON_AddObjectToObject(member(response, "content"), type);
     }
     cJSON *headers = cJSON_AddObjectToObject(response, "headers");
+    cJSON_AddItemToObject(headers, "ETag", reference("headers", "ETag"));
     cJSON_AddItemToObject(headers, "Server-Timing", reference("headers", "Server-Timing"));
     cJSON_AddItemToObject(headers, "Skerry-Summary", reference("headers", "Skerry-Summary"));
 }
@@ -182,7 +191,9 @@ void openapi_add_options(cJSON *document, const char *method, const char *path, 
 {
     // This lookup ignores case, and OpenAPI writes methods in lower case.
     cJSON *operation = cJSON_GetObjectItem(member(member(document, "paths"), path), method);
-    add_request(operation, scope);
+    add_parameters(operation, scope);
+    if (scope != ON_EXPORT)
+        add_body(operation, scope);
     if (scope & option_table[OPTION_OUTPUT].scope)
-        add_reply_forms(operation);
+        add_reply_forms(operation, scope);
 }

@@ -122,8 +122,14 @@ static bool read_question(struct request *request, struct MHD_Connection *connec
     struct question *question = &request->question;
     question->parameters = query.parameters;
     question->parameter_count = query.count;
-    if (question->graph_name)
+    if (question->graph_name) {
         question->graph_name = decode_name(arena, question->graph_name);
+        question->condition.if_match = header(connection, "If-Match");
+        if (strcmp(request->route.method, "GET"))
+            question->condition.if_none_match = header(connection, "If-None-Match");
+        else
+            request->cached_versions = header(connection, "If-None-Match");
+    }
     question->content_type = header(connection, "Content-Type");
     question->content_encoding = header(connection, "Content-Encoding");
     question->forms = request->accepted_forms;

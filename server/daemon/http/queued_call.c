@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "server/daemon/http/graph_routes.h"
 #include "server/daemon/http/routes.h"
 
 // Work shorter than this costs less to finish than to ask about.
@@ -78,7 +79,10 @@ static enum attempt attempt(void *context)
     struct exchange *exchange = &request->exchange;
     *exchange = (struct exchange){request->server->engine, &request->arena, &request->question,
                                   .timing = &request->timing};
-    bool has_run = exchange_read(exchange) && run_on_lane(request);
+    bool is_read = exchange_read(exchange);
+    if (is_read && answer_if_unchanged(request, exchange->call->held))
+        return ATTEMPT_DONE;
+    bool has_run = is_read && run_on_lane(request);
     if (exchange->call && exchange->call->job.algorithm)
         request->algorithm = exchange->call->job.algorithm->name;
     return exchange_outcome(exchange, has_run && reply_with_answer(&request->reply, exchange,

@@ -15,6 +15,12 @@ void reply_add_header(struct reply *reply, const char *name, const char *value)
         reply->headers[reply->header_count++] = (struct header){name, value};
 }
 
+void reply_add_version(struct reply *reply, const struct graph_version *version)
+{
+    snprintf(reply->tag, sizeof reply->tag, "\"%s\"", version->text);
+    reply_add_header(reply, "ETag", reply->tag);
+}
+
 void reply_start(struct reply *reply, unsigned status, const char *media_type,
                  const struct reply_body *body)
 {
@@ -73,6 +79,8 @@ bool reply_with_answer(struct reply *reply, struct exchange *exchange, const cha
 
     reply_start(reply, call->created ? 201 : 200, form->media_type, &body);
     reply_add_header(reply, "Vary", "Accept, Accept-Encoding");
+    if (call->held)
+        reply_add_version(reply, &call->held->version);
     if (coding != CODING_NONE) {
         exchange_stop_clocks(exchange, started);
         reply_add_header(reply, "Content-Encoding", coding == CODING_ZSTD ? "zstd" : "gzip");

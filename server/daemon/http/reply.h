@@ -16,6 +16,7 @@ struct reply {
     size_t header_count;
     const struct api_part *parts;
     size_t part_count;
+    char tag[sizeof(struct graph_version) + 2]; // the value of ETag
 };
 
 // Starts `reply` afresh.
@@ -23,6 +24,7 @@ void reply_start(struct reply *reply, unsigned status, const char *media_type,
                  const struct reply_body *body);
 // `name` and `value` must last as long as the reply.
 void reply_add_header(struct reply *reply, const char *name, const char *value);
+void reply_add_version(struct reply *reply, const struct graph_version *version);
 
 // Writes the answer of an exchange that has run. `accept_encoding` may be NULL.
 bool reply_with_answer(struct reply *reply, struct exchange *exchange, const char *accept_encoding);

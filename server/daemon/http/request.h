@@ -48,6 +48,7 @@ struct request {
     struct question question; // http.c adds the parameters and content headers
     enum output accepted_forms[OUTPUT_COUNT];
     const char *accept_encoding;
+    const char *cached_versions; // the If-None-Match of a GET, or NULL
     struct exchange exchange;
     const char *algorithm;
 

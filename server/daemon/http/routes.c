@@ -7,6 +7,7 @@
 #include "api/formats/common/embedded.h"
 #include "server/daemon/describe/openapi.h"
 #include "server/daemon/http/access.h"
+#include "server/daemon/http/graph_routes.h"
 #include "server/daemon/http/report.h"
 
 extern const struct embedded_file page_files[]; // those of server/daemon/page/
@@ -127,11 +128,6 @@ static bool answer_graphs(struct request *request)
     return reply_with_document(request, describe_graphs);
 }
 
-static bool answer_graph(struct request *request)
-{
-    return reply_with_document(request, describe_graph);
-}
-
 static bool answer_algorithms(struct request *request)
 {
     return reply_with_document(request, describe_algorithms);
@@ -142,13 +138,6 @@ static bool answer_info(struct request *request)
     return reply_with_document(request, describe_engine);
 }
 
-static bool delete_graph(struct request *request)
-{
-    request->reply = (struct reply){.status = 204};
-    return registry_delete(&request->server->engine->registry, request->question.graph_name,
-                           &request->failure);
-}
-
 static bool answer_openapi(struct request *request);
 
 static const struct route_entry routes[] = {
@@ -157,7 +146,9 @@ static const struct route_entry routes[] = {
     {"GET", "/graphs", .answer = answer_graphs},
     {"GET", "/graphs/{name}", .answer = answer_graph},
     {"PUT", "/graphs/{name}", .operation = &put_operation},
+    {"GET", "/graphs/{name}/edges", .operation = &export_operation},
     {"POST", "/graphs/{name}/edges", .operation = &append_operation},
+    {"POST", "/graphs/{name}/remove", .operation = &remove_operation},
     {"DELETE", "/graphs/{name}", .answer = delete_graph},
     {"GET", "/algorithms", .answer = answer_algorithms},
     {"GET", "/info", .answer = answer_info},
@@ -193,7 +184,8 @@ static bool matches_path(const struct route_entry *route, const char *path, size
     if (strlen(path) <= fixed)
         return false;
     *name_size = strlen(path) - fixed;
-    return !strncmp(route->path, path, head) && !strcmp(path + head + *name_size, tail);
+    return !strncmp(route->path, path, head) && strcspn(path + head, "/") == *name_size &&
+           !strcmp(path + head + *name_size, tail);
 }
 
 // Takes the route if it is the request's. If only its path is, notes its method for a 405.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/core/options/option_table.h"
+#include "pipelines/jobs/edge_fields.h"
 
 _Static_assert(MAX_LISTED <= MAX_THRESHOLDS, "the device takes every list of thresholds");
 
@@ -41,7 +42,9 @@ bool load_execute(struct call *call)
     struct loaded_graph *loaded = &call->loaded;
     struct graph_load load = {.job = {.profile = call->options.profile},
                               .max_vertices = call->engine->settings.limits.max_vertices,
-                              .stays = call->graph_name != NULL};
+                              .stays = call->graph_name != NULL,
+                              .keeps_unfiltered =
+                                  asks_about_edges(call->options.fields, call->options.measure)};
     if (call->held)
         load.job.resident = call->held->resident;
     else

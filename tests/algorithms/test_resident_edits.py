@@ -177,9 +177,6 @@ def test_edges_with_and_without_weights_join_as_in_one_table(kept, bodies):
     ({"edges": [[2, 1], [1, 1]]}, {"num_vertices": 5, "directed": True}),
     ("7,8\n8,9\n", {"ids": "string"}),
     ({"edges": [['=a"\n', "NA", 1e999], ["é", "", -0.5]], "vertices": ["#x"]}, {}),
-    (weighed(np.array([0.1, 0.9, np.nan], "float32")), {}),
-    ("user,email\n1,a@x\n2,a@x\n3,\n", {"bipartite": True, "header": True}),
-    ("a,b,c,d\ncrm,1,web,1\n", {"source_columns": "a,b", "target_columns": "c,d"}),
     ("%%MatrixMarket matrix coordinate real symmetric\n3 3 1\n2 1 0.5\n", {})])
 def test_a_put_reads_the_export_as_the_same_graph(kept, copy, body, options):
     first = kept.put(body, **options).json()

@@ -91,14 +91,15 @@ def test_a_version_needs_a_graph(daemon):
 
 
 def test_only_versions_in_use_are_remembered_for_ever():
-    with Daemon("--max-memory", "1M") as daemon:  # which allows 32
+    with Daemon("--max-memory", "2M") as daemon:  # which allows 64
         asked, idle = version_of(write(daemon, "0 1\n")), version_of(write(daemon, "0 2\n"))
         sizes = []
-        for number in range(3, 45):
+        for number in range(3, 76):
             write(daemon, f"0 {number}\n").ok()
             daemon.label(graph="v", version=asked, fields="none").ok()
-            sizes.append(metrics(daemon)["skerry_resident_host_bytes"])
-        assert sizes[-1] == sizes[-10]
+            if number in (10, 66, 75):
+                sizes.append(metrics(daemon)["skerry_resident_host_bytes"])
+        assert sizes[0] < sizes[1] == sizes[2]
         daemon.label(graph="v", version=idle).problem(409)
 
 

@@ -25,6 +25,7 @@ import measuring
 import ports
 import searches
 import shapes
+import software
 import whole
 import workloads
 from checks import WrongAnswer
@@ -46,12 +47,14 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "thresholds": clustering.thresholds,
     "bfs": compute.bfs,
     "pixel-searches": searches.pixels,
+    "separate-searches": searches.separately,
     "questions": searches.questions,
     "requests": whole.requests,
     "transports": whole.transports,
     "python": calls.images,
     "python-shapes": calls.shapes,
     "python-tables": calls.tables,
+    "software": software.whole_calls,
     "clients": clients.clients,
     "command": command.many_files,
     "growth": growth.growth,

@@ -10,6 +10,7 @@ import inputs
 import peers
 from checks import Check, require
 from harness import Bench
+from peers import Peer
 from report import Row
 from wire import Reply, Request, npy_body
 from workloads import Array
@@ -42,18 +43,36 @@ def _pixel_distances(mask: Array) -> Check:
 def pixels(bench: Bench) -> Iterator[Row]:
     """Searching an image from its corner: compute"""
     side = bench.sizes.side
-    cases = {"spiral": (side // 4, 1, 300), "wide spiral": (side // 16, 4, None),
-             "dense": (side, 1, 15)}
-    for name in bench.chosen(cases):
-        base_side, width, target = cases[name]
-        mask = inputs.image(name.split()[-1], base_side).host.repeat(width, 0).repeat(width, 1) > 0
+    cases = [("spiral", side // 4, width, 20) for width in (1, 2, 3, 4, 8)]
+    for name, length, width, target in [*cases, ("dense", side, 1, 15)]:
+        if not bench.chosen([name]):
+            continue
+        mask = inputs.image(name, length // width).host.repeat(width, 0).repeat(width, 1) > 0
         mask[0] = True
         timing = bench.measure(Request("/bfs", {"source": "0,0", "output": "npy"}, npy_body(mask)),
                                _pixel_distances(mask))
         with_scipy = bench.cpu_peers and name != "dense"  # whose matrix takes gigabytes
-        yield Row(f"{len(mask)}² {name}", timing.compute,
+        yield Row(f"{len(mask)}² {name}" + f", {width} wide" * (name == "spiral"), timing.compute,
                   peers.search_on_cpu(_pixel_matrix(mask), 0) if with_scipy else [], target,
                   more={"Iterations": str(timing.iterations)}, kernels=timing.kernels)
+
+
+def separately(bench: Bench) -> Iterator[Row]:
+    """Separate searches of an open image: compute"""
+    side, count = min(158, bench.sizes.side // 8), bench.sizes.side // 8
+    sources = np.random.default_rng(0).integers(side, size=(count, 2))
+    depths = np.maximum(sources, side - 1 - sources).sum(axis=1)
+    mask = np.ones((side, side), bool)
+    body = json.dumps({"image": mask.astype(int).tolist(), "source": sources.tolist()}).encode()
+    timing = bench.measure(
+        Request("/bfs", {"separately": "true", "output": "npz"}, [memoryview(body)]),
+        lambda reply: require(np.array_equal(reply.arrays()["searches_depth"], depths),
+                              "each search ends in the furthest corner"))
+    one = bench.measure(Request("/bfs", {"source": "0,0", "output": "npy"}, npy_body(mask)),
+                        _pixel_distances(mask))
+    yield Row(f"{count:,} sources on {side}²", timing.compute,
+              [Peer("one search, times as many", count * one.compute)], count * one.compute,
+              kernels=timing.kernels)
 
 
 def _distances_from(bench: Bench, resident: dict[str, str], source: int) -> Array:

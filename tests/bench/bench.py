@@ -26,6 +26,7 @@ import ports
 import searches
 import shapes
 import software
+import tensors
 import whole
 import workloads
 from checks import WrongAnswer
@@ -55,6 +56,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "python-shapes": calls.shapes,
     "python-tables": calls.tables,
     "software": software.whole_calls,
+    "tensors": tensors.tensors,
     "clients": clients.clients,
     "command": command.many_files,
     "growth": growth.growth,

@@ -135,6 +135,17 @@ enum gpu_status cuda_fetch(struct cuda_source source, struct watch *watch, void 
     return status;
 }
 
+bool gpu_exchange_holds(const struct gpu_exchange *exchange, const void *pointer)
+{
+    return exchange_locate(exchange, pointer) != 0;
+}
+
+enum gpu_status gpu_exchange_fetch(struct gpu_exchange *exchange, void *to, const void *from,
+                                   uint64_t bytes)
+{
+    return cuda_copy_to_host(exchange->device->cuda.card, to, from, bytes);
+}
+
 struct gpu_array *gpu_exchange_take(struct gpu_exchange *exchange, const void *pointer)
 {
     struct gpu_array **link = &exchange->arrays;

@@ -36,6 +36,12 @@ enum gpu_status gpu_exchange_import(struct gpu_exchange *exchange, struct cuda_s
                                     struct watch *watch, const void **copy);
 enum gpu_status cuda_fetch(struct cuda_source source, struct watch *watch, void *to);
 
+// Whether it points into one of the exchange's arrays. Accepts a NULL exchange.
+bool gpu_exchange_holds(const struct gpu_exchange *exchange, const void *pointer);
+// Copies from there to the host, between runs.
+enum gpu_status gpu_exchange_fetch(struct gpu_exchange *exchange, void *to, const void *from,
+                                   uint64_t bytes);
+
 // Hands over the result that gpu_keep returned as `pointer`. NULL if that is the host's memory.
 struct gpu_array *gpu_exchange_take(struct gpu_exchange *exchange, const void *pointer);
 // Frees the inputs, and the results that nobody took. No run of the call may be open.

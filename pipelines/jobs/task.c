@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "pipelines/gpu/exchange.h"
 #include "pipelines/jobs/resident.h"
 
 void task_begin(struct task *task)
@@ -73,13 +74,28 @@ bool explain_status(enum gpu_status status, const struct gpu_info *info, struct 
     }
 }
 
+// The message quotes the edge, so the host needs to see it.
+static bool blame_edge(const struct task *task)
+{
+    struct arena *arena = task->arena;
+    struct graph graph = *task->job->graph;
+    if (gpu_exchange_holds(arena->exchange, graph.ends)) {
+        uint64_t bytes = (uint64_t)2 * graph.edge_count * dtypes[graph.dtype].size;
+        void *ends = arena_alloc(arena, bytes);
+        if (!ends || !explain_status(gpu_exchange_fetch(arena->exchange, ends, graph.ends, bytes),
+                                     gpu_describe(task->device), arena->failure))
+            return false;
+        graph.ends = ends;
+    }
+    return check_edges(&graph, task->first_bad_edge, arena->failure);
+}
+
 bool task_end(struct task *task)
 {
     enum gpu_status status = gpu_end(task->run, task->timing);
     task->run = NULL;
-    struct failure *failure = task->arena->failure;
-    return explain_status(status, gpu_describe(task->device), failure) &&
-           check_edges(task->job->graph, task->first_bad_edge, failure);
+    return explain_status(status, gpu_describe(task->device), task->arena->failure) &&
+           (task->first_bad_edge == NO_BAD_EDGE || blame_edge(task));
 }
 
 void *task_download(struct task *task, gpu_address from, uint64_t bytes)

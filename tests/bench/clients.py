@@ -1,4 +1,4 @@
-"""Four clients, each a process, against one; and small calls beside a long job."""
+"""Four clients, each a process, against one; and small calls beside long jobs."""
 
 import multiprocessing
 import time
@@ -44,25 +44,26 @@ def _client(url: str, mask: Array, labels: Array, count: int, clients: int,
     return start, end
 
 
-def _beside_a_long_job(bench: Bench) -> Row:
+def _beside_long_jobs(bench: Bench, count: int) -> Row:
     image = inputs.image("noise4", bench.sizes.side // 16)
     labels = to_host(checks.oracle_labels(image, 4))
     small = Request("/label", {"output": "npy"}, npy_body(image.host))
-    chain = np.arange(2 * bench.sizes.side, dtype=np.int32)
+    chain = np.arange(2 * bench.sizes.side // count**0.5, dtype=np.int32)
     long = Request("/bfs", {"input": "graph", "source": 0, "algorithm": "scan", "fields": "none"},
                    npy_body(np.stack([chain, chain + 1], axis=1)))
     bench.send(long.using(max_depth=1))  # which compiles its pipelines
     times: list[float] = []
-    with Connection(bench.url) as connection, ThreadPoolExecutor(1) as thread:
+    with Connection(bench.url) as connection, ThreadPoolExecutor(count) as threads:
         connection.send(small)
-        search = thread.submit(bench.send, long)
-        while not times or not search.done():
+        searches = [threads.submit(bench.send, long) for _ in range(count)]
+        while not times or not all(search.done() for search in searches):
             reply = connection.send(small)
             checks.require(np.array_equal(reply.array(), labels), "the labels are the oracle's")
             times.append(reply.ms)
             time.sleep(0.002)
-        checks.require(search.result().json()["depth"] == len(chain), "the search ends the chain")
-    return Row(f"{image}, beside a long search: 99th percentile of {len(times)}",
+        checks.require(all(search.result().json()["depth"] == len(chain) for search in searches),
+                       "each search ends the chain")
+    return Row(f"{image}, long searches beside it: {count}; 99th percentile of {len(times)}",
                float(np.percentile(times, 99)), target=20)
 
 
@@ -90,4 +91,5 @@ def clients(bench: Bench) -> Iterator[Row]:
             yield Row(f"{image}, {number} at once", ms, floor=ms_a_request(bare_url, number),
                       more=more)
             alone = ms
-    yield _beside_a_long_job(bench)
+    for long_jobs in 1, 16:
+        yield _beside_long_jobs(bench, long_jobs)

@@ -15,6 +15,12 @@
 // Held around each use of a queue, since the disguised queues are all the driver's one.
 extern pthread_mutex_t fault_queue_lock;
 
+// other_cards.c
+bool other_card_is_overdrawn(void);
+VkResult other_card_allocate(VkDevice device, VkMemoryAllocateInfo info,
+                             const VkAllocationCallbacks *allocator, VkDeviceMemory *memory);
+uint32_t *other_card_shuffle(VkShaderModuleCreateInfo *module); // returns what to free afterwards
+
 // Whether the fault's file exists.
 static inline bool fault_path(const char *fault, char path[PATH_MAX])
 {

@@ -10,7 +10,11 @@ VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *p
                               VkShaderModule *pShaderModule)
 {
     latest_module = *pCreateInfo;
-    return REAL(vkCreateShaderModule)(device, pCreateInfo, pAllocator, pShaderModule);
+    VkShaderModuleCreateInfo info = *pCreateInfo;
+    uint32_t *shuffled = fault_is_on("shuffled") ? other_card_shuffle(&info) : NULL;
+    VkResult result = REAL(vkCreateShaderModule)(device, &info, pAllocator, pShaderModule);
+    free(shuffled);
+    return result;
 }
 
 static void record(const char *folder, const VkSpecializationInfo *constants)

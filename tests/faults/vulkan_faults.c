@@ -8,7 +8,7 @@
 //   leak           each submission leaks a few bytes
 //   submissions    each submission appends to that file the workgroups that its dispatches have
 //
-// disguise.c has those that change what the device seems to be.
+// disguise.c and other_cards.c have those that change what the device seems to be.
 #include "tests/faults/faults.h"
 
 enum { NAP_MICROSECONDS = 5000 };
@@ -47,7 +47,7 @@ static void note_submission(void)
 VkResult vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *pSubmits,
                        VkFence fence)
 {
-    if (fault_is_on("lose"))
+    if (fault_is_on("lose") || other_card_is_overdrawn())
         return VK_ERROR_DEVICE_LOST;
     if (fault_is_on("leak"))
         leaked = malloc(1);
@@ -63,7 +63,7 @@ VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *pAllocate
 {
     return fault_is_on("no-memory")
                ? VK_ERROR_OUT_OF_DEVICE_MEMORY
-               : REAL(vkAllocateMemory)(device, pAllocateInfo, pAllocator, pMemory);
+               : other_card_allocate(device, *pAllocateInfo, pAllocator, pMemory);
 }
 
 void vkCmdDispatch(VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY,

@@ -2,6 +2,7 @@
 
 import gzip
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -56,6 +57,21 @@ def test_small_requests_are_answered_beside_a_long_one():
             assert daemon.label(TINY, fields="stats").json()["stats"]["size"] == [1, 1]
         wait_for_metric(daemon, "skerry_jobs_running", 1)
         assert requests_series(200, "/bfs") not in metrics(daemon)
+
+
+def test_small_requests_are_answered_beside_sixteen_long_ones():
+    ends = np.arange(20_000, dtype=np.int32)
+    chain = npy(np.stack([ends, ends + 1], 1))
+    with Daemon("--timeout", 3600) as daemon, ExitStack() as wires:
+        for _ in range(16):
+            wire = wires.enter_context(Wire(daemon.port))
+            wire.post("/bfs?input=graph&num_vertices=1000000&source=0&algorithm=scan", chain)
+        wait_for_metric(daemon, "skerry_jobs_running", 16)
+        for _ in range(5):
+            assert daemon.label(TINY, fields="stats").json()["stats"]["size"] == [1, 1]
+        assert requests_series(200, "/bfs") not in metrics(daemon)
+        wires.close()
+        wait_for_metric(daemon, requests_series(499, "/bfs"), 16)
 
 
 def test_a_small_body_with_much_work_in_it_never_passes_for_a_hang():

@@ -87,8 +87,13 @@ void skerry_set(skerry_call *call, const char *name, const char *value);
 // In the next four, `input` is NULL for the main input, or the name of a second one such as
 // "intensity" or "source". The data are only read, and must last until skerry_run returns.
 
-// An image, an array of edges, or a list or mask of places, with any strides.
+// An image, an array of edges, or a list or mask of places, with any strides. It may be on the host
+// or on a CUDA device. If the main input is on a device, then so are the outputs that have an entry
+// for each pixel or vertex, wherever Vulkan and CUDA can share memory: see each output's `device`.
 void skerry_give_array(skerry_call *call, const char *input, const DLTensor *array);
+// Names the CUDA stream that writes the arrays given from now on. skerry_run waits for the work
+// that it holds. At first it is NULL, the default stream. Any stream can use an output at once.
+void skerry_set_stream(skerry_call *call, void *stream);
 // Marks the pixels of that array that hold no data: those where `mask` is not zero.
 void skerry_give_mask(skerry_call *call, const char *input, const DLTensor *mask);
 // A batch of rows, as a struct array. Call it again for each further batch of the same table. The
@@ -127,7 +132,7 @@ DLManagedTensor *skerry_array(skerry_call *call, const char *name);
 
 // A table such as "stats" as a struct array, or one output as a plain array. A further axis makes
 // fixed-size lists, and text is large_utf8. Both structs are the caller's to release. False if
-// there is nothing of that name.
+// there is nothing of that name in the host's memory.
 bool skerry_table(skerry_call *call, const char *name, struct ArrowSchema *schema,
                   struct ArrowArray *array);
 

@@ -5,12 +5,14 @@
 #include <sys/mman.h>
 
 #include "api/core/runs/runs.h"
+#include "pipelines/gpu/exchange.h"
 
 enum { ALIGNMENT = 256, SPARE_PLACES = 3, SMALLEST_KEPT = 512 << 10, HUGE_PAGE = 2 << 20 };
 
 struct block {
     atomic_size_t holders;
     size_t size, place;
+    struct gpu_array *on_device;
 };
 
 static _Atomic(struct block *) spares[SPARE_PLACES];
@@ -48,12 +50,28 @@ struct block *block_new(size_t size, size_t place)
         return NULL;
     block->place = is_kept ? place : SPARE_PLACES;
     block->holders = 1;
+    block->on_device = NULL;
     return block;
+}
+
+struct block *block_on_device(struct gpu_array *array)
+{
+    struct block *block = block_new(0, SPARE_PLACES);
+    if (block)
+        block->on_device = array;
+    else
+        gpu_array_release(array);
+    return block;
+}
+
+const struct gpu_array *block_device_array(const struct block *block)
+{
+    return block->on_device;
 }
 
 void *block_data(struct block *block)
 {
-    return (char *)block + ALIGNMENT;
+    return block->on_device ? gpu_array_pointer(block->on_device) : (char *)block + ALIGNMENT;
 }
 
 struct block *block_share(struct block *block)
@@ -67,6 +85,8 @@ void block_release(struct block *block)
 {
     if (!block || --block->holders > 0)
         return;
+    if (block->on_device)
+        gpu_array_release(block->on_device);
     bool is_kept = block->place < SPARE_PLACES && open_engines > 0;
     free(is_kept ? atomic_exchange(&spares[block->place], block) : block);
 }

@@ -7,7 +7,7 @@
 #include "api/core/common/words.h"
 #include "api/core/engine/settings.h"
 #include "api/exchange/problem.h"
-#include "api/library/handles.h"
+#include "api/library/cuda_tensors.h"
 
 // The card is shared with the program's own work, so memory that is unused this long goes back.
 enum { IDLE_SECONDS = 4 };
@@ -105,7 +105,11 @@ static skerry_engine *open_engine(const char *const *given, struct failure *fail
         failure_set(failure, FAILURE_MEMORY_BUSY, "There is not enough memory to start.");
         return NULL;
     }
-    *handle = (skerry_engine){engine, 1};
+    const char *device = settings.gpu.selector;
+    *handle =
+        (skerry_engine){engine, 1, .settings = settings, .cards_lock = PTHREAD_MUTEX_INITIALIZER,
+                        .follows_tensors = !settings.gpu.portable &&
+                                           (!strcmp(device, "auto") || !strcmp(device, "gpu"))};
     blocks_count_engine(true);
     return handle;
 }
@@ -128,13 +132,16 @@ void skerry_close(skerry_engine *engine)
     blocks_count_engine(false);
     if (is_forked) // the device is the parent's, so it is left alone
         return;
+    card_engines_close(engine);
     engine_close(engine->engine);
     free(engine);
 }
 
 void skerry_trim(skerry_engine *engine)
 {
-    if (engine && !is_forked)
+    if (engine && !is_forked) {
         gpu_release_idle_memory(engine->engine->device);
+        card_engines_trim(engine);
+    }
     blocks_free_spares();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <locale.h>
+#include <pthread.h>
 
 #include "api/library/outputs.h"
 #include "api/library/table_in.h"
@@ -9,12 +10,19 @@
 struct skerry_engine {
     struct engine *engine;
     atomic_size_t holders; // the caller until skerry_close, and each call until skerry_end
+
+    // See cuda_tensors.h.
+    bool follows_tensors;
+    struct engine_settings settings; // as they were asked for
+    pthread_mutex_t cards_lock;
+    struct card_engine *cards;
 };
 
 // An input as the caller gave it. At most one of `file`, `array` and `table` is set.
 struct given_input {
     struct bytes file;
     const DLTensor *array, *mask; // copies, with their shapes and strides
+    void *stream;                 // of CUDA's, that writes them
     struct table_batch *table, *last_batch;
 };
 
@@ -28,6 +36,7 @@ struct skerry_call {
     struct parameter *parameters;
     size_t parameter_count;
     struct given_input main, parts[PART_COUNT];
+    void *stream; // for the next array
     int (*should_stop)(void *context);
     void *stop_context;
 

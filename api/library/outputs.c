@@ -7,10 +7,12 @@
 #include "api/core/plan/packing.h"
 #include "api/core/runs/runs.h"
 #include "api/formats/encode/column_list.h"
+#include "pipelines/gpu/exchange.h"
 
 struct taking {
     struct outputs *outputs;
     struct failure *failure;
+    struct gpu_exchange *on_device;
     size_t blocks; // so far
 };
 
@@ -64,6 +66,9 @@ static bool take_column(void *context, const struct array *array, const struct v
     if (!output)
         return false;
     output->described = (struct skerry_output){NULL, text != NULL, holds_positions};
+    struct gpu_array *kept = text ? NULL : gpu_exchange_take(taking->on_device, array->data);
+    if (kept)
+        return (output->values = block_on_device(kept)) || fail_for_memory(taking);
     if (!text) {
         output->values =
             copy_to_block(taking, array->data, array_size(array) * dtypes[array->dtype].size);
@@ -88,7 +93,8 @@ static bool take_labels(struct taking *taking, const struct call *call)
 
 bool outputs_take(struct outputs *outputs, struct exchange *exchange)
 {
-    struct taking taking = {outputs, .failure = exchange->arena->failure};
+    struct taking taking = {outputs, exchange->arena->failure,
+                            .on_device = exchange->arena->exchange};
     struct encoding encoding = exchange_encoding(exchange);
     bool taken = (!exchange->call->result.label_runs || take_labels(&taking, exchange->call)) &&
                  list_columns(&encoding, take_column, &taking);

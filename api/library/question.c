@@ -91,8 +91,16 @@ static const DLTensor *copy_tensor(skerry_call *call, const DLTensor *tensor)
 void skerry_give_array(skerry_call *call, const char *input, const DLTensor *array)
 {
     struct given_input *given = new_input(call, input, array, false);
-    if (given)
-        given->array = copy_tensor(call, array);
+    if (!given)
+        return;
+    given->array = copy_tensor(call, array);
+    given->stream = call->stream;
+}
+
+void skerry_set_stream(skerry_call *call, void *stream)
+{
+    if (call)
+        call->stream = stream;
 }
 
 void skerry_give_mask(skerry_call *call, const char *input, const DLTensor *mask)

@@ -7,8 +7,10 @@
 #include "api/core/plan/packing.h"
 #include "api/exchange/describe.h"
 #include "api/exchange/summary.h"
-#include "api/library/handles.h"
+#include "api/formats/decode/array/array.h"
+#include "api/library/cuda_tensors.h"
 #include "api/library/tensor_in.h"
+#include "pipelines/gpu/exchange.h"
 
 // A call that is over sooner is never asked about.
 static const double WATCH_AFTER_SECONDS = 0.01;
@@ -19,6 +21,7 @@ struct running {
     pthread_t caller;
     locale_t callers_locale;
     struct arena arena;
+    struct gpu_exchange on_device;
     struct question question;
     struct api_timing timing;
 };
@@ -67,8 +70,11 @@ static bool take_source(struct running *running, const struct given_input *given
                               most);
     if (given->mask && !given->array)
         return failure_set(arena->failure, FAILURE_INAPPLICABLE, "Only an array can have a mask.");
-    return (!given->array || (source->array = array_from_tensor(given->array, arena))) &&
-           (!given->mask || (source->mask = array_from_tensor(given->mask, arena))) &&
+    bool stays = stays_on_device(running->call, given, running->engine->device);
+    return (!given->array ||
+            (source->array = array_from_tensor(given->array, given->stream, stays, arena))) &&
+           (!given->mask ||
+            (source->mask = array_from_tensor(given->mask, given->stream, false, arena))) &&
            (!given->table || (source->table = table_from_arrow(given->table, arena)));
 }
 
@@ -82,8 +88,14 @@ static bool take_sources(struct running *running)
     return taken;
 }
 
-static bool pack(struct exchange *exchange)
+// An input on the device gets its results there. One on the host goes packed, and is painted.
+static bool choose_layout(struct running *running, struct exchange *exchange)
 {
+    const struct stored_array *input = running->question.main.array;
+    if (input && gpu_exchange_holds(&running->on_device, input->data)) {
+        running->on_device.keeps_results = !exchange->has_form;
+        return true;
+    }
     double started = clock_seconds();
     bool packed = exchange->has_form || pack_pixels(exchange->call);
     exchange->timing->decode += milliseconds_since(started);
@@ -109,9 +121,11 @@ static enum attempt attempt(void *context)
     struct running *running = context;
     struct exchange exchange = {running->engine, &running->arena, &running->question,
                                 .timing = &running->timing};
-    bool done = take_sources(running) && exchange_read(&exchange) && pack(&exchange) &&
-                exchange_run(&exchange) && take_answer(running->call, &exchange);
+    bool done = take_sources(running) && exchange_read(&exchange) &&
+                choose_layout(running, &exchange) && exchange_run(&exchange) &&
+                take_answer(running->call, &exchange);
     exchange_end(&exchange);
+    gpu_exchange_end(&running->on_device);
     if (!done)
         outputs_free(&running->call->outputs);
     return exchange_outcome(&exchange, done);
@@ -175,9 +189,13 @@ static bool answer(skerry_call *call, locale_t callers_locale)
         return answer_with_document(call);
     if (operation != &label_operation && operation != &bfs_operation && !take_graph_name(call))
         return false;
-    struct engine *engine = call->owner->engine;
+    struct engine *engine = engine_for(call);
     double now = clock_seconds(), timeout = engine->settings.timeout_seconds;
-    struct running running = {call, engine, pthread_self(), callers_locale,
+    struct running running = {call,
+                              engine,
+                              pthread_self(),
+                              callers_locale,
+                              .on_device.device = engine->device,
                               .question = {.operation = operation,
                                            .graph_name = call->graph,
                                            .parameters = call->parameters,
@@ -185,8 +203,10 @@ static bool answer(skerry_call *call, locale_t callers_locale)
                                            .advise = advise_library_caller}};
     struct watch watch = {timeout > 0 ? now + timeout : 0, call->should_stop ? is_stopped : NULL,
                           &running, .next_poll = now + WATCH_AFTER_SECONDS};
-    running.arena =
-        (struct arena){.budget = &engine->budget, .failure = &call->failure, .watch = &watch};
+    running.arena = (struct arena){.budget = &engine->budget,
+                                   .failure = &call->failure,
+                                   .watch = &watch,
+                                   .exchange = &running.on_device};
     bool done = engine_attempt(engine, &running.arena, attempt, &running, &running.timing.queue);
     arena_release(&running.arena);
     return done;

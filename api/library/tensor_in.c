@@ -4,6 +4,7 @@
 
 #include "api/core/runs/runs.h"
 #include "api/formats/decode/array/array.h"
+#include "pipelines/jobs/device_array.h"
 
 _Static_assert((int)RUNS_MAX_RANK == (int)MAX_RANK, "any array can be flattened");
 
@@ -83,17 +84,45 @@ static bool widen_bfloat16(struct stored_array *array, struct arena *arena)
     return wide != NULL;
 }
 
-const struct stored_array *array_from_tensor(const DLTensor *tensor, struct arena *arena)
+static struct cuda_array cuda_array_of(const DLTensor *tensor, void *stream,
+                                       const struct stored_array *array)
 {
-    if (tensor->device.device_type != kDLCPU && tensor->device.device_type != kDLCUDAHost) {
+    struct cuda_array cuda = {.ordinal = tensor->device.device_id,
+                              .stream = stream,
+                              .first = array->data,
+                              .element_size = dtypes[array->dtype].size,
+                              .rank = array->rank,
+                              .is_bfloat16 = tensor->dtype.code == kDLBfloat};
+    int64_t stride = 1;
+    for (unsigned axis = array->rank; axis-- > 0; stride *= tensor->shape[axis]) {
+        cuda.shape[axis] = tensor->shape[axis];
+        cuda.strides[axis] = tensor->strides ? tensor->strides[axis] : stride;
+    }
+    return cuda;
+}
+
+const struct stored_array *array_from_tensor(const DLTensor *tensor, void *stream, bool stays,
+                                             struct arena *arena)
+{
+    DLDeviceType type = tensor->device.device_type;
+    if (type != kDLCPU && type != kDLCUDAHost && !is_on_cuda(tensor)) {
         failure_set(arena->failure, FAILURE_IMPOSSIBLE,
                     "The array is on a device of DLPack's type %d. Copy it to the host.",
-                    (int)tensor->device.device_type);
+                    (int)type);
         return NULL;
     }
     struct stored_array *array = arena_zeroed(arena, 1, sizeof *array);
-    bool ready = array && describe_tensor(tensor, array, arena->failure) &&
-                 (is_row_major(tensor) || flatten(tensor, array, arena)) &&
+    if (!array || !describe_tensor(tensor, array, arena->failure))
+        return NULL;
+    if (is_on_cuda(tensor) && shape_size(array->rank, array->shape) > 0) {
+        struct cuda_array cuda = cuda_array_of(tensor, stream, array);
+        array->data = stays ? cuda_array_import(&cuda, arena) : cuda_array_fetch(&cuda, arena);
+        if (stays && cuda.is_bfloat16)
+            array->dtype = DTYPE_FLOAT32;
+        if (stays || !array->data)
+            return array->data ? array : NULL;
+    }
+    bool ready = (is_row_major(tensor) || flatten(tensor, array, arena)) &&
                  (tensor->dtype.code != kDLBfloat || widen_bfloat16(array, arena));
     return ready ? array : NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "api/library/handles.h"
 #include "api/library/tensor_in.h"
+#include "pipelines/gpu/exchange.h"
 
 const char *skerry_summary(const skerry_call *call)
 {
@@ -52,8 +53,10 @@ DLManagedTensor *skerry_array(skerry_call *call, const char *name)
         return NULL;
     memcpy(lent->shape, output->shape, sizeof lent->shape);
     lent->values = block_share(output->values);
+    const struct gpu_array *kept = block_device_array(lent->values);
+    DLDevice device = {kept ? kDLCUDA : kDLCPU, kept ? gpu_array_ordinal(kept) : 0};
     lent->managed = (DLManagedTensor){{.data = block_data(lent->values),
-                                       .device = {kDLCPU, 0},
+                                       .device = device,
                                        .ndim = (int)output->rank,
                                        .dtype = dlpack_type(output->dtype),
                                        .shape = lent->shape},

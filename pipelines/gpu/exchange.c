@@ -149,7 +149,7 @@ enum gpu_status gpu_exchange_fetch(struct gpu_exchange *exchange, void *to, cons
 struct gpu_array *gpu_exchange_take(struct gpu_exchange *exchange, const void *pointer)
 {
     struct gpu_array **link = &exchange->arrays;
-    while (*link && (*link)->pointer != pointer)
+    while (*link && (!pointer || (*link)->pointer != pointer))
         link = &(*link)->next;
     struct gpu_array *array = *link;
     if (array) {
@@ -176,6 +176,16 @@ void gpu_exchange_end(struct gpu_exchange *exchange)
         free_array(array);
     }
     exchange->copied = 0;
+}
+
+void *gpu_array_pointer(const struct gpu_array *array)
+{
+    return array->pointer;
+}
+
+int gpu_array_ordinal(const struct gpu_array *array)
+{
+    return array->device->cuda.ordinal;
 }
 
 void exchange_drop(struct gpu_array *array)

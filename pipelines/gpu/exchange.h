@@ -47,6 +47,8 @@ struct gpu_array *gpu_exchange_take(struct gpu_exchange *exchange, const void *p
 // Frees the inputs, and the results that nobody took. No run of the call may be open.
 void gpu_exchange_end(struct gpu_exchange *exchange);
 
+void *gpu_array_pointer(const struct gpu_array *array);
+int gpu_array_ordinal(const struct gpu_array *array); // of CUDA's device
 // Any thread may call it, even after gpu_close. The memory serves again once the work that CUDA's
 // streams hold now, which may still read it, is done.
 void gpu_array_release(struct gpu_array *array);

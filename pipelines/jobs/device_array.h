@@ -10,14 +10,13 @@ struct cuda_array {
     const void *first; // element
     unsigned element_size, rank;
     bool is_bfloat16; // it then arrives as float32, which holds each value exactly
-    uint32_t shape[MAX_RANK];
-    int64_t strides[MAX_RANK]; // in elements
+    int64_t shape[MAX_RANK], strides[MAX_RANK]; // in elements
 };
 
-// The stretch of memory from its lowest element to its highest, which need not be the first and the
-// last. It must have an element. False if the strides are absurd.
-bool cuda_array_span(const struct cuda_array *array, struct cuda_source *span);
+// Both need an array with an element. On NULL, the arena's failure says why.
 
-// Returns a pointer for gpu_upload, which lasts as long as the arena's exchange. On NULL, the
-// arena's failure says why. The array must have an element, on the exchange's own card.
+// For one on the card of the arena's exchange. The pointer is for gpu_upload, and lasts as long as
+// the exchange.
 const void *cuda_array_import(const struct cuda_array *array, struct arena *arena);
+// For any other. Returns the first element of a copy on the host, with the same type and strides.
+const void *cuda_array_fetch(const struct cuda_array *array, struct arena *arena);

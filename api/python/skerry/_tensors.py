@@ -59,7 +59,7 @@ class Kind:
     """A caller's library and device. This one serves any that follows the array API standard."""
 
     def __init__(self, tensor: Any) -> None:
-        self.device = getattr(tensor, "device", None)
+        self.device: Any = getattr(tensor, "device", None)
         self.library: Any = (tensor.__array_namespace__() if hasattr(tensor, "__array_namespace__")
                              else sys.modules[type(tensor).__module__.partition(".")[0]])
 
@@ -68,6 +68,8 @@ class Kind:
         return tensor.__dlpack__(stream=DEFAULT_STREAM), DEFAULT_STREAM
 
     def to_numpy(self, tensor: Any) -> NDArray[Any]:
+        if hasattr(tensor, "__array__"):
+            return _widened(np.asarray(tensor))
         numpy: Any = np
         if _device_type(tensor) in (HOST, PINNED_HOST):
             return np.asarray(numpy.from_dlpack(tensor))
@@ -136,9 +138,6 @@ class _Jax(Kind):
     def __init__(self, tensor: Any) -> None:
         self.device = min(tensor.devices(), key=lambda device: device.id)
         self.library = sys.modules["jax.numpy"]
-
-    def to_numpy(self, tensor: Any) -> NDArray[Any]:
-        return _widened(np.asarray(tensor))
 
     def from_numpy(self, array: NDArray[Any]) -> Any:
         return sys.modules["jax"].device_put(array, self.device)

@@ -10,7 +10,6 @@ import pytest
 from scipy import ndimage
 
 import pretend_tensors
-from client_package import package
 
 MASK = np.random.default_rng(0).random((40, 70)) < 0.5
 LABELS = ndimage.label(MASK)[0]

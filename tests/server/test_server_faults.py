@@ -21,7 +21,8 @@ def is_answered(wire):
 def test_a_full_queue_refuses_jobs_but_not_probes(faults):
     with Daemon("--max-queue", 2, "--client-timeout", 1, env=faults.env) as daemon:
         with faults.on("stall"):
-            accepted = [*faults.fill_lanes(daemon), faults.enqueue(daemon), faults.enqueue(daemon)]
+            accepted = [faults.post(daemon) for _ in range(4 + 2)]
+            wait_for_metric(daemon, "skerry_jobs_running", len(accepted))
             for reply in [daemon.label(TINY), daemon.label(bytes(20 << 20))]:
                 assert "--max-queue" in reply.problem(429) and int(reply.headers["Retry-After"]) > 0
             for path in ["/healthz", "/readyz", "/info", "/graphs"]:

@@ -124,7 +124,10 @@ bool unpack_multipart(struct decoding *decoding, struct bytes *body)
         bool last = opens_with(stop + delimiter.size, end, "--", 2);
         // A lone part is the main input, whatever its name, unless a resident graph is that.
         bool alone = last && count == 1 && !option_given(decoding->options, OPTION_GRAPH);
-        struct bytes *place = alone ? body : place_for(decoding, at, blank, body);
+        struct bytes *place = place_for(decoding, at, blank, body);
+        // A write to a resident graph may bring vertices and no edge.
+        if (alone && !(decoding->keeps_weights && place == &decoding->parts[PART_VERTICES].file))
+            place = body;
         if (place->data)
             return failure_set(
                 failure, FAILURE_AMBIGUOUS,

@@ -1,11 +1,13 @@
 #include "api/exchange/second_inputs.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "api/core/options/option_table.h"
 #include "api/formats/decode/files/files.h"
 #include "api/formats/decode/graph/id_part.h"
+#include "api/formats/decode/picture/align.h"
 
 bool add_listed_vertices(struct decoding *decoding, struct call *call)
 {
@@ -15,26 +17,56 @@ bool add_listed_vertices(struct decoding *decoding, struct call *call)
     return decode_add_vertices(decoding, &call->input);
 }
 
-// A second image shares the options that say which of a file's frames make up the input.
-static struct options options_for_image(const struct options *asked)
+// A second image has as many axes as the input, which tells a colour array from a thin volume.
+static struct options options_for_image(const struct call *call)
 {
-    const uint64_t for_both = OPTION_BIT(OPTION_FRAME) | OPTION_BIT(OPTION_BATCH);
-    return (struct options){.given = OPTION_BIT(OPTION_INPUT) | (asked->given & for_both),
-                            .input = INPUT_IMAGE,
-                            .frame = asked->frame,
-                            .batch = asked->batch};
+    bool is_volume = call->input.raster.rank - call->options.batch > 2;
+    return (struct options){
+        .given = OPTION_BIT(OPTION_INPUT), .input = INPUT_IMAGE, .connectivity = is_volume ? 6 : 4};
 }
 
-static const struct input *read_image(struct decoding *decoding, struct options *options,
-                                      const struct source *source)
+// One with a value for each pixel also shares the options that pick the input's frames.
+static struct options options_for_values(const struct call *call)
+{
+    struct options options = options_for_image(call);
+    options.given |= call->options.given & (OPTION_BIT(OPTION_FRAME) | OPTION_BIT(OPTION_BATCH));
+    options.frame = call->options.frame;
+    options.batch = call->options.batch;
+    return options;
+}
+
+static struct input *read_image(struct decoding *decoding, const struct call *call,
+                                struct options *options, const struct source *source)
 {
     struct input *input = arena_alloc(decoding->arena, sizeof *input);
     if (!input || !decode_source(decoding, options, source, input))
         return NULL;
-    if (input->kind == INPUT_IMAGE)
-        return input;
-    failure_set(decoding->arena->failure, FAILURE_IMPOSSIBLE, "It holds no image.");
-    return NULL;
+    if (input->kind != INPUT_IMAGE) {
+        failure_set(decoding->arena->failure, FAILURE_IMPOSSIBLE, "It holds no image.");
+        return NULL;
+    }
+    return align_raster(decoding->arena, &call->input.raster, &input->raster) ? input : NULL;
+}
+
+// A mask's foreground is its pixels that are not 0. Its reader may have set options that say
+// otherwise.
+static bool heed_readers_options(struct failure *failure, const struct options *options,
+                                 struct raster *mask)
+{
+    if (option_given(options, OPTION_THRESHOLD))
+        return failure_set(failure, FAILURE_IMPOSSIBLE,
+                           "It is a JPEG, whose black is seldom exactly 0. Save the mask as PNG.");
+    if (options->invert || isnan(options->background.real)) { // black on transparent
+        struct raster strokes = {.pixels = mask->opaque,
+                                 .dtype = DTYPE_UINT8,
+                                 .rank = mask->rank,
+                                 .packed = true,
+                                 .bit_values = {0, 1},
+                                 .geometry = mask->geometry};
+        memcpy(strokes.shape, mask->shape, sizeof strokes.shape);
+        *mask = strokes;
+    }
+    return true;
 }
 
 static bool blame_intensity(struct failure *failure)
@@ -56,11 +88,13 @@ static bool read_intensity(struct decoding *decoding, struct call *call)
     bool picks_channel = option_given(asked, OPTION_INTENSITY_CHANNEL);
     if (!second->is_given && !picks_channel)
         return true;
-    struct options options = second->is_given ? options_for_image(asked) : *asked;
+    struct options options = second->is_given ? options_for_values(call) : *asked;
+    options.measure = MEASURE_INTENSITY;
     options.channel = asked->intensity_channel;
     options.given |= picks_channel ? OPTION_BIT(OPTION_CHANNEL) : 0;
-    const struct input *input = read_image(
-        decoding, &options, second->is_given ? &decoding->parts[PART_INTENSITY] : &decoding->main);
+    const struct input *input =
+        read_image(decoding, call, &options,
+                   second->is_given ? &decoding->parts[PART_INTENSITY] : &decoding->main);
     if (!input)
         return blame_intensity(call->arena->failure);
     second->raster = &input->raster;
@@ -73,11 +107,11 @@ static bool read_intensity(struct decoding *decoding, struct call *call)
 
 static bool read_reference(struct decoding *decoding, struct call *call)
 {
-    struct options options = options_for_image(&call->options);
+    struct options options = options_for_values(call);
     options.mode = MODE_GIVEN; // its values are labels, even in a picture with a palette
-    const struct input *input = read_image(decoding, &options, &decoding->parts[PART_REFERENCE]);
+    struct input *input = read_image(decoding, call, &options, &decoding->parts[PART_REFERENCE]);
     call->seconds[PART_REFERENCE].raster = input ? &input->raster : NULL;
-    return input != NULL;
+    return input && heed_readers_options(call->arena->failure, &options, &input->raster);
 }
 
 // Which column holds each axis. A header such as `x,y` says so; otherwise they are in order.
@@ -108,10 +142,10 @@ static bool read_pixel_places(struct decoding *decoding, struct call *call, enum
         second->places = options.source;
         return read;
     }
-    options = (struct options){.given = OPTION_BIT(OPTION_INPUT), .input = INPUT_IMAGE};
+    options = options_for_image(call);
     size_t earlier_warnings = call->warnings.count;
-    const struct input *input = read_image(decoding, &options, &decoding->parts[part]);
-    if (!input)
+    struct input *input = read_image(decoding, call, &options, &decoding->parts[part]);
+    if (!input || !heed_readers_options(call->arena->failure, &options, &input->raster))
         return false;
     // The last warning is then that there is one row, which is odd for an image but not for a list.
     if (input->raster.shape[0] == 1 && call->warnings.count > earlier_warnings)

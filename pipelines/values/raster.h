@@ -9,6 +9,8 @@ struct raster_runs;
 struct kept_tags;
 struct kept_header;
 
+enum { ORIENTATION_AS_STORED = 1, LAST_ORIENTATION = 8 };
+
 enum world { WORLD_NONE, WORLD_SCANNER, WORLD_MAP };
 
 // Where the pixels lie in a scanner's or a map's coordinates.
@@ -23,6 +25,7 @@ struct placement {
 struct geometry {
     double spacing[MAX_RANK]; // a pixel's size along each axis of the raster; 0 where none is given
     char unit[16];            // of the spacing, in ASCII: "um", "mm"; "" if none is named
+    double rival_spacing[3];  // z, y and x as the file also states them, if that differs; else 0
     struct placement placement;
     // How a picture is turned to be shown: 1 to 8, as in TIFF and Exif. 0 for a plain array.
     uint8_t orientation;
@@ -35,6 +38,7 @@ struct geometry {
     // These are only handed on to a reply in the same format.
     double print_resolution[2]; // y and x, or 0. It says nothing of the subject
     unsigned print_unit;        // TIFF's ResolutionUnit
+    const uint16_t *palette;    // for pixels that are indices: the reds, greens and blues of all
     const struct kept_tags *tiff_tags;
     const struct kept_header *nifti_header;
 };
@@ -58,11 +62,24 @@ struct raster {
 
     // Which pixels hold data, laid out like packed pixels; NULL if all do. Transparency, a TIFF's
     // mask, a no-data value and a masked array all clear a pixel's bit. Such a pixel is in no
-    // component, is never measured and is never filled.
+    // component and is never measured.
     const uint8_t *opaque;
+    bool
+        transparent; // those pixels are a drawing's background, so they may be filled. Others never
 
     struct geometry geometry;
 };
+
+// Of a row of packed pixels, or of `opaque`.
+static inline unsigned row_bit(const uint8_t *row, size_t x)
+{
+    return row[x / 8] >> (7 - x % 8) & 1;
+}
+
+static inline void clear_row_bit(uint8_t *row, size_t x)
+{
+    row[x / 8] &= (uint8_t) ~(0x80u >> x % 8);
+}
 
 static inline uint64_t raster_size(const struct raster *raster)
 {

@@ -25,7 +25,8 @@ def picture_forms(image):
     if bits <= 8:
         inverted = np.repeat(np.arange(256)[::-1], 3)
         yield "ImageJ's png", pillow(with_palette(image, inverted), "PNG"), {}
-        yield "palette tiff", pillow(with_palette(image, np.arange(768) % 251), "TIFF"), {}
+        colours = np.r_[0, 0, 0, np.arange(765) % 251]
+        yield "palette tiff", pillow(with_palette(image, colours), "TIFF"), {}
 
 
 def forms(image):

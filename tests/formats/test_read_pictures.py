@@ -54,7 +54,7 @@ def test_palettes(skerry, format, count):
     file = pillow(with_palette(indices, colours), format)
     check_values(skerry, file, indices)
     check_values(skerry, file, colours[indices, 1], channel=1)
-    assert "index" in check_mask(skerry, file, indices > 0, threshold=0)
+    assert not check_mask(skerry, file, colours[indices] @ [299, 587, 114] > 60000, threshold=60)
 
 
 @pytest.mark.parametrize("format", ["PNG", "TIFF"])
@@ -113,7 +113,10 @@ def test_colour_rules(skerry, format):
 
 def test_animated_png(skerry):
     frames = [noise((5, 7), seed=seed) for seed in range(2)]
-    assert "animated" in check_values(skerry, pillow_pages(frames, "PNG"), frames[0])
+    file = pillow_pages(frames, "PNG")
+    assert "frame=0" in skerry.label(file).problem(400)
+    assert not check_values(skerry, file, frames[0], frame=0)
+    assert "first" in skerry.label(file, frame=1).problem(422)
 
 
 @pytest.mark.parametrize("format", ["PNG", "TIFF", "JPEG"])
@@ -149,9 +152,10 @@ def test_pgm_and_ppm(skerry, kind, maximum):
     colour = kind % 3 == 0
     samples = noise((5, 9) + (3,) * colour, np.uint16, maximum)
     shown = samples if maximum > 255 else np.floor(samples * 255.0 / maximum + 0.5)
-    expected = joined(shown, 8 << (maximum > 255)) if colour else shown
-    warnings = check_values(skerry, pnm(kind, samples, maximum), expected)
-    assert ("scaled" in warnings) == (maximum == 100)
+    expected = joined(shown, 8 << (maximum > 255)) if colour else samples
+    assert not check_values(skerry, pnm(kind, samples, maximum), expected)
+    if not colour:
+        assert not check_mask(skerry, pnm(kind, samples, maximum), shown > 127, threshold=127)
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "RGB"])
@@ -184,7 +188,7 @@ def test_jpeg(skerry, mode, options):
     file = pillow(Image.fromarray(blocks).convert(mode), "JPEG", **options)
     assert not check_mask(skerry, file, blocks, threshold=127)
     shown = read_back(file, "RGB")[..., 0]
-    assert "threshold" in check_values(skerry, file, shown, channel=None if mode == "L" else 0)
+    assert not check_values(skerry, file, shown, channel=None if mode == "L" else 0)
 
 
 def test_real_images(skerry, corpus):

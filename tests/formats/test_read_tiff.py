@@ -119,13 +119,13 @@ def test_tifffile_gives_back_the_array(skerry, shape):
 
 def test_tifffile_rgb(skerry):
     samples = noise((9, 13, 3))
-    assert "minisblack" in check_values(skerry, tiff(samples, photometric="rgb"), joined(samples))
+    assert not check_values(skerry, tiff(samples), joined(samples), connectivity=4)
     assert not check_values(skerry, tiff(samples, **GREY), samples)
     floats = samples.astype("f4")
     check_values(skerry, tiff(floats, photometric="rgb"), floats)
     planes = np.moveaxis(samples, 2, 0)
     planar = {"photometric": "rgb", "planarconfig": "separate"}
-    assert "channel=" in check_values(skerry, tiff(planes, **planar), planes)
+    assert not check_values(skerry, tiff(planes, **planar), planes)
     check_values(skerry, tiff(planes, **planar), planes[1], channel=1)
     check_values(skerry, tiff(planes, metadata={"axes": "SYX"}, **planar), joined(samples))
 
@@ -187,7 +187,13 @@ def test_stack_with_one_directory(skerry, flavour):
 def test_stale_description(skerry, description):
     image = noise((9, 13))
     file = pillow(image, "TIFF", description=description)
-    assert "set aside" in check_values(skerry, file, image)
+    assert not check_values(skerry, file, image)
+    pages = noise((2, 9, 13))
+    file = pillow_pages(pages, description=description)
+    if "shape" not in description:
+        assert "connectivity=6" in skerry.label(file).problem(400)
+    assert not check_values(skerry, file, pages, connectivity=6)
+    assert not check_values(skerry, file, pages[1], frame=1)
 
 
 def test_pages_and_thumbnails(skerry):
@@ -236,7 +242,7 @@ def test_fourth_plane_is_not_alpha(skerry):
     for array in planes, np.moveaxis(planes, 0, 2):
         assert not check_values(skerry, tiff(array), planes[0], channel=0)
     # Without its description, the file is a picture with alpha like any other.
-    assert "alpha" in check_mask(skerry, tiff(planes, **PLAIN), planes[3], channel=0)
+    assert not check_mask(skerry, tiff(planes, **PLAIN), planes[3], channel=0)
 
 
 @pytest.mark.parametrize("dtype, value, text", [
@@ -285,16 +291,17 @@ def test_colour_spaces_that_are_not_read(skerry):
         assert "CMYK" in detail and "16 bits" in detail and "curl" not in detail
 
 
-@pytest.mark.parametrize("before, warning", [
-    ('<?xml version="1.0" encoding="UTF-8"?><OME Creator="\xb5Scope">', ""),
-    ('<OME><!-- <Pixels SizeZ="4"> --><Image Name=\'a > b SizeC="1"\'>', ""),
-    ('<!DOCTYPE OME [<!ENTITY a "b">]><OME>', "set aside"), ("<OME><a></b>", "mismatched tag")])
-def test_ome_is_read_as_xml(skerry, before, warning):
+@pytest.mark.parametrize("before, readable", [
+    ('<?xml version="1.0" encoding="UTF-8"?><OME Creator="\xb5Scope">', True),
+    ('<OME><!-- <Pixels SizeZ="4"> --><Image Name=\'a > b SizeC="1"\'>', True),
+    ('<!DOCTYPE OME [<!ENTITY a "b">]><OME>', False), ("<OME><a></b>", False)])
+def test_ome_is_read_as_xml(skerry, before, readable):
     pages = STACK[0, 0]
     text = before + "<Pixels SizeC = '&#52;' SizeZ='1'/>"
     file = with_tag(tiff(pages, description="x", **GREY, **PLAIN), "ImageDescription",
                     text.encode("latin-1") + b"\0")
-    if warning:
-        assert warning in check_values(skerry, file, pages)
-    else:
+    if readable:
         assert not check_values(skerry, file, pages[2], channel=2)
+    else:
+        assert "XML" in skerry.label(file).problem(400)
+        assert not check_values(skerry, file, pages, connectivity=6)

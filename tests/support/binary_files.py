@@ -14,6 +14,7 @@ import tifffile
 from PIL import Image
 
 MULTIPART = {"Content-Type": "multipart/form-data; boundary=cut"}
+MASK_PAGE = {"subfiletype": 4, "photometric": "mask", "metadata": None}
 RGB = np.dtype([(name, "u1") for name in "RGB"])
 ADAM7 = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2),
          (1, 0, 2, 1)]
@@ -39,6 +40,12 @@ def pillow_pages(pages, format="TIFF", **options):
     return pillow(first, format, save_all=True, append_images=rest, **options)
 
 
+def exif(orientation):
+    tags = Image.Exif()
+    tags[274] = orientation
+    return tags
+
+
 def with_palette(indices, colours):
     picture = Image.frombytes("P", indices.shape[::-1], indices.astype(np.uint8).tobytes())
     picture.putpalette(np.asarray(colours, np.uint8).tobytes())
@@ -49,10 +56,10 @@ def tiff(array, **options):
     return written(tifffile.imwrite, array, **options)
 
 
-def tiff_series(*writes):
+def tiff_series(*writes, **file_options):
     """A TIFF from several calls of TiffWriter.write, each given as (array, options)."""
     def write(out):
-        with tifffile.TiffWriter(out) as writer:
+        with tifffile.TiffWriter(out, **file_options) as writer:
             for array, options in writes:
                 writer.write(array, **options)
 
@@ -133,6 +140,14 @@ def no_data(text):
     return {"extratags": [(42113, "s", 0, text, False)]}
 
 
+def geotiff(array, corner=(500000, 4000000), size=(30, 20), system=32633, extratags=(), **options):
+    """North is up, unless `size` has a negative height. The unit is the metre."""
+    keys = (1, 1, 0, 3, 1024, 0, 1, 1, 3072, 0, 1, system, 3076, 0, 1, 9001)
+    tags = [(33550, "d", 3, (*size, 0), False), (33922, "d", 6, (0, 0, 0, *corner, 0), False),
+            (34735, "H", len(keys), keys, False), *extratags]
+    return tiff(array, extratags=tags, metadata=None, **options)
+
+
 def npy_header(shape, descr="|u1"):
     header = {"descr": descr, "fortran_order": False, "shape": shape}
     return written(np.lib.format.write_array_header_1_0, header)
@@ -154,7 +169,7 @@ def tiff_seeds(grey):
     yield "", tiff(grey > 99)
     yield "", tiff(grey.astype(">u2"), bigtiff=True, tile=(16, 16), compression="zlib")
     yield "", tiff(grey.astype("f4"), rowsperstrip=2, metadata=None)
-    yield "", tiff(colour, photometric="rgb")
+    yield "connectivity=4", tiff(colour, photometric="rgb")
     yield "", tiff(colour.T[:3], photometric="rgb", planarconfig="separate")
     yield "channel=1", tiff(colour[..., :2], photometric="minisblack", metadata={"axes": "YXC"})
     yield "", tiff(stack[0, 0], truncate=True)
@@ -170,6 +185,10 @@ def tiff_seeds(grey):
     yield "", pillow(with_palette(grey % 4, [[9, 9, 9]] * 4), "TIFF", compression="tiff_lzw")
     yield "", pillow(Image.fromarray(grey).convert("CMYK"), "TIFF", compression="packbits")
     yield "", pillow(colour[..., :3], "TIFF", compression="jpeg")
+    yield "", geotiff(grey, extratags=no_data("37")["extratags"])
+    yield "", tiff_series((grey, {"metadata": None}), (grey > 99, MASK_PAGE))
+    yield "", tiff(grey, imagej=True, metadata={"cf": 0, "c0": -9, "c1": 0.5})
+    yield "frame=1", tiff_series((grey, {}), (stack[0, 0, 0], {}), ome=True)
 
 
 def seed_files():
@@ -180,6 +199,8 @@ def seed_files():
     for array in grey > 99, grey.astype(">i2").T, np.asfortranarray(colour.astype("f2")):
         yield "npy", "", written(np.save, array)
         yield "npz", "", written(np.savez_compressed, array)
+    yield "npy", "connectivity=4", written(np.save, np.dstack([colour, grey % 2]))
+    yield "npz", "", written(np.savez, data=grey, mask=grey > 99)
     for array in edges, edges.T.astype("f8"), edges.astype("u1"):
         yield "npy", "input=graph", written(np.save, array)
     yield "raw", "dtype=uint8&shape=6,9", grey.tobytes()
@@ -202,7 +223,7 @@ def seed_files():
         samples = [colour, grey % 2, grey][kind % 3]
         yield "pnm", "", pnm(kind, samples, 255)
         yield "pnm", "", 2 * pnm(kind, samples % 8, 7 if kind % 2 else 999)
-    yield "jpeg", "", pillow(grey, "JPEG")
+    yield "jpeg", "", pillow(grey, "JPEG", exif=exif(6))
     yield "jpeg", "", pillow(colour, "JPEG", progressive=True)
     for query, file in tiff_seeds(grey):
         yield "tiff", query, file

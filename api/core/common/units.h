@@ -1,6 +1,7 @@
 // Units of length, as picture files name them.
 #pragma once
 
+#include "pipelines/values/failure.h"
 #include "pipelines/values/raster.h"
 
 // 0 for a unit that is not known.
@@ -11,6 +12,9 @@ double convert_spacing(double spacing, const char *from, const char *to);
 
 // Takes the letters with which `text` opens, with the micro sign as "u". "pixel" is no unit.
 void geometry_set_unit(struct geometry *geometry, const char *text);
+
+// For a job that uses the file's spacing: refuses a file that states two which differ.
+bool check_spacing_agreed(struct failure *failure, const struct raster *raster);
 
 // A pixel's size as a file states it, or 0 if no pixel could have that size.
 static inline double plausible_spacing(double size)

@@ -1,10 +1,11 @@
 // Compresses a reply where that pays. Many clients offer gzip without being asked to, and labels
 // of noise compress slowly and poorly, so a large body is judged by a sample first.
-#include <libdeflate.h>
 #include <string.h>
 #include <zstd.h>
 
 #include "api/formats/encode/encode.h"
+#include "api/formats/encode/gzip.h"
+#include "pipelines/values/parallel.h"
 
 enum {
     SMALLEST_BODY = 1 << 10, // anything less fits one packet anyway
@@ -14,7 +15,10 @@ enum {
     SAMPLES = 4,
     SAMPLE_SIZE = 32 << 10,
     LEVEL = 1,
-    LIBRARY_MEMORY = 2 << 20, // of either library, at that level
+    LIBRARY_MEMORY = 2 << 20, // of zstd, at that level
+    ZSTD_JOB_SIZE = 2 << 20,
+    ZSTD_BYTES_PER_THREAD = 8 << 20,
+    ZSTD_THREAD_MEMORY = 4 * ZSTD_JOB_SIZE + LIBRARY_MEMORY,
 };
 
 static void copy_range(const struct reply_body *body, uint64_t start, size_t size, uint8_t *to)
@@ -31,6 +35,17 @@ static void copy_range(const struct reply_body *body, uint64_t start, size_t siz
     }
 }
 
+// One frame can be spread only over zstd's own threads. Several frames could use the pool, but some
+// clients read no further than the first.
+static unsigned count_zstd_threads(const struct reply_body *body)
+{
+    uint64_t threads = body->size / ZSTD_BYTES_PER_THREAD;
+    threads = threads < parallel_cores() ? threads : parallel_cores();
+    return threads > 1 && arena_charge(body->arena, threads * ZSTD_THREAD_MEMORY)
+               ? (unsigned)threads
+               : 0;
+}
+
 // These two return the compressed size, or 0 if it does not fit.
 static size_t compress_zstd(const struct reply_body *body, uint8_t *to, size_t capacity)
 {
@@ -38,32 +53,49 @@ static size_t compress_zstd(const struct reply_body *body, uint8_t *to, size_t c
     if (!context)
         return 0;
     ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, LEVEL);
+    unsigned threads = count_zstd_threads(body);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_nbWorkers, (int)threads);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_jobSize, ZSTD_JOB_SIZE);
     ZSTD_CCtx_setPledgedSrcSize(context, body->size);
     ZSTD_outBuffer out = {to, capacity, 0};
     bool fits = true;
     for (size_t i = 0; fits && i < body->count; i++) {
         ZSTD_inBuffer in = {body->parts[i].data, body->parts[i].size, 0};
         bool last = i + 1 == body->count;
-        size_t left = ZSTD_compressStream2(context, &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
-        fits = !ZSTD_isError(left) && in.pos == in.size && (!last || left == 0);
+        for (bool done = false; fits && !done;) {
+            size_t left =
+                ZSTD_compressStream2(context, &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
+            done = in.pos == in.size && (!last || left == 0);
+            fits = !ZSTD_isError(left) && (done || out.pos < out.size);
+        }
     }
     ZSTD_freeCCtx(context);
+    arena_refund(body->arena, (uint64_t)threads * ZSTD_THREAD_MEMORY);
     return fits ? out.pos : 0;
 }
 
-// libdeflate needs its input in one piece, and beats zlib's stream even with that copy.
+static bool put_packed(void *context, const void *bytes, size_t size)
+{
+    ZSTD_outBuffer *out = context;
+    if (size > out->size - out->pos)
+        return false;
+    memcpy((uint8_t *)out->dst + out->pos, bytes, size);
+    out->pos += size;
+    return true;
+}
+
 static size_t compress_gzip(const struct reply_body *body, uint8_t *to, size_t capacity)
 {
-    uint8_t *whole = arena_alloc(body->arena, body->size);
-    struct libdeflate_compressor *compressor = whole ? libdeflate_alloc_compressor(LEVEL) : NULL;
-    size_t size = 0;
-    if (compressor) {
-        copy_range(body, 0, body->size, whole);
-        size = libdeflate_gzip_compress(compressor, whole, body->size, to, capacity);
-    }
-    libdeflate_free_compressor(compressor);
-    arena_free(body->arena, whole);
-    return size;
+    ZSTD_outBuffer out = {to, capacity, 0};
+    struct gzip_stream stream = {put_packed, &out, .slots = gzip_slots(body->size)};
+    if (!arena_can_charge(body->arena, gzip_memory(stream.slots)))
+        stream.slots = 1;
+    bool fits = (stream.memory = arena_alloc(body->arena, gzip_memory(stream.slots))) != NULL;
+    for (size_t i = 0; fits && i < body->count; i++)
+        fits = gzip_write(&stream, body->parts[i].data, body->parts[i].size);
+    fits = fits && gzip_finish(&stream);
+    arena_free(body->arena, stream.memory);
+    return fits ? out.pos : 0;
 }
 
 // zstd judges for gzip too: it is the quicker, and shrinks much the same data.

@@ -6,7 +6,8 @@ struct geometry reply_geometry(const struct encoding *encoding)
     if (!raster)
         return (struct geometry){0};
     struct geometry geometry = raster->geometry;
-    struct reals spacing = {raster->geometry.spacing, raster->rank};
+    bool is_disputed = geometry.rival_spacing[2] > 0;
+    struct reals spacing = {raster->geometry.spacing, is_disputed ? 0 : raster->rank};
     if (option_given(encoding->options, OPTION_SPACING)) {
         spacing = encoding->options->spacing;
         geometry.unit[0] = '\0';

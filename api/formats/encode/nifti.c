@@ -1,4 +1,4 @@
-// NIfTI replies. That to a NIfTI file has its version and both of its transforms, so that it lies
+// NIfTI replies. That to a NIfTI file has its version, extensions and both transforms, so it lies
 // on the scan in a viewer. That to any other image has the spacing alone.
 #include "api/formats/encode/nifti.h"
 
@@ -57,19 +57,23 @@ static void set_values(nifti_image *image, enum dtype dtype)
     image->intent_name[0] = image->aux_file[0] = '\0';
 }
 
-static bool add_header(struct reply_body *body, nifti_image *image)
+static bool add_header(struct reply_body *body, struct kept_header *kept)
 {
+    nifti_image *image = &kept->image;
     bool one = image->nifti_type == NIFTI_FTYPE_NIFTI1_1;
     size_t size = (one ? sizeof(nifti_1_header) : sizeof(nifti_2_header)) + NIFTI_EXTENDER_SIZE;
-    void *header = arena_zeroed(body->arena, size, 1);
+    uint8_t *header = arena_zeroed(body->arena, size, 1);
     if (!header)
         return false;
-    image->iname_offset = (int64_t)size;
-    if (one ? nifti_convert_nim2n1hdr(image, header) : nifti_convert_nim2n2hdr(image, header))
+    image->iname_offset = (int64_t)(size + kept->extensions_size);
+    header[size - NIFTI_EXTENDER_SIZE] = kept->extensions_size > 0;
+    if (one ? nifti_convert_nim2n1hdr(image, (void *)header)
+            : nifti_convert_nim2n2hdr(image, (void *)header))
         return failure_set(body->arena->failure, FAILURE_INTERNAL, "libnifti2 made no header.");
     if (!one) // libnifti2 leaves out the signature's second half
         memcpy(((nifti_2_header *)header)->magic, "n+2\0\r\n\032\n", 8);
-    return body_add(body, header, size);
+    return body_add(body, header, size) &&
+           (!kept->extensions_size || body_add(body, kept->extensions, kept->extensions_size));
 }
 
 static bool widen_halves(struct arena *arena, struct array *array)
@@ -91,10 +95,11 @@ bool encode_nifti(const struct encoding *encoding, struct reply_body *body)
     if (array.dtype == DTYPE_FLOAT16 && !widen_halves(encoding->arena, &array))
         return false;
     struct geometry geometry = reply_geometry(encoding);
-    nifti_image image =
-        geometry.nifti_header ? geometry.nifti_header->image : plain_image(&geometry, array.rank);
-    set_lengths(&image, &array);
-    set_values(&image, array.dtype == DTYPE_BOOL ? DTYPE_UINT8 : array.dtype);
-    return add_header(body, &image) &&
+    struct kept_header header =
+        geometry.nifti_header ? *geometry.nifti_header
+                              : (struct kept_header){.image = plain_image(&geometry, array.rank)};
+    set_lengths(&header.image, &array);
+    set_values(&header.image, array.dtype == DTYPE_BOOL ? DTYPE_UINT8 : array.dtype);
+    return add_header(body, &header) &&
            body_add(body, array.data, array_size(&array) * dtypes[array.dtype].size);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "api/formats/decode/array/colour_axis.h"
 #include "api/formats/decode/graph/graph_builder.h"
 
 enum { TILE = 64 }; // the side of the squares that are transposed
@@ -147,7 +148,7 @@ bool make_little_endian(struct arena *arena, struct stored_array *array)
 }
 
 // Transposes the first and last axes' plane at each place along the axes between them.
-static bool make_row_major(struct arena *arena, struct stored_array *array)
+bool make_row_major(struct arena *arena, struct stored_array *array)
 {
     size_t size = dtypes[array->dtype].size, count = shape_size(array->rank, array->shape);
     if (!array->fortran || count == 0)
@@ -277,5 +278,6 @@ bool array_to_input(struct decoding *decoding, struct stored_array array, struct
         return false;
     input->kind = INPUT_IMAGE;
     input->raster = (struct raster){.pixels = array.data, .dtype = array.dtype};
-    return set_raster_shape(decoding, array.rank, array.shape, &input->raster);
+    return set_raster_shape(decoding, array.rank, array.shape, &input->raster) &&
+           (array.last_is_width || settle_colour_axis(decoding, &input->raster));
 }

@@ -10,7 +10,8 @@ struct stored_array {
     unsigned rank;
     uint64_t shape[MAX_RANK];
     bool big_endian;
-    bool fortran; // the first axis varies fastest
+    bool fortran;       // the first axis varies fastest
+    bool last_is_width; // and cannot be colour
 };
 
 // The product of the lengths, or UINT64_MAX if that overflows.
@@ -30,6 +31,9 @@ bool check_array(struct decoding *decoding, const struct stored_array *array);
 
 // Replaces big-endian data with a little-endian copy.
 bool make_little_endian(struct arena *arena, struct stored_array *array);
+
+// Replaces data in Fortran's order with a copy in C's.
+bool make_row_major(struct arena *arena, struct stored_array *array);
 
 // Whether a float is whole, and below where two ids may have been rounded to one in its type.
 bool float_as_id(enum dtype dtype, double value, struct integer_id *id);

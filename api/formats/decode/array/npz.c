@@ -1,10 +1,14 @@
-// npz: a zip of npy files that holds one plain array, or a matrix from scipy.sparse.save_npz.
+// npz: a zip of npy files that holds one plain or masked array, or a matrix from
+// scipy.sparse.save_npz. libzip reads the directory.
 #include <inttypes.h>
+#include <isa-l/crc.h>
 #include <stdio.h>
 #include <string.h>
 #include <zip.h>
 
+#include "api/formats/decode/array/masked.h"
 #include "api/formats/decode/array/npy.h"
+#include "api/formats/decode/container/inflate.h"
 #include "api/formats/decode/graph/sparse.h"
 #include "api/formats/decode/readers.h"
 
@@ -30,8 +34,11 @@ struct archive {
 
 struct member {
     char name[NAME_SIZE]; // as errors give it
-    zip_uint64_t index, size;
-    struct bytes bytes; // as much as has been read
+    zip_uint64_t size;
+    uint32_t checksum;
+    bool deflated;
+    struct bytes packed; // in the body
+    struct bytes bytes;  // as much as has been read
 };
 
 static bool refuse_damaged(struct decoding *decoding, const char *name, const char *cause)
@@ -40,40 +47,66 @@ static bool refuse_damaged(struct decoding *decoding, const char *name, const ch
                           "%s cannot be read: %s.", name, cause);
 }
 
+// libzip does not say where a member's data lies, but reading its first byte shows that.
+static bool find_data(struct archive *archive, const zip_stat_t *stat, struct member *member)
+{
+    zip_file_t *file = zip_fopen_index(archive->zip, stat->index, ZIP_FL_COMPRESSED);
+    if (!file)
+        return refuse_damaged(archive->decoding, member->name, zip_strerror(archive->zip));
+    bool found = zip_fread(file, &(uint8_t){0}, 1) == 1;
+    uint64_t start = archive->at - 1;
+    zip_fclose(file);
+    if (!found || stat->comp_size > archive->body.size - start ||
+        (!member->deflated && stat->comp_size != stat->size))
+        return refuse_damaged(archive->decoding, member->name, "its size is not as listed");
+    member->packed = (struct bytes){archive->body.data + start, stat->comp_size};
+    return true;
+}
+
 static bool describe_member(struct archive *archive, zip_uint64_t index, struct member *member)
 {
     zip_stat_t stat;
     if (zip_stat_index(archive->zip, index, ZIP_FL_ENC_RAW, &stat) != 0)
         return refuse_damaged(archive->decoding, "The npz file", zip_strerror(archive->zip));
-    *member = (struct member){.index = index, .size = stat.size};
+    *member = (struct member){
+        .size = stat.size, .checksum = stat.crc, .deflated = stat.comp_method == ZIP_CM_DEFLATE};
     snprintf(member->name, NAME_SIZE, "The npz file's %.60s", stat.name);
     // The memory that other methods take is not accounted for, and NumPy writes none of them.
     if (stat.comp_method != ZIP_CM_STORE && stat.comp_method != ZIP_CM_DEFLATE)
         return refuse_damaged(archive->decoding, member->name, "it is neither stored nor deflated");
-    return true;
+    return find_data(archive, &stat, member);
 }
 
-// Reads the first `size` bytes. Reading one past the end has libzip check the length and the CRC.
+// Reads the first `size` bytes, which the checksum vouches for if they are all.
+static bool inflate_member(struct decoding *decoding, struct member *member, uint64_t size)
+{
+    arena_free(decoding->arena, (void *)member->bytes.data);
+    uint8_t *data = arena_alloc_staged(decoding->arena, size);
+    member->bytes = (struct bytes){data, size};
+    if (data && size == member->size && inflates_briefly(member->packed.size, size) &&
+        inflate_at_once(DEFLATE_BARE, member->packed, data, size))
+        return true;
+    struct inflater inflater;
+    size_t filled = 0;
+    if (!data || !inflater_start(&inflater, decoding->arena, DEFLATE_BARE, member->packed))
+        return false;
+    inflater_run(&inflater, data, size, &filled);
+    inflater_end(&inflater);
+    return filled == size ||
+           refuse_damaged(decoding, member->name,
+                          inflater.fault ? inflater.fault : "its size is not as listed");
+}
+
+// Stored bytes are used where they lie.
 static bool read_member(struct archive *archive, struct member *member, uint64_t size)
 {
-    struct arena *arena = archive->decoding->arena;
-    arena_free(arena, (void *)member->bytes.data);
-    uint8_t *data = arena_alloc_staged(arena, size), extra = 0;
-    if (!data)
+    if (!member->deflated)
+        member->bytes = (struct bytes){member->packed.data, size};
+    else if (!inflate_member(archive->decoding, member, size))
         return false;
-    member->bytes = (struct bytes){data, size};
-    zip_file_t *file = zip_fopen_index(archive->zip, member->index, 0);
-    if (!file)
-        return refuse_damaged(archive->decoding, member->name, zip_strerror(archive->zip));
-    bool read = zip_fread(file, data, size) == (zip_int64_t)size &&
-                (size < member->size || zip_fread(file, &extra, 1) == 0);
-    if (!read)
-        refuse_damaged(archive->decoding, member->name,
-                       zip_error_code_zip(zip_file_get_error(file)) != ZIP_ER_OK
-                           ? zip_file_strerror(file)
-                           : "its size is not as listed");
-    zip_fclose(file);
-    return read;
+    return size < member->size ||
+           crc32_gzip_refl(0, member->bytes.data, size) == member->checksum ||
+           refuse_damaged(archive->decoding, member->name, "its CRC is wrong");
 }
 
 static bool read_header(struct archive *archive, struct member *member, struct stored_array *array)
@@ -113,7 +146,7 @@ static bool find_member(struct archive *archive, const char *name, struct member
     return describe_member(archive, (zip_uint64_t)index, member);
 }
 
-static bool has_sparse_array(void *context, const char *name)
+static bool has_array(void *context, const char *name)
 {
     char file_name[NAME_SIZE];
     snprintf(file_name, sizeof file_name, "%s.npy", name);
@@ -134,19 +167,39 @@ static bool load_sparse_array(void *context, const char *name, uint64_t most,
            make_little_endian(archive->decoding->arena, array);
 }
 
+static bool read_masked(struct archive *archive, struct input *input)
+{
+    struct decoding *decoding = archive->decoding;
+    struct member members[2] = {0};
+    struct stored_array data, mask;
+    if (!find_member(archive, "data", &members[0]) || !read_header(archive, &members[0], &data) ||
+        !find_member(archive, "mask", &members[1]) || !read_header(archive, &members[1], &mask) ||
+        !check_array(decoding, &data) || !check_array_mask(decoding, &data, &mask))
+        return false;
+    if (mask.dtype != DTYPE_BOOL)
+        return failure_set(decoding->arena->failure, FAILURE_AMBIGUOUS,
+                           "The npz file holds `data` and a `mask` that is not bool, so it is no "
+                           "masked array. Send the one that you mean, as numpy.save writes it.");
+    return read_values(archive, &members[0], &data) && read_values(archive, &members[1], &mask) &&
+           array_to_input(decoding, data, input) &&
+           apply_array_mask(decoding->arena, mask, &input->raster);
+}
+
 static bool read_archive(struct archive *archive, struct input *input)
 {
     struct decoding *decoding = archive->decoding;
     struct member member = {0};
     zip_int64_t count = zip_get_num_entries(archive->zip, 0);
-    if (count > 1 && has_sparse_array(archive, "format")) {
+    if (count > 1 && has_array(archive, "format")) {
         char layout[8];
-        struct sparse_source source = {layout, has_sparse_array, load_sparse_array, archive};
+        struct sparse_source source = {layout, has_array, load_sparse_array, archive};
         return find_member(archive, "format", &member) && read_whole(archive, &member) &&
                parse_npy_string(decoding->arena, member.name, member.bytes, layout,
                                 sizeof layout) &&
                read_sparse_matrix(decoding, &source, input);
     }
+    if (count == 2 && has_array(archive, "data") && has_array(archive, "mask"))
+        return read_masked(archive, input);
     const char *first = count > 0 ? zip_get_name(archive->zip, 0, ZIP_FL_ENC_RAW) : NULL;
     const char *suffix = first ? strrchr(first, '.') : NULL;
     if (!suffix || strcmp(suffix, ".npy") != 0)

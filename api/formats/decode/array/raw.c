@@ -33,7 +33,7 @@ bool read_raw(struct decoding *decoding, struct bytes body, struct input *input)
     if (!option_given(options, OPTION_DTYPE))
         return failure_set(failure, FAILURE_BAD_OPTION,
                            "A raw body needs dtype=, such as dtype=uint8 or dtype=int32.");
-    struct stored_array array = {.data = body.data, .dtype = options->dtype};
+    struct stored_array array = {.data = body.data, .dtype = options->dtype, .last_is_width = true};
     if (option_given(options, OPTION_SHAPE)) {
         array.rank = options->rank;
         memcpy(array.shape, options->shape, sizeof array.shape);

@@ -1,23 +1,15 @@
 // gzip and zstd bodies, of one or several members.
 #include <inttypes.h>
-#include <libdeflate.h>
 #include <string.h>
-
-#define ZLIB_CONST
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "api/formats/common/deflate.h"
 #include "api/formats/decode/container/containers.h"
+#include "api/formats/decode/container/inflate.h"
 
 enum {
     LEAST_GROWTH = 64 << 10,
-    ZLIB_MEMORY = 48 << 10,
-    GZIP_ONLY = 16,
-    // The most bytes between two checks that the answer is still wanted.
-    GZIP_STEP = 256 << 10,
-    ZSTD_STEP = 256 << 20,
+    ZSTD_STEP = 256 << 20, // the most bytes between two checks that the answer is still wanted
 };
 
 struct unpacked {
@@ -111,32 +103,25 @@ static bool has_outgrown_staging(struct unpacked *output)
     return true;
 }
 
-static bool inflate_members(z_stream *stream, struct bytes body, struct unpacked *output)
+static bool inflate_members(struct inflater *inflater, struct bytes body, struct unpacked *output)
 {
-    size_t at = 0;
+    struct bytes *rest = &inflater->packed;
     while (make_room(output)) {
-        stream->next_in = body.data + at;
-        stream->avail_in = (uInt)least(body.size - at, GZIP_STEP);
-        stream->next_out = output->data + output->size;
-        stream->avail_out = (uInt)least(output->capacity - output->size, GZIP_STEP);
-        int status = inflate(stream, Z_NO_FLUSH);
-        at = (size_t)(stream->next_in - body.data);
-        output->size = (size_t)(stream->next_out - output->data);
-        if (has_outgrown_staging(output)) {
-            at = 0;
-            inflateReset(stream);
-            continue;
-        }
-        if (status == Z_BUF_ERROR)
+        enum inflated status =
+            inflater_run(inflater, output->data, output->capacity, &output->size);
+        if (status == INFLATED_STARVED)
             return refuse_truncated(output, "gzip", body);
-        if (status == Z_STREAM_END) {
-            while (at < body.size && body.data[at] == 0) // padding, which gzip itself allows
-                at++;
-            if (at == body.size)
+        if (status == INFLATED_DAMAGED)
+            return refuse_damaged(output, "gzip", body.size - rest->size, inflater->fault);
+        if (has_outgrown_staging(output)) {
+            *rest = body;
+            inflater_restart(inflater);
+        } else if (status == INFLATED_END) {
+            for (; rest->size > 0 && rest->data[0] == 0; rest->size--) // gzip itself allows padding
+                rest->data++;
+            if (rest->size == 0)
                 return true;
-            inflateReset(stream);
-        } else if (status != Z_OK) {
-            return refuse_damaged(output, "gzip", at, stream->msg ? stream->msg : zError(status));
+            inflater_restart(inflater);
         }
     }
     return false;
@@ -151,36 +136,24 @@ static bool reserve_gzip_size(struct bytes body, struct unpacked *output)
     return size / DEFLATE_BEST_RATIO > body.size || reserve(output, size);
 }
 
-// False for anything but one small, sound member. zlib then reads it, or says what is wrong.
-static bool inflate_at_once(struct bytes body, struct unpacked *output)
+static bool inflate_only_member(struct bytes body, struct unpacked *output)
 {
-    if (!output->staged || !inflates_briefly(body.size, output->capacity))
+    if (!output->staged || !inflates_briefly(body.size, output->capacity) ||
+        !inflate_at_once(DEFLATE_GZIP, body, output->data, output->capacity - 1))
         return false;
-    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
-    size_t used = 0, size = output->capacity - 1;
-    bool inflated = decompressor &&
-                    libdeflate_gzip_decompress_ex(decompressor, body.data, body.size, output->data,
-                                                  size, &used, NULL) == LIBDEFLATE_SUCCESS &&
-                    used == body.size;
-    libdeflate_free_decompressor(decompressor);
-    output->size = inflated ? size : 0;
-    return inflated;
+    output->size = output->capacity - 1;
+    return true;
 }
 
 bool unpack_gzip(struct decoding *decoding, struct bytes *body)
 {
-    if (!arena_charge(decoding->arena, ZLIB_MEMORY))
-        return false;
     struct unpacked output = {.decoding = decoding};
-    z_stream stream = {0};
-    bool complete =
-        inflateInit2(&stream, GZIP_ONLY + MAX_WBITS) == Z_OK
-            ? reserve_gzip_size(*body, &output) &&
-                  (inflate_at_once(*body, &output) || inflate_members(&stream, *body, &output))
-            : failure_set(decoding->arena->failure, FAILURE_MEMORY_BUSY,
-                          "The host has no memory free for gzip. Try again.");
-    inflateEnd(&stream);
-    arena_refund(decoding->arena, ZLIB_MEMORY);
+    struct inflater inflater = {0};
+    bool complete = reserve_gzip_size(*body, &output) &&
+                    (inflate_only_member(*body, &output) ||
+                     (inflater_start(&inflater, decoding->arena, DEFLATE_GZIP, *body) &&
+                      inflate_members(&inflater, *body, &output)));
+    inflater_end(&inflater);
     return deliver(&output, complete, body);
 }
 

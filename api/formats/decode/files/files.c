@@ -7,9 +7,11 @@
 #include "api/formats/common/columns_format.h"
 #include "api/formats/common/runs_header.h"
 #include "api/formats/decode/array/array.h"
+#include "api/formats/decode/array/masked.h"
 #include "api/formats/decode/array/runs.h"
 #include "api/formats/decode/columns/columns.h"
 #include "api/formats/decode/container/containers.h"
+#include "api/formats/decode/files/foreign.h"
 #include "api/formats/decode/readers.h"
 #include "api/formats/decode/text/text_formats.h"
 
@@ -46,26 +48,6 @@ static const struct format formats[] = {
     {"dimacs", read_dimacs, .holds = INPUT_GRAPH},
     {"metis", read_metis, .holds = INPUT_GRAPH},
     {"npz", read_npz, INPUT_ANY, .magics = {MAGIC("PK\3\4"), MAGIC("PK\5\6")}},
-};
-
-#define FOR_ARROW "Send it with the Python client (skerry[arrow]), or save it as CSV"
-
-// Files that people will try, so that the refusal can say what to do.
-static const struct {
-    struct bytes magic;
-    const char *name, *advice;
-} foreign_formats[] = {
-    {MAGIC("GIF87a"), "a GIF picture", "Save it as PNG or TIFF"},
-    {MAGIC("GIF89a"), "a GIF picture", "Save it as PNG or TIFF"},
-    {MAGIC("\0\0\0\x0cjP  "), "a JPEG 2000 picture", "Save it as PNG or TIFF"},
-    {MAGIC("%PDF-"), "a PDF document", "Save its picture as PNG or TIFF"},
-    {MAGIC("\x89HDF\r\n"), "an HDF5 file", "Save its array as npy"},
-    {MAGIC("NRRD000"), "an NRRD volume", "Save it as npy or TIFF"},
-    {MAGIC("PAR1\x15"), "a Parquet table", FOR_ARROW},
-    {MAGIC("ARROW1\0\0"), "an Arrow or Feather table", FOR_ARROW},
-    {MAGIC("\xff\xff\xff\xff"), "perhaps an Arrow stream", FOR_ARROW},
-    {MAGIC("\xfd\x37zXZ\0"), "compressed with xz", "Use gzip or zstd"},
-    {MAGIC("BZh91AY&SY"), "compressed with bzip2", "Use gzip or zstd"},
 };
 
 static const struct wrapping {
@@ -199,14 +181,8 @@ static const char *sniff_format(struct decoding *decoding, struct bytes body)
         return "raw";
     if (name)
         return name;
-    for (size_t i = 0; i < COUNT(foreign_formats); i++)
-        if (starts_with(body, foreign_formats[i].magic)) {
-            failure_set(decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
-                        "The body is %s, which is not supported. %s.", foreign_formats[i].name,
-                        foreign_formats[i].advice);
-            return NULL;
-        }
-    return sniff_text_format(decoding, body);
+    return check_not_foreign(decoding->arena->failure, body) ? sniff_text_format(decoding, body)
+                                                             : NULL;
 }
 
 static const struct format *choose_format(struct decoding *decoding, struct bytes body)
@@ -245,13 +221,20 @@ static bool read_file(struct decoding *decoding, struct bytes file, struct input
     return check_kind(decoding, format->name, input->kind);
 }
 
+static bool read_array(struct decoding *decoding, const struct source *source, struct input *input)
+{
+    return check_array(decoding, source->array) &&
+           (!source->mask || check_array_mask(decoding, source->array, source->mask)) &&
+           array_to_input(decoding, *source->array, input) &&
+           (!source->mask || apply_array_mask(decoding->arena, *source->mask, &input->raster));
+}
+
 static bool read_source(struct decoding *decoding, const struct source *source, struct input *input)
 {
     if (source->file.data)
         return read_file(decoding, source->file, input);
     decoding->options_used &= ~OPTION_BIT(OPTION_FORMAT);
-    bool read = source->array ? check_array(decoding, source->array) &&
-                                    array_to_input(decoding, *source->array, input)
+    bool read = source->array ? read_array(decoding, source, input)
                               : check_kind(decoding, "table", INPUT_GRAPH) &&
                                     read_typed_table(decoding, source->table, input);
     input->format = source->array ? "array" : "table";

@@ -1,11 +1,13 @@
 // JPEG through libjpeg-turbo.
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
 
 #include "api/formats/decode/array/array.h"
+#include "api/formats/decode/picture/exif.h"
 #include "api/formats/decode/picture/picture.h"
 #include "api/formats/decode/readers.h"
 
@@ -18,7 +20,7 @@ struct jpeg_reading {
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
     struct decoding *decoding;
-    struct bytes body;
+    struct bytes body, exif;
     uint64_t charged;
 };
 
@@ -62,6 +64,22 @@ static void on_progress(j_common_ptr jpeg)
         give_up(reading, "it has more than 100 scans");
     if (!arena_check_wanted(reading->decoding->arena))
         longjmp(reading->escape, 1);
+}
+
+// Notes where the Exif segment lies, and skips it. libjpeg would copy every one that there is.
+static boolean on_app1(j_decompress_ptr jpeg)
+{
+    static const char signature[] = "Exif\0";
+    struct jpeg_reading *reading = jpeg->client_data;
+    const uint8_t *at = jpeg->src->next_input_byte;
+    size_t left = jpeg->src->bytes_in_buffer, head = 2 + sizeof signature;
+    size_t size = left < 2 ? SIZE_MAX : (size_t)at[0] << 8 | at[1];
+    if (size > left)
+        give_up(reading, "it ends early");
+    if (!reading->exif.data && size > head && memcmp(at + 2, signature, sizeof signature) == 0)
+        reading->exif = (struct bytes){at + head, size - head};
+    jpeg->src->skip_input_data(jpeg, size < 2 ? 2 : (long)size);
+    return TRUE;
 }
 
 // libjpeg keeps a few rows of blocks; or, for several scans, every block's coefficients.
@@ -108,6 +126,7 @@ static bool read_picture(struct jpeg_reading *reading, struct raster *raster)
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reading->progress;
     jpeg_mem_src(jpeg, reading->body.data, reading->body.size);
+    jpeg_set_marker_processor(jpeg, JPEG_APP0 + 1, on_app1);
     jpeg_read_header(jpeg, TRUE);
     uint64_t shape[] = {jpeg->image_height, jpeg->image_width}, memory = library_memory(jpeg);
     if (!set_raster_shape(reading->decoding, 2, shape, raster) ||
@@ -121,8 +140,9 @@ static bool read_picture(struct jpeg_reading *reading, struct raster *raster)
                                .samples = colour ? 3 : (unsigned)jpeg->num_components,
                                .colour = colour};
     struct picture picture;
-    if (!picture_start(&picture, reading->decoding, &form, shape[1], raster))
+    if (!picture_start(&picture, reading->decoding, &form, shape[1], NULL, raster))
         return false;
+    take_exif_orientation(reading->exif, raster);
     jpeg_start_decompress(jpeg);
     return read_rows(reading, &picture);
 }
@@ -146,9 +166,6 @@ bool read_jpeg(struct decoding *decoding, struct bytes body, struct input *input
     bool read = read_or_return(&reading, &input->raster);
     jpeg_destroy_decompress(&reading.jpeg);
     arena_refund(decoding->arena, reading.charged);
-    if (read && !option_given(decoding->options, OPTION_THRESHOLD))
-        warnings_add(decoding->warnings,
-                     "JPEG is lossy, so pixels that look black or equal seldom are. "
-                     "Give a threshold, such as threshold=127.");
+    default_to_otsu(decoding);
     return read;
 }

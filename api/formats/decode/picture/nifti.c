@@ -1,12 +1,11 @@
 // NIfTI-1 and -2 in one file. libnifti2 interprets the header, and the voxels are used where they
 // lie. x varies fastest, so the axes are time, z, y and x: the reverse of nibabel's.
-#include "api/core/common/units.h"
 #include "api/formats/common/nifti_types.h"
 #include "api/formats/decode/array/array.h"
+#include "api/formats/decode/picture/calibration.h"
+#include "api/formats/decode/picture/nifti_geometry.h"
 #include "api/formats/decode/picture/picture.h"
 #include "api/formats/decode/readers.h"
-
-enum { VOXELS_PER_CHECK = 1 << 16 };
 
 union header {
     nifti_1_header one;
@@ -181,35 +180,26 @@ static bool select_voxels(struct decoding *decoding, struct bytes body, const st
     return true;
 }
 
-// CT scans are 16-bit integers with a whole offset. They stay exact in half of float64's room.
-static bool scales_to_int32(const nifti_image *image, enum dtype dtype)
+// Each is its size, its code and its data. They end at the voxels, or where they stop making sense.
+static bool keep_extensions(struct arena *arena, struct bytes body, const struct scan *scan)
 {
-    return dtypes[dtype].size <= 2 && image->scl_slope == floor(image->scl_slope) &&
-           image->scl_inter == floor(image->scl_inter) &&
-           fabs(image->scl_slope) * UINT16_MAX + fabs(image->scl_inter) <= INT32_MAX;
-}
-
-static bool apply_scaling(struct arena *arena, const nifti_image *image, struct stored_array *array)
-{
-    if (image->scl_slope == 0 || (image->scl_slope == 1 && image->scl_inter == 0))
+    enum { ALIGNMENT = 16 };
+    size_t start = scan->header_size + NIFTI_EXTENDER_SIZE, room = scan->offset - start, at = 0;
+    if (room < ALIGNMENT || !body.data[scan->header_size])
         return true;
-    enum dtype dtype = scales_to_int32(image, array->dtype) ? DTYPE_INT32 : DTYPE_FLOAT64;
-    size_t count = shape_size(array->rank, array->shape);
-    void *scaled = arena_alloc_staged(arena, count * dtypes[dtype].size);
-    if (!scaled)
+    uint8_t *kept = arena_alloc(arena, room);
+    if (!kept)
         return false;
-    for (size_t i = 0; i < count; i++) {
-        if (i % VOXELS_PER_CHECK == 0 && !arena_check_wanted(arena))
-            return false;
-        double value = dtype_load(array->dtype, array->data, i) * image->scl_slope;
-        value += image->scl_inter; // in a step of its own, to be rounded as NumPy rounds it
-        if (dtype == DTYPE_INT32)
-            ((int32_t *)scaled)[i] = (int32_t)value;
-        else
-            ((double *)scaled)[i] = value;
+    memcpy(kept, body.data + start, room);
+    for (uint32_t size = 0; room - at >= ALIGNMENT; at += size) {
+        if (scan->big_endian)
+            nifti_swap_4bytes(2, kept + at);
+        memcpy(&size, kept + at, sizeof size);
+        if (size == 0 || size % ALIGNMENT || size > room - at)
+            break;
     }
-    array->data = scaled;
-    array->dtype = dtype;
+    scan->kept->extensions = kept;
+    scan->kept->extensions_size = at;
     return true;
 }
 
@@ -223,28 +213,7 @@ static bool read_colours(struct decoding *decoding, const struct scan *scan, con
                                .has_alpha = scan->samples == 4,
                                .alpha = 3,
                                .channel_taken = scan->lengths[NIFTI_CHANNEL] > 1};
-    struct picture picture;
-    if (!picture_start(&picture, decoding, &form, (size_t)scan->lengths[NIFTI_X], raster))
-        return false;
-    for (size_t y = 0; y < picture.row_count; y++) {
-        uint8_t *row = picture_band(&picture, y, 1);
-        if (!row)
-            return false;
-        memcpy(row, voxels + y * picture.stored_row_size, picture.stored_row_size);
-        if (!picture_take_band(&picture, y, 1))
-            return false;
-    }
-    return true;
-}
-
-static void take_geometry(const struct kept_header *kept, struct raster *raster)
-{
-    const nifti_image *image = &kept->image;
-    struct geometry *geometry = &raster->geometry;
-    for (unsigned axis = NIFTI_X; axis <= NIFTI_Z && axis <= raster->rank; axis++)
-        geometry->spacing[raster->rank - axis] = plausible_spacing(fabs(image->pixdim[axis]));
-    geometry_set_unit(geometry, nifti_unit_name(image->xyz_units));
-    geometry->nifti_header = kept;
+    return picture_read(decoding, &form, voxels, raster);
 }
 
 bool read_nifti(struct decoding *decoding, struct bytes body, struct input *input)
@@ -255,15 +224,17 @@ bool read_nifti(struct decoding *decoding, struct bytes body, struct input *inpu
     input->kind = INPUT_IMAGE;
     if (!read_header(decoding->arena, body, &scan) ||
         !select_voxels(decoding, body, &scan, &array) ||
-        !set_raster_shape(decoding, array.rank, array.shape, raster))
+        !set_raster_shape(decoding, array.rank, array.shape, raster) ||
+        !keep_extensions(decoding->arena, body, &scan))
         return false;
-    take_geometry(scan.kept, raster);
+    take_nifti_geometry(scan.kept, raster);
     if (scan.samples > 1)
         return read_colours(decoding, &scan, array.data, raster);
-    if (!make_little_endian(decoding->arena, &array) ||
-        !apply_scaling(decoding->arena, &scan.kept->image, &array))
+    if (!make_little_endian(decoding->arena, &array))
         return false;
     raster->pixels = array.data;
     raster->dtype = array.dtype;
-    return true;
+    const nifti_image *image = &scan.kept->image;
+    struct calibration line = {CURVE_POLYNOMIAL, {image->scl_inter, image->scl_slope}};
+    return image->scl_slope == 0 || calibrate(decoding->arena, &line, raster);
 }

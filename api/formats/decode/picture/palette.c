@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void warn_of_white_zeros(struct decoding *decoding, const char *what)
+void hint_at_white_zeros(struct decoding *decoding, const char *what)
 {
     if (!option_given(decoding->options, OPTION_INVERT))
         warnings_add(decoding->warnings,
@@ -11,7 +11,7 @@ void warn_of_white_zeros(struct decoding *decoding, const char *what)
                      what);
 }
 
-void warn_of_inverting_table(struct decoding *decoding)
+void hint_at_inverting_table(struct decoding *decoding)
 {
     if (!option_given(decoding->options, OPTION_INVERT))
         warnings_add(decoding->warnings,
@@ -42,23 +42,62 @@ static bool is_inverting_table(const struct palette *palette)
     return last >= UINT8_MAX;
 }
 
-bool palette_is_applied(const struct palette *palette, bool has_channel)
+// `cleaned` has one number for each pixel, and a `background` within the palette names an entry.
+static bool wants_indices(const struct options *options, const struct palette *palette)
 {
-    return palette->count && (has_channel || (is_grey(palette) && !palette->only_shows &&
-                                              !is_inverting_table(palette)));
+    if (option_given(options, OPTION_THRESHOLD))
+        return false;
+    return options->mode != MODE_BINARY || options->fields & FIELD_CLEANED ||
+           (option_given(options, OPTION_BACKGROUND) &&
+            options->background.real < (double)palette->count);
 }
 
-void warn_of_palette(struct decoding *decoding, const struct palette *palette)
+enum palette_use choose_palette_use(const struct options *options, const struct palette *palette,
+                                    bool has_channel)
 {
-    if (!is_grey(palette)) {
-        if (option_given(decoding->options, OPTION_THRESHOLD))
-            warnings_add(decoding->warnings,
-                         "The picture has a palette of colours, so the threshold was compared with "
-                         "each pixel's index. Add channel= to compare red, green or blue.");
-    } else if (starts_with_white(palette)) {
-        if (palette_is_applied(palette, false))
-            warn_of_white_zeros(decoding, "The picture's palette");
-        else
-            warn_of_inverting_table(decoding);
-    }
+    if (!palette->count)
+        return PALETTE_UNUSED;
+    if (has_channel)
+        return PALETTE_PLANE;
+    if (palette->only_shows)
+        return PALETTE_UNUSED;
+    if (is_grey(palette))
+        return is_inverting_table(palette) ? PALETTE_UNUSED : PALETTE_PLANE;
+    return wants_indices(options, palette) ? PALETTE_UNUSED : PALETTE_COLOURS;
+}
+
+static void make_black_the_background(struct options *options, const struct palette *palette)
+{
+    for (size_t i = 0; i < palette->count; i++)
+        if (!(palette->colours[0][i] | palette->colours[1][i] | palette->colours[2][i])) {
+            options->background =
+                (struct number){.real = (double)i, .is_integer = true, .magnitude = i};
+            options->given |= OPTION_BIT(OPTION_BACKGROUND);
+            return;
+        }
+}
+
+bool keep_palette(struct decoding *decoding, const struct palette *palette, struct raster *raster)
+{
+    struct options *options = decoding->options;
+    if (options->mode == MODE_BINARY && !option_given(options, OPTION_BACKGROUND) &&
+        !palette->only_shows && !is_grey(palette))
+        make_black_the_background(options, palette);
+    size_t count = (size_t)1 << 8 * dtypes[raster->dtype].size;
+    uint16_t *kept = arena_zeroed(decoding->arena, 3 * count, sizeof *kept);
+    for (size_t part = 0; kept && part < 3; part++)
+        for (size_t i = 0; i < palette->count; i++)
+            kept[part * count + i] = palette->colours[part][i] * (palette->deep ? 1 : 257);
+    raster->geometry.palette = kept;
+    return kept != NULL;
+}
+
+void hint_at_palette(struct decoding *decoding, const struct palette *palette)
+{
+    if (!is_grey(palette) || !starts_with_white(palette))
+        return;
+    if (choose_palette_use(decoding->options, palette, false) == PALETTE_PLANE)
+        hint_at_white_zeros(decoding, "The picture's palette");
+    else
+        hint_at_inverting_table(decoding);
 }

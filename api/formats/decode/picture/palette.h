@@ -9,14 +9,23 @@ struct palette {
     bool deep; // the colours run to 65535 rather than 255
     const uint8_t *alphas;
     size_t alpha_count; // later entries are opaque
-    bool only_shows;    // even if it is grey
+    bool only_shows;    // the file says that the indices are its data
 };
 
-bool palette_is_applied(const struct palette *palette, bool has_channel);
+enum palette_use {
+    PALETTE_UNUSED, // a pixel's value is its index
+    PALETTE_PLANE,  // it is the entry's grey, or the part of its colour that `channel` picks
+    PALETTE_COLOURS,
+};
 
-// Says how a palette was taken with no `channel`, where that may be a surprise.
-void warn_of_palette(struct decoding *decoding, const struct palette *palette);
-// Tells a caller who gave no `invert` that the file's zeros are white, and so foreground.
-void warn_of_white_zeros(struct decoding *decoding, const char *what);
-// And that they are white, but background all the same.
-void warn_of_inverting_table(struct decoding *decoding);
+enum palette_use choose_palette_use(const struct options *options, const struct palette *palette,
+                                    bool has_channel);
+
+// For a raster of indices: makes black the background where colours decide that, and keeps the
+// palette for a reply. On false, arena->failure says why.
+bool keep_palette(struct decoding *decoding, const struct palette *palette, struct raster *raster);
+
+// These point a caller who gave no `invert` to it, where the file's zeros are shown as white.
+void hint_at_palette(struct decoding *decoding, const struct palette *palette);
+void hint_at_white_zeros(struct decoding *decoding, const char *what);
+void hint_at_inverting_table(struct decoding *decoding);

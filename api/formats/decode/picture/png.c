@@ -1,35 +1,28 @@
-// PNG through libpng, which is asked for the stored samples and transforms none of them.
-// png_rows.c is a quicker way to the rows of most files.
+// PNG. libpng reads the chunks that describe the picture, and png_data.c reads its pixels.
 #include <png.h>
 #include <string.h>
 
-#include "api/formats/common/deflate.h"
 #include "api/formats/common/png_hooks.h"
 #include "api/formats/decode/array/array.h"
-#include "api/formats/decode/picture/picture.h"
-#include "api/formats/decode/picture/png_rows.h"
+#include "api/formats/decode/container/inflate.h"
+#include "api/formats/decode/picture/exif.h"
+#include "api/formats/decode/picture/png_data.h"
 #include "api/formats/decode/readers.h"
 
-enum {
-    CHUNK_HEADER_SIZE = 8,
-    // libpng unpacks whatever data follows the last row. This much is let pass.
-    MAX_SURPLUS = 16 << 10,
-};
+enum { CHUNK_HEADER_SIZE = 8, CHECKSUM_SIZE = 4 };
 
 struct png_reading {
     struct decoding *decoding;
-    struct bytes body;
+    struct bytes body, exif;
     size_t at;
-    size_t end;         // of what libpng may read
-    uint64_t rows_left; // in all the passes
+    uint32_t frames; // of an animation
     uint16_t colours[3][PNG_MAX_PALETTE_LENGTH];
 };
 
 static void on_error(png_structp png, png_const_charp message)
 {
     struct png_reading *reading = png_get_error_ptr(png);
-    failure_caused(reading->decoding->arena->failure, FAILURE_MALFORMED, CAUSE_DAMAGED_BYTES,
-                   "The PNG file is damaged near byte %zu: %s.", reading->at, message);
+    refuse_png(reading->decoding->arena, reading->at, message);
     png_longjmp(png, 1);
 }
 
@@ -40,29 +33,20 @@ static void read_bytes(png_structp png, png_bytep to, size_t size)
         reading->at = reading->body.size;
         png_error(png, "it ends early");
     }
-    if (reading->at + size > reading->end)
-        png_error(png, "it has far more pixels than its header gives");
     if (!arena_check_wanted(reading->decoding->arena))
         png_longjmp(png, 1);
     memcpy(to, reading->body.data + reading->at, size);
     reading->at += size;
 }
 
-static void count_row(png_structp png, png_row_infop info, png_bytep row)
-{
-    (void)info, (void)row;
-    struct png_reading *reading = png_get_io_ptr(png);
-    if (--reading->rows_left == 0)
-        reading->end = reading->at + MAX_SURPLUS;
-}
-
 static int skip_chunk(png_structp png, png_unknown_chunkp chunk)
 {
     struct png_reading *reading = png_get_error_ptr(png);
-    if (memcmp(chunk->name, "acTL", 4) == 0)
-        warnings_add(reading->decoding->warnings,
-                     "The PNG file is animated, and only its first picture was read. "
-                     "Send a volume as TIFF or npy.");
+    if (memcmp(chunk->name, "acTL", 4) == 0 && chunk->size >= sizeof reading->frames)
+        reading->frames = png_get_uint_32(chunk->data);
+    if (memcmp(chunk->name, "eXIf", 4) == 0) // libpng has just read past it
+        reading->exif = (struct bytes){
+            reading->body.data + reading->at - CHECKSUM_SIZE - chunk->size, chunk->size};
     return chunk->name[0] >= 'a'; // libpng refuses an unknown chunk that is not optional
 }
 
@@ -108,45 +92,17 @@ static struct sample_form describe_samples(struct png_reading *reading, png_stru
     return form;
 }
 
-static bool copy_rows(struct picture *picture, const struct png_rows *rows)
+static bool check_animation(struct decoding *decoding, uint32_t frames)
 {
-    for (size_t y = 0; y < rows->count; y++) {
-        uint8_t *band = picture_band(picture, y, 1);
-        if (!band)
-            return false;
-        memcpy(band, png_rows_restore(rows, y), rows->size);
-        if (!picture_take_band(picture, y, 1))
-            return false;
-    }
-    arena_free(picture->decoding->arena, rows->memory);
-    return true;
-}
-
-static bool stream_rows(struct png_reading *reading, png_structp png, png_infop info,
-                        struct picture *picture)
-{
-    size_t height = picture->row_count;
-    int passes = png_set_interlace_handling(png);
-    reading->rows_left = passes > 1 ? 0 : height;
-    for (int pass = 0; passes > 1 && pass < passes; pass++)
-        if (PNG_PASS_COLS(picture->width, pass) > 0)
-            reading->rows_left += PNG_PASS_ROWS(height, pass);
-    png_set_read_user_transform_fn(png, count_row);
-    png_read_update_info(png, info);
-    size_t rows = passes > 1 ? height : 1; // every pass of an interlaced picture has all rows
-    for (size_t top = 0; top < height; top += rows) {
-        uint8_t *band = picture_band(picture, top, rows);
-        if (!band)
-            return false;
-        for (int pass = 0; pass < passes; pass++)
-            for (size_t y = 0; y < rows; y++)
-                png_read_row(png, band + y * picture->stored_row_size, NULL);
-        if (!picture_take_band(picture, top, rows))
-            return false;
-    }
-    reading->end = SIZE_MAX;
-    png_read_end(png, NULL);
-    return true;
+    if (frames < 2)
+        return true;
+    bool picked = option_given(decoding->options, OPTION_FRAME);
+    decoding->options_used |= OPTION_BIT(OPTION_FRAME);
+    return (picked && decoding->options->frame == 0) ||
+           failure_set(decoding->arena->failure, picked ? FAILURE_IMPOSSIBLE : FAILURE_AMBIGUOUS,
+                       "The PNG file is animated, and only its first picture can be read. Give "
+                       "frame=0 for that, or send all %u as TIFF or npy.",
+                       frames);
 }
 
 static bool read_picture(struct png_reading *reading, png_structp png, png_infop info,
@@ -158,24 +114,22 @@ static bool read_picture(struct png_reading *reading, png_structp png, png_infop
     png_set_read_user_chunk_fn(png, NULL, skip_chunk);
     png_read_info(png, info);
     uint64_t shape[] = {png_get_image_height(png, info), png_get_image_width(png, info)};
-    if (!set_raster_shape(reading->decoding, 2, shape, raster))
+    if (!set_raster_shape(reading->decoding, 2, shape, raster) ||
+        !check_animation(reading->decoding, reading->frames))
         return false;
     if (shape[0] * png_get_rowbytes(png, info) / DEFLATE_BEST_RATIO > reading->body.size)
         png_error(png, "it is too short for the size that its header gives");
 
     struct sample_form form = describe_samples(reading, png, info);
     struct picture picture;
-    if (!picture_start(&picture, reading->decoding, &form, shape[1], raster))
-        return false;
     size_t first_data = reading->at - CHUNK_HEADER_SIZE; // libpng stops inside the first IDAT
-    struct bytes chunks = {reading->body.data + first_data, reading->body.size - first_data};
-    struct png_rows rows = {shape[0], picture.stored_row_size,
-                            .pixel_size = (form.bits * form.samples + 7) / 8};
-    struct arena *arena = reading->decoding->arena;
-    if (png_get_interlace_type(png, info) == PNG_INTERLACE_NONE &&
-        png_rows_inflate(arena, chunks, &rows))
-        return copy_rows(&picture, &rows);
-    return arena->failure->kind == FAILURE_NONE && stream_rows(reading, png, info, &picture);
+    if (!picture_start(&picture, reading->decoding, &form, shape[1], NULL, raster) ||
+        !read_png_data(reading->body, first_data,
+                       png_get_interlace_type(png, info) != PNG_INTERLACE_NONE, &picture))
+        return false;
+    take_exif_orientation(reading->exif, raster);
+    picture_finish(&picture);
+    return true;
 }
 
 static bool read_or_return(struct png_reading *reading, png_structp png, png_infop info,
@@ -188,7 +142,7 @@ static bool read_or_return(struct png_reading *reading, png_structp png, png_inf
 
 bool read_png(struct decoding *decoding, struct bytes body, struct input *input)
 {
-    struct png_reading reading = {.decoding = decoding, .body = body, .end = SIZE_MAX};
+    struct png_reading reading = {.decoding = decoding, .body = body};
     png_structp png =
         png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reading, on_error, ignore_png_warning,
                                  decoding->arena, allocate_for_png, free_for_png);

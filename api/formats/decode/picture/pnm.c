@@ -222,11 +222,10 @@ static bool survey(struct decoding *decoding, struct cursor cursor, const struct
 }
 
 static bool copy_pixels(struct decoding *decoding, struct cursor cursor, struct pnm_header header,
-                        struct raster *raster)
+                        const struct sample_form *form, struct raster *raster)
 {
-    struct sample_form form = describe_samples(&header);
     struct picture picture;
-    if (!picture_start(&picture, decoding, &form, header.width, raster))
+    if (!picture_start(&picture, decoding, form, header.width, NULL, raster))
         return false;
     for (size_t y = 0, next_header = 0; y < picture.row_count; y++) {
         if (y == next_header) {
@@ -242,6 +241,14 @@ static bool copy_pixels(struct decoding *decoding, struct cursor cursor, struct 
     return true;
 }
 
+// Labels and measurements are the numbers in the file. A grey level is a share of the greatest.
+static bool wants_stored_numbers(const struct options *options)
+{
+    return options->mode != MODE_BINARY ||
+           (options->measure & MEASURE_INTENSITY && !option_given(options, OPTION_THRESHOLD) &&
+            !option_given(options, OPTION_BACKGROUND));
+}
+
 bool read_pnm(struct decoding *decoding, struct bytes body, struct input *input)
 {
     struct cursor start = {body, 0, decoding->arena->failure, .arena = decoding->arena},
@@ -251,19 +258,12 @@ bool read_pnm(struct decoding *decoding, struct bytes body, struct input *input)
     input->kind = INPUT_IMAGE;
     if (!take_header(&pixels, &header) || !survey(decoding, start, &header, raster))
         return false;
+    struct sample_form form = describe_samples(&header);
     if (is_bitmap(&header))
-        warn_of_white_zeros(decoding, "A PBM file");
-    else if (header.maximum < UINT8_MAX && (header.maximum & (header.maximum + 1)))
-        warnings_add(decoding->warnings,
-                     "The PNM file's values run from 0 to %u, and were scaled to 0 to 255.",
-                     (unsigned)header.maximum);
-
-    bool ready = header.kind == 4 || (header.kind == 5 && header.maximum == UINT8_MAX);
-    if (!ready || raster->rank > 2)
-        return copy_pixels(decoding, start, header, raster);
-    raster->pixels = body.data + pixels.at;
-    raster->dtype = DTYPE_UINT8;
-    raster->packed = is_bitmap(&header);
-    raster->bit_values[0] = UINT8_MAX;
-    return true;
+        hint_at_white_zeros(decoding, "A PBM file");
+    else if (!form.colour && wants_stored_numbers(decoding->options))
+        form.white = 0;
+    if (is_text(&header) || raster->rank > 2)
+        return copy_pixels(decoding, start, header, &form, raster);
+    return picture_read(decoding, &form, body.data + pixels.at, raster);
 }

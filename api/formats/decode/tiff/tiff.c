@@ -1,38 +1,12 @@
-// TIFF: lists the pages, lets their description choose among them, and decodes those chosen.
+// TIFF: lists the pages, lets their description choose among them, and has those chosen decoded.
 #include <inttypes.h>
 #include <string.h>
 
 #include "api/formats/decode/array/array.h"
 #include "api/formats/decode/readers.h"
+#include "api/formats/decode/tiff/geotiff.h"
 #include "api/formats/decode/tiff/tiff_blocks.h"
-#include "api/formats/decode/tiff/tiff_layout.h"
-
-struct page_place {
-    uint64_t offset, number;
-};
-
-struct tiff_reading {
-    struct tiff_file file;
-    struct tiff_contents contents;
-    struct tiff_layout layout;
-    struct page_place *pages;
-    uint64_t only_page_offset; // of its pixels
-    uint64_t pixel_memory;     // the most that libtiff needs for any chosen page
-    struct tiff_page first;    // of those chosen
-    struct picture picture;
-    uint8_t *tile;
-};
-
-static bool is_thumbnail_or_mask(struct tiff_file *file)
-{
-    uint32_t type = 0;
-    TIFFGetField(file->tiff, TIFFTAG_SUBFILETYPE, &type);
-    if (type & FILETYPE_MASK)
-        warnings_add(file->decoding->warnings,
-                     "The TIFF has a transparency mask, which was not "
-                     "applied. Mark such pixels with a no-data value, or with alpha.");
-    return type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
-}
+#include "api/formats/decode/tiff/tiff_reading.h"
 
 // Enough to tell whether one array could span two pages, even pages that cannot be decoded.
 struct page_size {
@@ -57,22 +31,8 @@ static bool same_layout(const struct tiff_page *a, const struct tiff_page *b)
            a->form.planar == b->form.planar && a->form.colour == b->form.colour;
 }
 
-static bool go_to_page(struct tiff_reading *reading, uint64_t index, struct tiff_page *page)
+static bool list_pages(struct tiff_reading *reading, struct tiff_file *file)
 {
-    struct tiff_file *file = &reading->file;
-    struct page_place place = reading->pages[index];
-    if (!arena_check_wanted(file->decoding->arena))
-        return false;
-    file->page = place.number;
-    file->complaint[0] = '\0';
-    bool there = TIFFCurrentDirOffset(file->tiff) == place.offset ||
-                 TIFFSetSubDirectory(file->tiff, place.offset);
-    return (there || tiff_refuse(file, "its tags are damaged")) && tiff_describe_page(file, page);
-}
-
-static bool list_pages(struct tiff_reading *reading)
-{
-    struct tiff_file *file = &reading->file;
     uint64_t count = 0, capacity = 0;
     struct page_size first = {0};
     reading->contents.pages_alike = true;
@@ -88,11 +48,15 @@ static bool list_pages(struct tiff_reading *reading)
             return false;
         if (file->tag_fault)
             return tiff_refuse(file, file->tag_fault);
+        uint32_t type = 0;
+        TIFFGetField(file->tiff, TIFFTAG_SUBFILETYPE, &type);
+        bool wanted = !(type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+        struct page_place place = {TIFFCurrentDirOffset(file->tiff), file->page};
         // With nothing but thumbnails, the first stands for the picture.
-        bool wanted = !is_thumbnail_or_mask(file);
         if (wanted || file->page == 0)
-            reading->pages[count] =
-                (struct page_place){TIFFCurrentDirOffset(file->tiff), file->page};
+            reading->pages[count] = (struct listed_page){.place = place};
+        else if (count > 0 && !(type & FILETYPE_REDUCEDIMAGE))
+            reading->pages[count - 1].mask = place;
         struct page_size size = measure_page(file->tiff);
         if (count == 0)
             first = size;
@@ -111,16 +75,16 @@ static bool list_pages(struct tiff_reading *reading)
     return true;
 }
 
-static void find_room_for_pages(struct tiff_reading *reading, const struct tiff_page *page)
+static void find_room_for_pages(struct tiff_reading *reading, struct tiff_file *file,
+                                const struct tiff_page *page)
 {
-    struct tiff_file *file = &reading->file;
     if (reading->contents.page_count > 1 || page->compression != COMPRESSION_NONE || page->tiled ||
         page->form.planar || page->needs_rendering || page->form.bits % 8)
         return;
     uint64_t offset = TIFFGetStrileOffset(file->tiff, 0);
     uint64_t factors[] = {page->width, page->height, page->form.samples, page->form.bits / 8};
     reading->only_page_offset = offset;
-    if (offset > reading->pages[0].offset && offset < file->body.size)
+    if (offset > reading->pages[0].place.offset && offset < file->body.size)
         reading->contents.room_for_pages = (file->body.size - offset) / shape_size(4, factors);
 }
 
@@ -135,11 +99,11 @@ static struct tiff_resolution read_resolution(TIFF *tiff)
     return resolution;
 }
 
-static bool plan_layout(struct tiff_reading *reading)
+static bool plan_layout(struct tiff_reading *reading, struct tiff_file *file)
 {
     struct tiff_contents *contents = &reading->contents;
     struct tiff_page first = {0};
-    if (!list_pages(reading) || !go_to_page(reading, 0, &first))
+    if (!list_pages(reading, file) || !tiff_go_to_page(file, reading->pages[0].place, &first))
         return false;
     const struct sample_form *form = &first.form;
     contents->width = first.width;
@@ -148,262 +112,259 @@ static bool plan_layout(struct tiff_reading *reading)
     contents->planar = form->planar;
     contents->displayable = form->colour ? form->dtype == DTYPE_UINT8 || form->dtype == DTYPE_UINT16
                                          : form->samples == 2 && form->has_alpha;
-    contents->resolution = read_resolution(reading->file.tiff);
-    find_room_for_pages(reading, &first);
-    if (!TIFFGetField(reading->file.tiff, TIFFTAG_IMAGEDESCRIPTION, &contents->description) ||
+    contents->resolution = read_resolution(file->tiff);
+    find_room_for_pages(reading, file, &first);
+    if (!TIFFGetField(file->tiff, TIFFTAG_IMAGEDESCRIPTION, &contents->description) ||
         !contents->description || (first.needs_rendering && contents->description[0] == '{'))
         contents->description = "";
-    return plan_tiff_layout(reading->file.decoding, contents, &reading->layout);
+    return plan_tiff_layout(file->decoding, contents, &reading->layout);
 }
 
-static uint64_t page_of_plane(const struct tiff_layout *layout, size_t index)
-{
-    return layout->past_only_page ? 0 : layout->planes[index] / layout->planes_per_page;
-}
-
-static bool set_shape(struct tiff_reading *reading, struct raster *raster)
+static bool set_shape(struct tiff_reading *reading, struct tiff_file *file, struct raster *raster)
 {
     struct tiff_layout *layout = &reading->layout;
     if (!layout->shape_is_whole) {
         layout->shape[layout->rank++] = reading->first.height;
         layout->shape[layout->rank++] = reading->first.width;
     }
-    return set_raster_shape(reading->file.decoding, layout->rank, layout->shape, raster);
+    return set_raster_shape(file->decoding, layout->rank, layout->shape, raster);
+}
+
+// Checks a page's transparency mask, and counts its cost.
+static bool survey_mask(struct tiff_reading *reading, struct tiff_file *file,
+                        struct page_place place, struct tiff_effort *effort)
+{
+    struct tiff_page mask = {0};
+    if (!tiff_go_to_page(file, place, &mask))
+        return false;
+    if (mask.width != tiff_row_width(reading) || mask.height != reading->first.height ||
+        mask.form.samples != 1 || (mask.form.bits != 1 && mask.form.bits != 8) ||
+        (reading->mask_bits && reading->mask_bits != mask.form.bits))
+        return failure_set(file->decoding->arena->failure, FAILURE_UNKNOWN_FORMAT,
+                           "Page %" PRIu64 " of the TIFF file is a transparency mask of another "
+                           "size than its picture, or an odd depth, which is not supported. Mark "
+                           "such pixels with a no-data value, or with alpha.",
+                           file->page);
+    reading->mask_bits = mask.form.bits;
+    uint64_t memory = tiff_codec_memory(file->tiff, &mask);
+    reading->pixel_memory = memory > reading->pixel_memory ? memory : reading->pixel_memory;
+    return tiff_spend_on_plane(file, &mask, 1, effort);
+}
+
+static uint64_t plane_size(const struct tiff_page *page)
+{
+    return page->height * (((uint64_t)page->width * page->form.samples * page->form.bits + 7) / 8);
+}
+
+static bool is_shown_alike(const struct tiff_page *a, const struct tiff_page *b)
+{
+    return !a->has_palette && !b->has_palette && a->form.white_is_zero == b->form.white_is_zero &&
+           a->form.has_no_data == b->form.has_no_data && a->form.no_data == b->form.no_data &&
+           a->form.has_alpha == b->form.has_alpha && a->form.alpha == b->form.alpha;
+}
+
+static bool survey_plane(struct tiff_reading *reading, struct tiff_file *file, size_t index,
+                         struct tiff_effort *effort)
+{
+    const struct tiff_layout *layout = &reading->layout;
+    const struct listed_page *listed = tiff_page_of_plane(reading, index);
+    struct tiff_page page = {0};
+    if (!tiff_go_to_page(file, listed->place, &page))
+        return false;
+    if (!same_layout(&page, &reading->first) ||
+        (layout->samples_are_pixels && page.needs_rendering))
+        return failure_set(file->decoding->arena->failure, FAILURE_IMPOSSIBLE,
+                           "Page %" PRIu64
+                           " of the TIFF file differs from the first in size or type, "
+                           "so they make no volume. Pick one with frame=.",
+                           file->page);
+    if (!tiff_spend_on_plane(file, &page, layout->planes_per_page, effort))
+        return false;
+    uint64_t memory = tiff_codec_memory(file->tiff, &page);
+    reading->pixel_memory = memory > reading->pixel_memory ? memory : reading->pixel_memory;
+    reading->has_alpha |= page.form.has_alpha;
+    reading->has_no_data |= page.form.has_no_data;
+    reading->is_lossy |=
+        page.compression == COMPRESSION_JPEG || page.compression == COMPRESSION_OJPEG;
+    uint64_t *offsets = reading->plain_offsets, size = plane_size(&page);
+    offsets[index] = layout->past_only_page
+                         ? reading->only_page_offset + layout->planes[index] * size
+                         : tiff_find_plain_pixels(file, &page);
+    reading->in_one_piece &= offsets[index] > 0 && offsets[index] == offsets[0] + index * size &&
+                             (index == 0 || is_shown_alike(&page, &reading->first));
+    return !listed->mask.offset || survey_mask(reading, file, listed->mask, effort);
 }
 
 // Checks the chosen pages against each other and the limits, before any is decoded.
-static bool survey_pages(struct tiff_reading *reading, struct raster *raster)
+static bool survey_pages(struct tiff_reading *reading, struct tiff_file *file,
+                         struct raster *raster)
 {
-    struct decoding *decoding = reading->file.decoding;
-    const struct tiff_layout *layout = &reading->layout;
-    if (!go_to_page(reading, page_of_plane(layout, 0), &reading->first) ||
-        !set_shape(reading, raster))
+    size_t count = reading->layout.plane_count;
+    if (!tiff_go_to_page(file, tiff_page_of_plane(reading, 0)->place, &reading->first) ||
+        !set_shape(reading, file, raster) ||
+        !(reading->plain_offsets =
+              arena_alloc(file->decoding->arena, count * sizeof *reading->plain_offsets)))
         return false;
+    reading->in_one_piece = !reading->layout.within.length;
     struct tiff_effort effort = {0};
-    for (size_t i = 0; i < layout->plane_count; i++) {
-        struct tiff_page page = {0};
-        if (!go_to_page(reading, page_of_plane(layout, i), &page))
+    for (size_t i = 0; i < count; i++)
+        if (!survey_plane(reading, file, i, &effort))
             return false;
-        if (!same_layout(&page, &reading->first) ||
-            (layout->samples_are_pixels && page.needs_rendering))
-            return failure_set(decoding->arena->failure, FAILURE_IMPOSSIBLE,
-                               "Page %" PRIu64
-                               " of the TIFF file differs from the first in size or type, "
-                               "so they make no volume. Pick one with frame=.",
-                               reading->file.page);
-        if (!tiff_spend_on_plane(&reading->file, &page, layout->planes_per_page, &effort))
-            return false;
-        uint64_t memory = tiff_codec_memory(reading->file.tiff, &page);
-        if (memory > reading->pixel_memory)
-            reading->pixel_memory = memory;
-    }
+    reading->tag_bytes = file->bytes_read < file->body.size ? file->bytes_read : file->body.size;
     return true;
 }
 
-static bool read_tiles(struct tiff_reading *reading, const struct tiff_page *page, uint32_t top,
-                       uint16_t sample, uint8_t *band, size_t rows)
+static bool has_axes_of_page(const struct tiff_reading *reading, const struct raster *raster)
 {
-    struct tiff_file *file = &reading->file;
-    size_t row_size = reading->picture.stored_row_size;
-    size_t bits =
-        (size_t)page->block_width * page->form.bits * (page->form.planar ? 1 : page->form.samples);
-    size_t tile_row_size = bits / 8;
-    if (bits % 8)
-        return tiff_refuse(file, "its tiles' width is no multiple of 8");
-    if (!reading->tile)
-        reading->tile = arena_alloc(file->decoding->arena, tile_row_size * page->block_height);
-    if (!reading->tile)
+    return raster->shape[raster->rank - 1] == reading->first.width &&
+           raster->shape[raster->rank - 2] == reading->first.height;
+}
+
+// From the first chosen page, which libtiff is left at. A map's tags may be on the file's first
+// alone.
+static bool describe_raster(struct tiff_reading *reading, struct tiff_file *file,
+                            struct raster *raster)
+{
+    struct tiff_page page;
+    bool as_pages = has_axes_of_page(reading, raster);
+    if (as_pages)
+        place_tiff_geometry(reading->layout.geometry, reading->layout.first_is_time, raster);
+    if (!tiff_go_to_page(file, reading->pages[0].place, &page))
         return false;
-    for (size_t left = 0, at = 0; at < row_size; left += page->block_width, at += tile_row_size) {
-        uint32_t block = TIFFComputeTile(file->tiff, (uint32_t)left, top, 0, sample);
-        if (!tiff_read_block(file, page, block, reading->tile, tile_row_size * page->block_height))
-            return false;
-        size_t size = row_size - at < tile_row_size ? row_size - at : tile_row_size;
-        for (size_t y = 0; y < rows; y++)
-            memcpy(band + y * row_size + at, reading->tile + y * tile_row_size, size);
-    }
+    bool shares_grid = page.width == reading->first.width && page.height == reading->first.height;
+    if ((as_pages && shares_grid && !take_geotiff(file, raster)) ||
+        !tiff_go_to_page(file, tiff_page_of_plane(reading, 0)->place, &page) ||
+        (as_pages && tiff_page_of_plane(reading, 0) != reading->pages &&
+         !take_geotiff(file, raster)))
+        return false;
+    reading->is_map = raster->geometry.placement.world == WORLD_MAP;
+    TIFFGetField(file->tiff, TIFFTAG_ORIENTATION, &reading->orientation);
+    if (!as_pages || reading->orientation > LAST_ORIENTATION)
+        reading->orientation = 0;
     return true;
 }
 
-// Decodes a row of strips or tiles at a time, from `first_sample` on.
-static bool read_blocks(struct tiff_reading *reading, const struct tiff_page *page,
-                        size_t first_row, unsigned first_sample)
+static bool start_picture(struct tiff_reading *reading, struct tiff_file *file,
+                          struct picture *picture, struct raster *raster)
 {
-    struct picture *picture = &reading->picture;
-    unsigned planes = picture->form.planar ? picture->form.samples : 1;
-    for (uint32_t top = 0, rows = 0; top < page->height; top += rows) {
-        rows = page->height - top < page->block_height ? page->height - top : page->block_height;
-        size_t size = rows * picture->stored_row_size;
-        uint8_t *band = picture_band(picture, first_row + top, rows);
-        if (!band)
-            return false;
-        for (unsigned plane = 0; plane < planes; plane++, band += size) {
-            uint16_t sample = (uint16_t)(first_sample + plane);
-            if (planes > 1 && !picture_needs_sample(picture, plane))
-                continue;
-            if (page->tiled ? !read_tiles(reading, page, top, sample, band, rows)
-                            : !tiff_read_block(&reading->file, page,
-                                               TIFFComputeStrip(reading->file.tiff, top, sample),
-                                               band, size))
-                return false;
-        }
-        if (!picture_take_band(picture, first_row + top, rows))
-            return false;
-    }
-    return true;
-}
-
-static bool render_page(struct tiff_reading *reading, const struct tiff_page *page, uint8_t *band)
-{
-    struct tiff_file *file = &reading->file;
-    uint16_t orientation = ORIENTATION_TOPLEFT; // asking for its own leaves the rows as stored
-    TIFFGetField(file->tiff, TIFFTAG_ORIENTATION, &orientation);
-    memset(band, 0, page->height * reading->picture.stored_row_size);
-    return (TIFFReadRGBAImageOriented(file->tiff, page->width, page->height, (void *)band,
-                                      orientation, 1) &&
-            !file->complaint[0]) ||
-           tiff_refuse(file, "its pixels are damaged");
-}
-
-static bool read_pixels(struct tiff_reading *reading, const struct tiff_page *page, size_t index)
-{
-    const struct tiff_layout *layout = &reading->layout;
-    struct picture *picture = &reading->picture;
-    size_t first_row = index * page->height, size = page->height * picture->stored_row_size;
-    if (!page->needs_rendering && !layout->past_only_page)
-        return read_blocks(reading, page, first_row,
-                           layout->planes[index] % layout->planes_per_page);
-    uint8_t *band = picture_band(picture, first_row, page->height);
-    if (!band || (page->needs_rendering && !render_page(reading, page, band)))
+    struct sample_form form = reading->first.form;
+    const uint8_t *whole = reading->body.data + reading->plain_offsets[0];
+    if (!tiff_choose_form(reading, file, reading->plain_offsets[0] > 0, &form) ||
+        !picture_start(picture, file->decoding, &form, tiff_row_width(reading),
+                       reading->in_one_piece ? whole : NULL, raster))
         return false;
-    if (layout->past_only_page)
-        memcpy(band,
-               reading->file.body.data + reading->only_page_offset + layout->planes[index] * size,
-               size);
-    return picture_take_band(picture, first_row, page->height);
+    raster->geometry.orientation = (uint8_t)reading->orientation;
+    picture->lacks_data = reading->has_no_data || reading->mask_bits;
+    return !(picture->lacks_data || reading->has_alpha) || picture_expect_gaps(picture);
 }
 
-static size_t row_width(const struct tiff_reading *reading)
+// A mask's 0 means no data. So it is read as a picture whose no-data value is 0, and whose gaps are
+// those of the main one.
+static bool read_masks(const struct tiff_reading *reading, const struct picture *picture)
 {
-    const struct tiff_page *page = &reading->first;
-    bool interleaved = reading->layout.samples_are_pixels && !page->form.planar;
-    return (size_t)page->width * (interleaved ? page->form.samples : 1);
-}
-
-// The page's form, as the description would have it read.
-static bool choose_form(struct tiff_reading *reading, struct sample_form *form)
-{
-    const struct tiff_layout *layout = &reading->layout;
-    struct decoding *decoding = reading->file.decoding;
-    if (layout->samples_are_pixels)
-        *form = (struct sample_form){.bits = form->bits,
-                                     .dtype = form->dtype,
-                                     .samples = 1,
-                                     .has_no_data = form->has_no_data,
-                                     .no_data = form->no_data};
-    form->has_alpha &= !layout->alpha_is_plane;
-    form->channel_taken = layout->channel_taken;
-    form->big_endian = layout->past_only_page && TIFFIsBigEndian(reading->file.tiff);
-    form->unpacked = layout->within.length || layout->shape[layout->rank - 1] != row_width(reading);
-    if (layout->stored_values) {
-        form->white = 0;
-        form->white_is_zero = false;
-        if (form->bits == 1 && form->samples == 1)
-            form->dtype = DTYPE_BOOL;
-        return true;
-    }
-    // ImageJ measures what is stored, whatever the lookup table. It writes no fewer than 8 bits.
-    form->palette.only_shows = layout->by_imagej && form->bits >= 8;
-    if (form->white_is_zero && form->palette.only_shows) {
-        form->white_is_zero = false;
-        warn_of_inverting_table(decoding);
-    } else if (form->white_is_zero && dtypes[form->dtype].kind == 'f') {
-        form->white_is_zero = false;
-        warnings_add(decoding->warnings, "This TIFF shows low floats as white. They were read as "
-                                         "stored; add invert=true to swap the foreground.");
-    } else if (form->white_is_zero) {
-        warn_of_white_zeros(decoding, "This TIFF");
-    }
-    return tiff_read_palette(&reading->file, form);
-}
-
-static bool read_plane(struct tiff_reading *reading, size_t index, struct raster *raster)
-{
-    struct tiff_file *file = &reading->file;
-    struct tiff_page page = {0};
-    if (!go_to_page(reading, page_of_plane(&reading->layout, index), &page))
+    struct sample_form form = {
+        .bits = reading->mask_bits, .dtype = DTYPE_UINT8, .samples = 1, .has_no_data = true};
+    struct raster raster = {.rank = 2,
+                            .shape = {(uint32_t)picture->row_count, (uint32_t)picture->width}};
+    struct picture masks;
+    if (!picture_start(&masks, picture->decoding, &form, picture->width, NULL, &raster))
         return false;
-    uint16_t orientation = ORIENTATION_TOPLEFT;
-    if (TIFFGetField(file->tiff, TIFFTAG_ORIENTATION, &orientation) &&
-        orientation != ORIENTATION_TOPLEFT)
-        warnings_add(
-            file->decoding->warnings,
-            "The TIFF asks to be shown turned or mirrored. Its rows were taken as stored.");
-    struct sample_form form = page.form;
-    if (!choose_form(reading, &form) || !(index ? picture_turn_page(&reading->picture, &form)
-                                                : picture_start(&reading->picture, file->decoding,
-                                                                &form, row_width(reading), raster)))
-        return false;
-    file->complaint[0] = '\0';
-    file->reading_pixels = true;
-    bool read = read_pixels(reading, &page, index);
-    file->reading_pixels = false;
-    arena_free(file->decoding->arena, (void *)form.palette.colours[0]);
-    arena_free(file->decoding->arena, reading->tile);
-    reading->tile = NULL;
+    arena_free(picture->decoding->arena, masks.opaque);
+    masks.opaque = picture->opaque;
+    bool read = tiff_read_planes(reading, &masks, true);
+    arena_free(picture->decoding->arena, masks.pixels);
     return read;
 }
 
-// Reads the planes whole, and then closes up the one channel or time that lies within them.
-static bool read_planes(struct tiff_reading *reading, struct raster *raster)
+// Where pixel `index` of the raster lies among those of the whole planes.
+static size_t index_in_planes(struct axis_pick within, size_t index)
 {
-    struct axis_pick within = reading->layout.within;
-    uint64_t count = raster_size(raster);
-    unsigned rank = raster->rank;
-    uint32_t shape[MAX_RANK];
-    memcpy(shape, raster->shape, sizeof shape);
-    if (within.length)
-        *raster = (struct raster){.rank = 2, .shape = {(uint32_t)count, (uint32_t)within.length}};
-    for (size_t i = 0; i < reading->layout.plane_count; i++)
-        if (!read_plane(reading, i, raster))
-            return false;
-    if (within.length && raster->opaque)
-        return failure_set(reading->file.decoding->arena->failure, FAILURE_IMPOSSIBLE,
-                           "The TIFF has transparency or no-data pixels, and its channels or times "
-                           "lie within its pages. "
-                           "Save it with those axes first.");
-    uint8_t *pixels = reading->picture.pixels;
-    size_t run = within.stride * dtypes[raster->dtype].size;
-    for (size_t i = 0; within.length && i < count / within.stride; i++)
-        memmove(pixels + i * run, pixels + (i * within.length + within.index) * run, run);
-    raster->rank = rank;
-    memcpy(raster->shape, shape, sizeof shape);
+    if (!within.length)
+        return index;
+    return (index / within.stride * within.length + within.index) * within.stride +
+           index % within.stride;
+}
+
+// For an array whose rows are not those of the pages.
+static bool rearrange_gaps(const struct picture *picture, struct axis_pick within,
+                           struct raster *raster)
+{
+    size_t width = raster->shape[raster->rank - 1], row_size = (width + 7) / 8;
+    size_t rows = raster_size(raster) / width;
+    uint8_t *opaque = arena_alloc_staged(picture->decoding->arena, rows * row_size);
+    if (!opaque)
+        return false;
+    raster->opaque = memset(opaque, 0xff, rows * row_size);
+    for (size_t i = 0; i < rows * width; i++) {
+        size_t at = index_in_planes(within, i);
+        if (!row_bit(picture->opaque + at / picture->width * ((picture->width + 7) / 8),
+                     at % picture->width))
+            clear_row_bit(opaque + i / width * row_size, i % width);
+    }
     return true;
 }
 
-static void describe_raster(const struct tiff_reading *reading, struct raster *raster)
+static bool read_pixels(const struct tiff_reading *reading, struct picture *picture)
 {
-    const struct picture *picture = &reading->picture;
-    if (raster->opaque && picture->has_channel && picture->form.has_alpha && picture->form.planar)
-        warnings_add(reading->file.decoding->warnings,
-                     "The TIFF marks its plane %u as alpha, so pixels where that is 0 are "
-                     "background. If it is a channel, save the file as grey planes.",
-                     picture->form.alpha);
-    if (raster->shape[raster->rank - 1] == reading->first.width &&
-        raster->shape[raster->rank - 2] == reading->first.height)
-        place_tiff_geometry(reading->layout.geometry, reading->layout.first_is_time, raster);
+    struct stored_rows whole = {reading->body.data + reading->plain_offsets[0],
+                                picture->stored_row_size, 0, picture->row_count};
+    if (!(reading->in_one_piece ? picture_convert_all(picture, whole)
+                                : tiff_read_planes(reading, picture, false)) ||
+        (reading->mask_bits && !read_masks(reading, picture)))
+        return false;
+    picture_finish(picture);
+    return true;
+}
+
+// Reads the planes whole, and then closes up the one channel or time that lies within them.
+static bool read_raster(struct tiff_reading *reading, struct tiff_file *file, struct raster *raster)
+{
+    struct axis_pick within = reading->layout.within;
+    struct raster wanted = *raster;
+    uint64_t count = raster_size(raster);
+    if (within.length) {
+        raster->rank = 2;
+        raster->shape[0] = (uint32_t)count;
+        raster->shape[1] = (uint32_t)within.length;
+    }
+    struct picture picture;
+    if (!start_picture(reading, file, &picture, raster))
+        return false;
+    tiff_close(file);
+    if (!read_pixels(reading, &picture))
+        return false;
+    size_t size = dtypes[raster->dtype].size;
+    for (size_t i = 0; within.length && i < count; i += within.stride)
+        memmove(picture.pixels + i * size, picture.pixels + index_in_planes(within, i) * size,
+                within.stride * size);
+    raster->rank = wanted.rank;
+    memcpy(raster->shape, wanted.shape, sizeof wanted.shape);
+    return !raster->opaque ||
+           (!within.length && picture.width == raster->shape[raster->rank - 1]) ||
+           rearrange_gaps(&picture, within, raster);
+}
+
+// ImageJ calibrates grey of 8 and 16 bits alone.
+static bool apply_calibration(const struct tiff_reading *reading, struct arena *arena,
+                              struct raster *raster)
+{
+    return raster->packed || reading->first.form.samples > 1 ||
+           (raster->dtype != DTYPE_UINT8 && raster->dtype != DTYPE_UINT16) ||
+           calibrate(arena, &reading->layout.calibration, raster);
 }
 
 bool read_tiff(struct decoding *decoding, struct bytes body, struct input *input)
 {
-    struct tiff_reading reading = {.file = {.decoding = decoding, .body = body}};
+    struct tiff_file file = {.decoding = decoding, .body = body};
+    struct tiff_reading reading = {.body = body, .orientation = ORIENTATION_AS_STORED};
+    struct raster *raster = &input->raster;
     input->kind = INPUT_IMAGE;
-    bool read = tiff_open(&reading.file, 0) && plan_layout(&reading) &&
-                survey_pages(&reading, &input->raster) &&
-                tiff_open(&reading.file, reading.pixel_memory) &&
-                read_planes(&reading, &input->raster);
-    if (read)
-        describe_raster(&reading, &input->raster);
-    tiff_close(&reading.file);
+    bool read = tiff_open(&file, body.size, 0) && plan_layout(&reading, &file) &&
+                survey_pages(&reading, &file, raster) && describe_raster(&reading, &file, raster) &&
+                read_raster(&reading, &file, raster) &&
+                apply_calibration(&reading, decoding->arena, raster);
+    tiff_close(&file);
+    if (reading.is_lossy)
+        default_to_otsu(decoding);
     return read;
 }

@@ -95,6 +95,27 @@ bool tiff_spend_on_plane(struct tiff_file *file, const struct tiff_page *page,
            (page->compression != COMPRESSION_JBIG || check_jbig_size(file, page));
 }
 
+uint64_t tiff_find_plain_pixels(struct tiff_file *file, const struct tiff_page *page)
+{
+    TIFF *tiff = file->tiff;
+    uint16_t order = FILLORDER_MSB2LSB;
+    TIFFGetField(tiff, TIFFTAG_FILLORDER, &order);
+    if (page->compression != COMPRESSION_NONE || page->tiled || page->form.planar ||
+        page->needs_rendering || order != FILLORDER_MSB2LSB)
+        return 0;
+    uint64_t start = TIFFGetStrileOffset(tiff, 0), at = start, row_size = TIFFScanlineSize64(tiff);
+    for (uint32_t strip = 0, left = page->height; left > 0; strip++) {
+        uint32_t rows = left < page->block_height ? left : page->block_height;
+        uint64_t size = shape_size(2, (uint64_t[]){rows, row_size});
+        if (TIFFGetStrileOffset(tiff, strip) != at || TIFFGetStrileByteCount(tiff, strip) < size ||
+            size == 0 || at > file->body.size || size > file->body.size - at)
+            return 0;
+        at += size;
+        left -= rows;
+    }
+    return start;
+}
+
 // A sparse file leaves out the blocks that hold nothing but no-data, or without that 0.
 static bool is_left_out(TIFF *tiff, const struct tiff_page *page, uint32_t block)
 {

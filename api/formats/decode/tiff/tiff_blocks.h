@@ -18,5 +18,8 @@ bool tiff_spend_on_plane(struct tiff_file *file, const struct tiff_page *page,
 // What libtiff needs to decode one block.
 uint64_t tiff_codec_memory(TIFF *tiff, const struct tiff_page *page);
 
+// Where its rows lie, if they are uncompressed, interleaved and in one piece; else 0.
+uint64_t tiff_find_plain_pixels(struct tiff_file *file, const struct tiff_page *page);
+
 bool tiff_read_block(struct tiff_file *file, const struct tiff_page *page, uint32_t block,
                      uint8_t *to, size_t size);

@@ -3,7 +3,6 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +22,7 @@ static tmsize_t read_bytes(thandle_t handle, void *to, tmsize_t wanted)
     size_t size = (size_t)wanted;
     file->bytes_read += size;
     if (file->at > file->body.size || size > file->body.size - file->at)
-        file->tag_fault = "a tag lies past its end";
+        file->tag_fault = "the file ends early, before one of its tags";
     else if (file->bytes_read / REREADS_ALLOWED >
              file->body.size + MAX_TAG_MEMORY / REREADS_ALLOWED)
         file->tag_fault = "its pages share too much data in their tags";
@@ -90,13 +89,6 @@ on_warning(TIFF *tiff, void *context, const char *module, const char *format, va
     return file->reading_pixels && invents ? on_error(tiff, context, module, format, arguments) : 1;
 }
 
-// Some of libtiff's messages belong to no file, and would go to stderr.
-static void silence_libtiff(void)
-{
-    TIFFSetErrorHandler(NULL);
-    TIFFSetWarningHandler(NULL);
-}
-
 bool tiff_refuse(struct tiff_file *file, const char *otherwise)
 {
     const char *cause = file->complaint[0] ? file->complaint : otherwise;
@@ -113,18 +105,19 @@ void tiff_close(struct tiff_file *file)
     *file = (struct tiff_file){.decoding = file->decoding, .body = file->body};
 }
 
-// libtiff takes no allocator, so it gets an allowance, and no allocation may exceed that.
-bool tiff_open(struct tiff_file *file, uint64_t pixel_memory)
+uint64_t tiff_memory(uint64_t tag_bytes, uint64_t pixel_memory)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, silence_libtiff);
-    tiff_close(file);
-    uint64_t tag_memory = (uint64_t)file->body.size * TAG_GROWTH;
-    uint64_t allowance =
-        BASE_MEMORY + (tag_memory < MAX_TAG_MEMORY ? tag_memory : MAX_TAG_MEMORY) + pixel_memory;
-    if (!arena_charge(file->decoding->arena, allowance))
+    uint64_t tag_memory = tag_bytes * TAG_GROWTH;
+    return BASE_MEMORY + (tag_memory < MAX_TAG_MEMORY ? tag_memory : MAX_TAG_MEMORY) + pixel_memory;
+}
+
+// libtiff takes no allocator, so it gets an allowance, and no allocation may exceed that.
+bool tiff_open(struct tiff_file *file, uint64_t tag_bytes, uint64_t pixel_memory)
+{
+    uint64_t allowance = tiff_memory(file->body.size, pixel_memory);
+    if (!arena_charge(file->decoding->arena, tiff_memory(tag_bytes, pixel_memory)))
         return false;
-    file->charged = allowance;
+    file->charged = tiff_memory(tag_bytes, pixel_memory);
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (options) {
         TIFFOpenOptionsSetMaxSingleMemAlloc(options, (tmsize_t)allowance);
@@ -137,6 +130,17 @@ bool tiff_open(struct tiff_file *file, uint64_t pixel_memory)
         TIFFOpenOptionsFree(options);
     }
     return file->tiff || tiff_refuse(file, "it has no pages");
+}
+
+bool tiff_go_to_page(struct tiff_file *file, struct page_place place, struct tiff_page *page)
+{
+    if (!arena_check_wanted(file->decoding->arena))
+        return false;
+    file->page = place.number;
+    file->complaint[0] = '\0';
+    bool there = TIFFCurrentDirOffset(file->tiff) == place.offset ||
+                 TIFFSetSubDirectory(file->tiff, place.offset);
+    return (there || tiff_refuse(file, "its tags are damaged")) && tiff_describe_page(file, page);
 }
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t otherwise)
@@ -184,18 +188,31 @@ static void find_alpha(TIFF *tiff, struct sample_form *form)
         }
 }
 
-// GDAL's tag holds a number as text. Whether libtiff knows that depends on its version.
+// How libtiff hands over such a tag depends on whether it, or another of its users, knows the tag.
+struct kept_tag tiff_foreign_tag(TIFF *tiff, uint16_t number, TIFFDataType type)
+{
+    const TIFFField *field = TIFFFindField(tiff, number, TIFF_ANY);
+    struct kept_tag tag = {.number = number, .type = type};
+    uint16_t short_count = 0;
+    if (!field || TIFFFieldDataType(field) != type)
+        return tag;
+    if (!TIFFFieldPassCount(field)) {
+        if (type == TIFF_ASCII && TIFFGetField(tiff, number, &tag.values) && tag.values)
+            tag.count = (uint32_t)strlen(tag.values) + 1;
+    } else if (TIFFFieldSetGetCountSize(field) == sizeof tag.count) {
+        TIFFGetField(tiff, number, &tag.count, &tag.values);
+    } else if (TIFFGetField(tiff, number, &short_count, &tag.values)) {
+        tag.count = short_count;
+    }
+    tag.count = tag.values ? tag.count : 0;
+    return tag;
+}
+
+// GDAL's tag holds a number as text.
 static const char *no_data_text(TIFF *tiff)
 {
-    const TIFFField *field = TIFFFindField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ANY);
-    const char *text = NULL;
-    uint32_t count = 0;
-    if (!field || TIFFFieldDataType(field) != TIFF_ASCII)
-        return NULL;
-    if (!TIFFFieldPassCount(field))
-        return TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &text) ? text : NULL;
-    bool found = TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &count, &text) && text;
-    return found && memchr(text, '\0', count) ? text : NULL;
+    struct kept_tag tag = tiff_foreign_tag(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+    return tag.count && memchr(tag.values, '\0', tag.count) ? tag.values : NULL;
 }
 
 // A value that no sample can have marks no pixel.
@@ -262,6 +279,7 @@ static bool describe_samples(struct tiff_file *file, unsigned compression, struc
         TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
         photometric = PHOTOMETRIC_RGB;
     }
+    page->has_palette = photometric == PHOTOMETRIC_PALETTE;
     if (photometric > PHOTOMETRIC_MASK) {
         page->needs_rendering = true;
         if (!check_rendering(file, photometric, form))

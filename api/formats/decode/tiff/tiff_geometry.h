@@ -4,7 +4,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "pipelines/values/raster.h"
+#include "api/formats/decode/picture/calibration.h"
 
 // The first page's tags.
 struct tiff_resolution {
@@ -15,6 +15,10 @@ struct tiff_resolution {
 struct geometry geometry_of_tags(const struct tiff_resolution *tags);
 struct geometry geometry_of_imagej(const struct tiff_resolution *tags, const char *description);
 struct geometry geometry_of_tifffile(const struct tiff_resolution *tags, const cJSON *description);
+
+// What ImageJ says that the stored values stand for. On false, `failure` says why.
+bool imagej_calibration(struct failure *failure, const char *description,
+                        struct calibration *calibration);
 
 // Gives it to a raster whose last two axes are y and x.
 void place_tiff_geometry(struct geometry geometry, bool first_is_time, struct raster *raster);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "api/formats/decode/array/array.h"
+#include "api/formats/decode/array/colour_axis.h"
 #include "api/formats/decode/tiff/ome.h"
 
 enum { MAX_AXES = 12, CJSON_BYTES_PER_BYTE = 48 };
@@ -41,10 +42,35 @@ static uint64_t count_planes(const struct axis_list *axes)
     return shape_size(axes->count, axes->lengths) / axes->plane_size;
 }
 
-// Whether the file has the pages that its description promises. A stale description only draws
-// a warning, but a stack that breaks off is a failure.
+// For a description that does not fit the file. Its pages can then only be taken as slices, which
+// is a guess if they may be channels or times. Returns false either way.
+static bool set_aside(struct decoding *decoding, const struct tiff_contents *contents,
+                      const char *source, const char *fault, bool only_slices)
+{
+    const struct options *options = decoding->options;
+    if (contents->page_count > 1 && !only_slices && !asks_for_volume(options) &&
+        !option_given(options, OPTION_FRAME))
+        failure_set(decoding->arena->failure, FAILURE_AMBIGUOUS,
+                    "The TIFF's %s description %s, so its %" PRIu64 " pages could be slices, "
+                    "channels or times. Give connectivity=6 for a volume, batch=true to label each "
+                    "page, or frame=0 or another for one.",
+                    source, fault, contents->page_count);
+    return false;
+}
+
+static bool has_only_slices(const struct axis_list *axes)
+{
+    for (unsigned axis = 0; axis < axes->count; axis++)
+        if ((axes->letters[axis] == 'C' || axes->letters[axis] == 'T') && axes->lengths[axis] > 1)
+            return false;
+    return axes->count <= 3;
+}
+
+// Whether the file has the pages that its description promises. A stale description is set aside,
+// but a stack that breaks off is a failure.
 static bool has_pages(struct decoding *decoding, const struct tiff_contents *contents,
-                      uint64_t promised, const char *source, struct tiff_layout *layout)
+                      const struct axis_list *axes, uint64_t promised, const char *source,
+                      struct tiff_layout *layout)
 {
     if (promised > 0 && promised <= contents->page_count)
         return true;
@@ -54,12 +80,9 @@ static bool has_pages(struct decoding *decoding, const struct tiff_contents *con
                            "The TIFF ends within page %" PRIu64 " of the %" PRIu64
                            " that its %s description lists. Send the whole file.",
                            contents->room_for_pages, promised, source);
-    if (!layout->past_only_page)
-        warnings_add(decoding->warnings,
-                     "The TIFF's %s description needs %" PRIu64 " pages, but the file has %" PRIu64
-                     ". The description was set aside, and the pages were taken as slices.",
-                     source, promised, contents->page_count);
-    return layout->past_only_page;
+    return layout->past_only_page ||
+           set_aside(decoding, contents, source, "lists other pages than the file has",
+                     has_only_slices(axes));
 }
 
 static uint64_t imagej_length(const char *description, const char *key)
@@ -83,63 +106,9 @@ static bool imagej_axes(struct decoding *decoding, const struct tiff_contents *c
         axes->lengths[1] = images > contents->page_count ? images : contents->page_count;
     }
     if (count_planes(axes) >= contents->page_count)
-        return has_pages(decoding, contents, count_planes(axes), "ImageJ", layout);
-    warnings_add(decoding->warnings,
-                 "The TIFF has more pages than its ImageJ description lists. "
-                 "The description was set aside, and the pages were taken as slices.");
-    return false;
-}
-
-static bool ome_axes(struct decoding *decoding, const struct tiff_contents *contents,
-                     const struct ome_image *image, struct axis_list *axes,
-                     struct tiff_layout *layout)
-{
-    *axes = (struct axis_list){.plane_size = 1};
-    for (unsigned axis = 0; axis < OME_AXES; axis++) {
-        uint64_t length = image->lengths[axis];
-        if (image->letters[axis] == 'C' && length % contents->samples == 0) // it counts R, G and B
-            length /= contents->samples;
-        insert_axis(axes, axis, image->letters[axis], length);
-    }
-    struct tiff_contents with_own_pages = *contents;
-    with_own_pages.room_for_pages = 0;
-    if (!has_pages(decoding, &with_own_pages, count_planes(axes), "OME", layout))
-        return false;
-    if (count_planes(axes) < contents->page_count)
-        warnings_add(decoding->warnings,
-                     "The OME-TIFF holds more than one image, and only the first was read.");
-    return true;
-}
-
-// TiffData elements may put the planes on other pages than DimensionOrder implies.
-static bool apply_ome_pages(struct decoding *decoding, const struct tiff_contents *contents,
-                            const struct ome_image *image, const struct axis_list *axes,
-                            struct tiff_layout *layout)
-{
-    uint64_t total = count_planes(axes), listed = 0;
-    uint32_t *pages = arena_alloc(decoding->arena, total * sizeof *pages);
-    if (!pages)
-        return false;
-    for (uint32_t plane = 0; plane < total; plane++)
-        pages[plane] = plane;
-    for (size_t i = 0; i < image->placement_count && listed < total; i++) {
-        const struct ome_placement *placement = &image->placements[i];
-        uint64_t plane = 0, page = placement->page;
-        for (unsigned axis = 0; axis < OME_AXES; axis++)
-            plane = plane * axes->lengths[axis] + placement->first[axis];
-        for (uint64_t left = placement->count; left > 0 && plane < total; left--, listed++) {
-            if (page >= contents->page_count)
-                return failure_set(decoding->arena->failure, FAILURE_MALFORMED,
-                                   "The TIFF's OME description names page %" PRIu64
-                                   ", which the file lacks. Save the image as one file.",
-                                   page);
-            pages[plane++] = (uint32_t)page++;
-        }
-    }
-    for (size_t i = 0; i < layout->plane_count; i++)
-        layout->planes[i] = pages[layout->planes[i]];
-    arena_free(decoding->arena, pages);
-    return true;
+        return has_pages(decoding, contents, axes, count_planes(axes), "ImageJ", layout);
+    return set_aside(decoding, contents, "ImageJ", "lists fewer pages than the file has",
+                     has_only_slices(axes));
 }
 
 // What tifffile's JSON says. `axes->count` is 0 if it is some other JSON.
@@ -186,8 +155,8 @@ static bool parse_shaped(struct arena *arena, const struct tiff_contents *conten
     return true;
 }
 
-// tifffile stores an axis of 3 or 4 as RGB unless told otherwise, so RGB alone proves nothing.
-// A last axis is far likelier to be colour than width, and one before the rows to be depth.
+// tifffile stores an axis of 3 or 4 as RGB unless told otherwise, so RGB alone proves nothing, and
+// the array is read as it would be from an npy file.
 static bool place_samples(struct decoding *decoding, const struct tiff_contents *contents,
                           struct shaped *shaped, struct tiff_layout *layout)
 {
@@ -199,13 +168,9 @@ static bool place_samples(struct decoding *decoding, const struct tiff_contents 
     bool picked = option_given(decoding->options, OPTION_CHANNEL);
     bool are_channels = shaped->named ? axes->letters[place] == 'S'
                                       : picked || (contents->displayable && !contents->planar);
-    if (!shaped->named && !picked && contents->displayable && contents->samples > 2)
-        warnings_add(decoding->warnings,
-                     "tifffile saved this array as RGB, and its axis of %" PRIu64
-                     " was read as %s.",
-                     contents->samples,
-                     are_channels ? "colour. Save a volume with photometric='minisblack'"
-                                  : "depth. If it is colour, add channel= to pick a plane");
+    if (!shaped->named && are_channels && contents->samples > 2 && !contents->planar &&
+        !choose_colour_axis(decoding, axes->count, axes->lengths, &are_channels))
+        return false;
     if (are_channels)
         remove_axis(axes, place);
     layout->samples_are_pixels = !are_channels;
@@ -225,13 +190,11 @@ static bool shaped_axes(struct decoding *decoding, const struct tiff_contents *c
     uint64_t size = shape_size(axes->count, axes->lengths), pages = size / page_size;
     struct tiff_contents promised = *contents;
     promised.room_for_pages *= shaped->truncated;
-    if (size % page_size || !has_pages(decoding, &promised, pages, "tifffile", layout))
+    if (size % page_size || !has_pages(decoding, &promised, axes, pages, "tifffile", layout))
         return false;
     if (contents->page_count > pages) { // more arrays were appended
-        if (pages > 1)
-            warnings_add(decoding->warnings, "The TIFF holds several arrays, which were stacked.");
         if (contents->page_count % pages)
-            return false;
+            return set_aside(decoding, contents, "tifffile", "is of only one of its arrays", false);
         insert_axis(axes, 0, 'I', contents->page_count / pages);
     }
     layout->planes_per_page = contents->planar ? (unsigned)samples : 1;
@@ -379,6 +342,21 @@ static bool apply_options(struct decoding *decoding, const struct tiff_contents 
            keep_other_axes(decoding, axes, layout);
 }
 
+static bool plan_ome(struct decoding *decoding, const struct tiff_contents *contents,
+                     const struct ome_image *image, struct tiff_layout *layout)
+{
+    struct axis_list axes = {.plane_size = 1};
+    for (unsigned axis = 0; axis < OME_AXES; axis++)
+        insert_axis(&axes, axis, image->letters[axis], image->lengths[axis]);
+    struct tiff_contents own = *contents;
+    own.samples = image->samples;
+    if (!apply_options(decoding, &own, axes, layout))
+        return false;
+    for (size_t i = 0; i < layout->plane_count; i++)
+        layout->planes[i] = image->pages[layout->planes[i]];
+    return true;
+}
+
 bool plan_tiff_layout(struct decoding *decoding, const struct tiff_contents *contents,
                       struct tiff_layout *layout)
 {
@@ -388,6 +366,7 @@ bool plan_tiff_layout(struct decoding *decoding, const struct tiff_contents *con
     struct shaped shaped = {0};
     struct axis_list axes;
     struct ome_image ome;
+    layout->calibration = (struct calibration){CURVE_POLYNOMIAL, {0, 1}};
     if (!parse_shaped(decoding->arena, contents, &shaped))
         return false;
     layout->stored_values = shaped.axes.count > 0;
@@ -399,14 +378,16 @@ bool plan_tiff_layout(struct decoding *decoding, const struct tiff_contents *con
     } else if (strncmp(text, "ImageJ=", 7) == 0 || strncmp(text, "SCIFIO=", 7) == 0) {
         layout->by_imagej = true;
         layout->geometry = geometry_of_imagej(&contents->resolution, text);
-        if (imagej_axes(decoding, contents, &axes, layout))
+        if (imagej_calibration(decoding->arena->failure, text, &layout->calibration) &&
+            imagej_axes(decoding, contents, &axes, layout))
             return apply_options(decoding, contents, axes, layout);
-    } else if (parse_ome(decoding, text, &ome) && ome.found) {
+    } else if (choose_ome_image(decoding, text, contents->page_count, contents->samples, &ome)) {
         if (ome.geometry.spacing[2] > 0)
             layout->geometry = ome.geometry;
-        if (ome_axes(decoding, contents, &ome, &axes, layout))
-            return apply_options(decoding, contents, axes, layout) &&
-                   apply_ome_pages(decoding, contents, &ome, &axes, layout);
+        if (ome.pages)
+            return plan_ome(decoding, contents, &ome, layout);
+        if (ome.fault)
+            set_aside(decoding, contents, "OME", ome.fault, ome.only_slices);
     }
     axes = (struct axis_list){1, "I", {contents->page_count}, 1};
     return decoding->arena->failure->kind == FAILURE_NONE &&

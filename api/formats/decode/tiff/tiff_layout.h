@@ -42,6 +42,7 @@ struct tiff_layout {
     bool by_imagej;
     bool first_is_time;
     struct geometry geometry; // of z, y and x
+    struct calibration calibration;
 };
 
 // Applies `channel`, `frame` and `batch`. On false, arena->failure says why.

@@ -1,0 +1,45 @@
+// Deflate data, as gzip, PNG and npz hold it. libdeflate is the fastest on masks, but cannot be
+// stopped and needs all of its input and output at once. ISA-L is as fast on noise, and streams.
+#pragma once
+
+#include "api/formats/decode/decode.h"
+
+enum { DEFLATE_BEST_RATIO = 1032 };
+
+enum deflate_wrapper { DEFLATE_BARE, DEFLATE_ZLIB, DEFLATE_GZIP };
+
+// Whether inflate_at_once takes only a moment. The packed size counts too, since a block may be
+// empty.
+static inline bool inflates_briefly(uint64_t packed_size, uint64_t size)
+{
+    return packed_size <= 16 << 20 && size <= 256 << 20;
+}
+
+// True only for a sound stream that uses all of `packed` and gives just `size` bytes. For any
+// other, an inflater reads it or says what is wrong.
+bool inflate_at_once(enum deflate_wrapper wrapper, struct bytes packed, uint8_t *to, size_t size);
+
+struct inflater {
+    struct bytes packed; // what is still to be read. Set it again when that has run out
+    const char *fault;   // of a damaged stream
+    struct arena *arena;
+    struct inflate_state *state;
+    enum deflate_wrapper wrapper;
+};
+
+enum inflated {
+    INFLATED_FULL,    // all that was asked for
+    INFLATED_END,     // the stream has ended, and its checksum is right
+    INFLATED_STARVED, // `packed` has run out
+    INFLATED_DAMAGED,
+    INFLATED_UNWANTED, // arena->failure says why
+};
+
+// On false, arena->failure says why.
+bool inflater_start(struct inflater *inflater, struct arena *arena, enum deflate_wrapper wrapper,
+                    struct bytes packed);
+// For another stream, from where `packed` is.
+void inflater_restart(struct inflater *inflater);
+// Fills `to` from `*filled` up to `size`.
+enum inflated inflater_run(struct inflater *inflater, uint8_t *to, size_t size, size_t *filled);
+void inflater_end(struct inflater *inflater);

@@ -20,6 +20,7 @@ import clients
 import clustering
 import command
 import compute
+import files
 import growth
 import measuring
 import ports
@@ -59,6 +60,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "tensors": tensors.tensors,
     "clients": clients.clients,
     "command": command.many_files,
+    "files": files.files,
     "growth": growth.growth,
     "decoding": growth.decoding,
     "mazes": ports.mazes,

@@ -33,7 +33,7 @@ fi
 git clone --quiet --depth 1 "file://$root" clone
 cmake -S clone -B clone/build >/dev/null
 grep -q '^CMAKE_BUILD_TYPE:STRING=Release$' clone/build/CMakeCache.txt || fail "not optimised"
-cmake --build clone/build --parallel "$(nproc)" --target skerry >/dev/null
+cmake --build clone/build --parallel "$(nproc)" --target skerry skerry_library >/dev/null
 cmake --install clone/build --prefix "$work/prefix" >/dev/null
 cpack --config clone/build/CPackConfig.cmake -B packed >/dev/null
 rm -rf clone
@@ -44,6 +44,8 @@ for library in libvulkan1 libmicrohttpd libcjson libpng libtiff libjpeg libzstd;
     [[ $depends == *$library* ]] || fail "the package does not depend on $library"
 done
 dpkg-deb --extract packed/skerry_*.deb unpacked
+[[ -e unpacked/usr/include/skerry.h && $(find unpacked -name libskerry.so) ]] ||
+    fail "the package lacks the library"
 
 smoke_test prefix/bin/skerry
 smoke_test unpacked/usr/bin/skerry

@@ -58,15 +58,10 @@ static void plan_for(const struct stand_in *stand_in, struct exchange *exchange)
         choose_form(exchange);
 }
 
-static bool is_about_options(const struct failure *failure)
-{
-    return failure->kind == FAILURE_INAPPLICABLE || failure->kind == FAILURE_BAD_OPTION;
-}
-
 bool options_contradict(struct engine *engine, const struct question *question,
                         const struct failure *failure)
 {
-    bool all_are_refused = is_about_options(failure), is_among_them = false;
+    bool all_are_refused = true, is_among_them = false;
     for (size_t i = 0; all_are_refused && i < sizeof stand_ins / sizeof *stand_ins; i++) {
         struct failure refusal = {0};
         struct budget budget = {.limit = UINT64_MAX};
@@ -75,7 +70,7 @@ bool options_contradict(struct engine *engine, const struct question *question,
         plan_for(&stand_ins[i], &exchange);
         exchange_end(&exchange);
         arena_release(&arena);
-        all_are_refused = is_about_options(&refusal);
+        all_are_refused = refusal.kind != FAILURE_NONE;
         // The rest of a message may name the input's format.
         size_t clause = strcspn(refusal.detail, ",");
         is_among_them |= strncmp(refusal.detail, failure->detail, clause) == 0;

@@ -53,7 +53,29 @@ def requests():
             *(("POST", "/bfs", *case) for case in search),
             *(("GET", path, None, {}) for path in ["/graphs", "/graphs/g", "/info", "/algorithms",
                                                    "/healthz", "/readyz"]),
-            ("DELETE", "/graphs/g", None, {})]
+            ("DELETE", "/graphs/g", None, {}), *later_requests(stack)]
+
+
+def later_requests(stack):
+    keys = "a,b,c,d,w\nx,1,y,2,0.9\ny,2,z,3,0.4\n"
+    label = [(keys, {"source_columns": ("a", "b"), "target_columns": ("c", "d"),
+                     "weight_column": "w", "min_weight": (0.3, 0.5), "fields": "representatives"}),
+             (TABLE, {"bipartite": True, "max_size": 2}),
+             (TABLE, {"directed": True, "connection": "strong"}),
+             (np.pad(np.pad([[0]], 1, constant_values=1), 1).astype("u1"),
+              {"fill_holes": True, "clear_border": "x", "fields": ("labels", "cleaned")}),
+             (IMAGE, {"mode": "value", "per_value": True, "largest": 1, "fields": "contacts"}),
+             (IMAGE, {"mode": "given", "measure": "shape", "spacing": (2, 0.5), "fields": "stats"}),
+             (stack, {"channel": 0, "frame": 0, "intensity_channel": 1, "measure": "intensity",
+                      "threshold": "otsu", "fields": "stats"}),
+             (IMAGE, {"output": "runs"}), (IMAGE, {"mode": "value", "output": "runs"}),
+             ("ann,bo\ncy,di\n", {"header": False, "output": "columns",
+                                  "fields": ("labels", "stats")})]
+    return [*(("POST", "/label", *case) for case in label),
+            ("PUT", "/graphs/h", TABLE, {"directed": True}),
+            ("POST", "/graphs/h/edges", "a,b,w\n22,30,0.5\n", {}),
+            ("POST", "/bfs", None, {"graph": "h", "source": [31, 12], "direction": "in",
+                                    "separately": True, "fields": "visited"})]
 
 
 def outline(value, free=False):

@@ -6,12 +6,14 @@ import subprocess
 import sys
 
 import pytest
+from skimage import measure
 
 from daemon import PROGRAM, ROOT, Daemon
-from exchanges import RECORD, exchange, interface, requests
+from exchanges import IMAGE, RECORD, exchange, interface, requests
 
-RELEASE = "464d257"
+RELEASE = "1e47780"
 INTERFACE, *ANSWERS = json.loads(RECORD.read_text())
+STORED_COLUMNS = RECORD.with_name("columns.hex").read_text()
 # Lists of what is offered, which may grow.
 OFFERS = {"input", "output", "options", "algorithms", "connectivity"}
 
@@ -50,6 +52,22 @@ def test_routes_options_flags_and_answers_remain():
         assert losses(INTERFACE, interface(daemon), may_grow=True) == []
 
 
+def test_stored_runs_open_whole(skerry):
+    stored = [(options, bytes.fromhex(answer["body"]))
+              for (*_, options), answer in zip(requests(), ANSWERS) if "runs" in answer["type"]]
+    assert len(stored) == 2
+    for options, body in stored:
+        labels = measure.label(IMAGE if "mode" in options else IMAGE != 0, connectivity=1)
+        assert skerry.label(body, mode="value", fields="cleaned").json()["cleaned"] == \
+            labels.tolist()
+
+
+def test_stored_columns_open_whole(skerry):
+    """The bytes are those that the release's client wrote for this table."""
+    answer = skerry.label(bytes.fromhex(STORED_COLUMNS), min_weight=0.5).json()
+    assert (answer["vertices"], answer["labels"]) == (["ann", "bo", "cy"], [0, 0, 1])
+
+
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
     """The released client and its tests."""
@@ -63,7 +81,7 @@ def release(tmp_path_factory):
 
 
 def test_the_released_client_passes_its_own_tests(release):
-    ran = subprocess.run([sys.executable, "-m", "pytest", "-q", "test_client.py"],
+    ran = subprocess.run([sys.executable, "-m", "pytest", "-q", "client/test_client.py"],
                          cwd=release / "tests", env={**os.environ, "SKERRY_BIN": PROGRAM},
                          capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout[-4000:]
@@ -94,4 +112,5 @@ def test_client_functions_keep_their_parameters(release):
                 for root in [release, ROOT])
     assert old["Client.label"]
     # One that had to be named may since have gained a place.
-    assert [loss for loss in losses(old, new) if "was None" not in loss] == []
+    assert [loss for loss in losses(old, new) if "was None" not in loss] == \
+        ["/local/program is gone"]  # as the changelog says

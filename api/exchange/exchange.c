@@ -38,6 +38,7 @@ static void start_without_edges(struct call *call)
     call->input = (struct input){
         INPUT_GRAPH, "vertices",
         .graph = {.dtype = DTYPE_UINT32, .directed = call->options.directed, .columns = &none},
+        .ids = call->expected_ids,
         .options_used = OPTION_BIT(OPTION_IDS) | OPTION_BIT(OPTION_DIRECTED)};
 }
 

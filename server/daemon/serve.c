@@ -59,16 +59,16 @@ static bool open_engine(struct server *server, void (*explain_devices)(void))
 {
     const struct settings *settings = server->settings;
     uint64_t host = defaults_host_memory();
-    if (settings->max_memory > host)
+    if (settings->engine.max_memory > host)
         log_message(LOG_WARNING,
                     "--max-memory is more than the %" PRIu64
                     " bytes that this process may use, so it cannot prevent an out-of-memory kill.",
                     host);
-    struct engine_settings wanted = settings_for_engine(settings);
     struct failure failure = {0};
-    server->engine = engine_open(&wanted, &failure);
+    server->engine = engine_open(&settings->engine, &failure);
     if (!server->engine && failure.kind == FAILURE_DEVICE_LOST) {
-        log_message(LOG_ERROR, "Cannot use --device %s: %s", settings->device, failure.detail);
+        log_message(LOG_ERROR, "Cannot use --device %s: %s", settings->engine.gpu.selector,
+                    failure.detail);
         explain_devices();
     } else if (!server->engine) {
         log_message(LOG_ERROR, "The device failed its known-answer test: %s", failure.detail);
@@ -136,7 +136,7 @@ static bool assemble(struct server *server, struct settings *settings)
         return false;
     server->small_budget.limit = SMALL_BUDGET;
     queue_init(&server->queue, gpu_lanes(server->engine->device),
-               gpu_long_lanes(server->engine->device) + settings->max_queue);
+               gpu_long_lanes(server->engine->device) + settings->engine.max_queue);
     clients_init(&server->clients, settings->max_connections, settings->client_timeout,
                  (double)settings->min_rate);
     if (getrandom(&server->instance, sizeof server->instance, GRND_NONBLOCK) < 0)

@@ -9,20 +9,18 @@
 enum { MAX_TOKEN = 1024 };
 enum { EXIT_USAGE = 2, EXIT_DEVICE_LOST = 3 };
 
-// A limit of 0 was not given; the engine fills it in.
 struct settings {
-    const char *listen, *device;
+    struct engine_settings engine;
+    const char *listen;
     const char *token, *token_file; // once read, `token` holds the file's too; NULL for none
     const char *allow_origin;       // separated by commas; or NULL
     const char *preload;            // a folder, or NULL
-    struct limits limits;
-    uint64_t max_memory, max_device_memory, max_queue, max_connections, min_rate;
-    double timeout, client_timeout, hang_timeout, drain_delay;
+    uint64_t max_connections, min_rate;
+    double client_timeout, drain_delay;
     const char *log_format, *warm_up;
-    bool portable, poison_pools;
 
-    uint64_t
-        spare_connections; // beyond max_connections, so that probes are answered and jobs get a 429
+    // Beyond max_connections, so that probes are answered and jobs get a 429.
+    uint64_t spare_connections;
     char token_in_file[MAX_TOKEN + 3];
 };
 

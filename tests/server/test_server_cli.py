@@ -53,6 +53,7 @@ def test_the_manual_lists_every_flag():
     (["--max-pixels", "2G"], {}, "2147483647"),
     (["--timeout", "nan"], {}, "--timeout"),
     (["--timeout", "0"], {}, "--timeout"),
+    (["--drain-delay", "-1"], {}, "--drain-delay"),
     (["--log-format", "xml"], {}, "text|json"),
     ([], {"SKERRY_MAX_EDGES": "many"}, "SKERRY_MAX_EDGES"),
     ([], {"SKERRY_PORTABLE": "maybe"}, "SKERRY_PORTABLE"),

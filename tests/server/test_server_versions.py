@@ -86,6 +86,7 @@ def test_a_version_needs_a_graph(daemon):
     assert "`graph`" in daemon.label("0 1\n", version="0123456789abcdef").problem(422)
     daemon.label(graph="v", version="0123456789abcdef").problem(404)
     write(daemon, "0 1\n").ok()
+    assert "If-Match" in write(daemon, "0 1\n", "/edges", version="7").problem(422)
     for version in "0123456789abcdef", "7":
         check_stale(daemon.label(graph="v", version=version))
 
@@ -135,7 +136,8 @@ def test_a_get_honours_conditions(daemon, path):
 
 
 def test_preloading(daemon, tmp_path):
-    version = version_of(write(daemon, "a b\nb c\n", directed=True))
+    write(daemon, "a b\nb c\nc d\n", directed=True).ok()
+    version = version_of(write(daemon, {"vertices": ["d"]}, "/remove"))
     (tmp_path / "..data").mkdir()  # as Kubernetes mounts a ConfigMap
     (tmp_path / "..data" / "saved").write_bytes(daemon.get("/graphs/v/edges").ok().body)
     (tmp_path / "saved.json").symlink_to("..data/saved")

@@ -31,6 +31,8 @@ struct call {
     const char *graph_name;           // of the resident graph that it writes, or NULL
     struct graph_condition condition; // on the graph that it writes or exports
 
+    struct vertex_ids expected_ids; // no ids, but the kind of key of the graph that it edits
+
     struct options options;
     struct input input; // of a resident graph, all but the edges
     struct second_input seconds[PART_COUNT];

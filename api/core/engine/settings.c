@@ -76,7 +76,7 @@ static bool parse_seconds(const char *text, double *seconds)
 {
     char *rest = NULL;
     *seconds = strtod(text, &rest);
-    return (!*rest || !strcmp(rest, "s")) && *seconds > 0 && *seconds <= 1e6;
+    return rest != text && (!*rest || !strcmp(rest, "s")) && *seconds >= 0 && *seconds <= 1e6;
 }
 
 static bool is_among(const char *word, const char *choices)
@@ -102,8 +102,11 @@ bool setting_set(void *settings, const struct setting *setting, const char *orig
                       ", which may end in K, M or G, not '%.200s'.",
                       origin, setting->least, setting->most, text);
     case SETTING_SECONDS:
-        return parse_seconds(text, field) ||
+        return (parse_seconds(text, field) && *(double *)field > 0) ||
                refuse("%s takes seconds, above 0 and up to a million, not '%.200s'.", origin, text);
+    case SETTING_DELAY:
+        return parse_seconds(text, field) ||
+               refuse("%s takes seconds, from 0 to a million, not '%.200s'.", origin, text);
     case SETTING_SWITCH:
         *(bool *)field = is_among(text, "true|1|yes|on");
         return *(bool *)field || is_among(text, "false|0|no|off") ||

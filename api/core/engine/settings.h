@@ -10,6 +10,7 @@ enum setting_kind {
     SETTING_CHOICE,
     SETTING_SIZE,
     SETTING_SECONDS,
+    SETTING_DELAY, // seconds that may be 0
     SETTING_SWITCH,
 };
 

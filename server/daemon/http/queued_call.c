@@ -13,7 +13,7 @@ static bool fail_queue_full(struct request *request)
     return failure_set(&request->failure, FAILURE_QUEUE_FULL,
                        "The device is busy, and the %" PRIu64
                        " places that --max-queue allows are taken. Try again.",
-                       request->server->settings->max_queue);
+                       request->server->settings->engine.max_queue);
 }
 
 bool request_admit_job(struct request *request)
@@ -56,7 +56,7 @@ static bool is_pointless(void *context)
             &request->failure, FAILURE_TIMED_OUT,
             "The %g s that --timeout allows ran out before this request reached the device. "
             "Try again, or raise the limit.",
-            request->server->settings->timeout);
+            request->server->settings->engine.timeout_seconds);
     return request->failure.kind != FAILURE_NONE;
 }
 
@@ -96,9 +96,10 @@ bool request_answer_job(struct request *request)
         return fail_queue_full(request);
     upload_trim(&request->body, &request->arena);
     request->question.main.file = (struct bytes){request->body.data, request->body.size};
-    request->watch = (struct watch){.deadline = request->received_at + server->settings->timeout,
-                                    .has_left = has_left,
-                                    .context = request};
+    request->watch =
+        (struct watch){.deadline = request->received_at + server->settings->engine.timeout_seconds,
+                       .has_left = has_left,
+                       .context = request};
     request->arena.watch = &request->watch;
     bool done =
         engine_attempt(server->engine, &request->arena, attempt, request, &request->timing.queue);

@@ -40,7 +40,7 @@ static void print_gauges(FILE *out, struct server *server)
         {"skerry_jobs_in_flight", server->accepted, "Jobs between their headers and delivery."},
         {"skerry_jobs_running", load.running, "Jobs on the device."},
         {"skerry_queue_depth", load.waiting, "Jobs waiting for the device."},
-        {"skerry_queue_limit", server->settings->max_queue, "--max-queue."},
+        {"skerry_queue_limit", server->settings->engine.max_queue, "--max-queue."},
         {"skerry_memory_used_bytes", server->engine->budget.used,
          "Host memory charged to the budget."},
         {"skerry_memory_limit_bytes", server->engine->budget.limit, "--max-memory."},

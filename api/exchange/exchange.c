@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "api/core/options/option_table.h"
 #include "api/exchange/choose_form.h"
 #include "api/exchange/second_inputs.h"
 #include "api/formats/decode/files/files.h"
@@ -112,7 +113,9 @@ enum attempt exchange_outcome(struct exchange *exchange, bool done)
 {
     if (done)
         return ATTEMPT_DONE;
-    bool has_written = exchange->has_run && exchange->call->graph_name;
+    const struct question *question = exchange->question;
+    bool has_written =
+        exchange->has_run && question->graph_name && question->operation->scope != ON_EXPORT;
     exchange_end(exchange);
     return has_written ? ATTEMPT_FAILED_FOR_GOOD : ATTEMPT_FAILED;
 }

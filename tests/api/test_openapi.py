@@ -13,7 +13,8 @@ IMAGE = {"image": [[1, 1, 0, 1], [0, 0, 0, 1]]}
 NAMED = {"edges": [["b", "a"], ["b", "c"], ["x", "y"]]}
 ALL_FIELDS = ["distances", "predecessors", "path", "levels"]
 WITH_OPTIONS = [("post", "/label"), ("post", "/bfs"), ("put", "/graphs/{name}"),
-                ("post", "/graphs/{name}/edges")]
+                ("post", "/graphs/{name}/edges"), ("post", "/graphs/{name}/remove"),
+                ("get", "/graphs/{name}/edges")]
 
 # A request for every operation, and more for those whose replies vary.
 EXCHANGES = [
@@ -43,6 +44,9 @@ EXCHANGES = [
     ("put", "/graphs/{name}", NAMED),
     ("put", "/graphs/{name}", {**NAMED, "directed": True}),
     ("post", "/graphs/{name}/edges", {"edges": [["c", "x"]]}),
+    ("post", "/graphs/{name}/remove", {"vertices": ["y", "z"], "skip_missing": True}),
+    ("post", "/label", {"graph": "described"}),
+    ("get", "/graphs/{name}/edges", None),
     ("get", "/graphs/{name}", None),
     ("get", "/graphs", None),
     ("delete", "/graphs/{name}", None),
@@ -73,7 +77,7 @@ def parameters(document, method, path):
 
 
 def test_the_document_is_sound(document):
-    assert document["openapi"] == "3.1.0"
+    assert document["openapi"] == "3.1.0" and document["servers"][0]["url"] == "/"
     for reference in re.findall(r'"\$ref": "([^"]+)"', json.dumps(document)):
         assert follow(document, reference)
     schemas = list(document["components"]["schemas"].values())

@@ -82,7 +82,7 @@ bool call_take_input(struct call *call)
     if (!check_options_suit_operation(&call->options, call->operation, call->arena->failure))
         return false;
     if (!call->options.graph)
-        return !call->options.version || call->graph_name ||
+        return !call->options.version || call->graph_name || call->input.kind == INPUT_ANY ||
                inapplicable(call, "`version` is that of a resident graph, so it needs `graph`.");
     if (call->input.kind != INPUT_ANY)
         return inapplicable(call, "`graph` names a resident graph, but the body holds an input "

@@ -91,8 +91,9 @@ bool check_condition(struct graph_condition condition, const char *name,
 
 bool refuse_version_on_write(struct failure *failure)
 {
-    return failure_set(failure, FAILURE_INAPPLICABLE,
-                       "`version` is for queries. To write only to one version, give If-Match.");
+    return failure_set(
+        failure, FAILURE_INAPPLICABLE,
+        "`version` does not apply to a write. To write only to one version, give If-Match.");
 }
 
 // Moves the hashes after `at` down by one, and puts `hash` at the end.

@@ -26,7 +26,9 @@ def _run(*command: object) -> None:
     except FileNotFoundError:
         raise CannotBuild(f"there is no {command[0]}") from None
     if done.returncode:
-        raise CannotBuild(" ".join((done.stderr or done.stdout).split())[:500])
+        said = done.stdout + done.stderr
+        causes = re.findall(r".*(?:Package .* not found|Could not find|error:).*", said, re.I)
+        raise CannotBuild(" ".join("; ".join(causes or [done.stderr]).split())[:500])
 
 
 def build_runs(library: Path) -> None:
@@ -43,7 +45,7 @@ def build_engine(library: Path, folder: Path) -> None:
         if not (ROOT / "CMakeLists.txt").exists():
             raise CannotBuild("the rest of the repository was not beside api/python")
         # Another compiler's new warnings must not stop an install.
-        _run("cmake", "-S", ROOT, "-B", folder, "-DCMAKE_C_FLAGS=-w")
+        _run("cmake", "-S", ROOT, "-B", folder, "-DSKERRY_LIBRARY_ONLY=ON", "-DCMAKE_C_FLAGS=-w")
         _run("cmake", "--build", folder, "--parallel", os.cpu_count() or 1, "--target", "libskerry")
     shutil.copyfile(built or folder / "libskerry.so", library)
 

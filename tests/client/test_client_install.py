@@ -85,9 +85,9 @@ def test_the_wheel_carries_the_engine_and_its_codecs(skerry, tmp_path):
 
 def test_a_git_url_gives_the_engine(skerry, tmp_path):
     """With the library that is built already, since building it again would take minutes."""
-    printed = install_and_use(git_url(tmp_path), tmp_path, skerry.url,
+    printed = install_and_use(git_url(tmp_path), tmp_path, skerry.url, CC="no-such-cc",
                               SKERRY_LIBRARY=os.environ["SKERRY_LIBRARY"])
-    assert printed[:2] == ["2 True", "[[1, 0, 2]]"]
+    assert printed[:2] == ["2 False", "[[1, 0, 2]]"]
 
 
 def test_without_the_build_packages_it_gives_the_client_and_says_so(skerry, tmp_path):

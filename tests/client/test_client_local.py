@@ -15,14 +15,6 @@ from scipy import ndimage
 from client_package import SOURCE, package
 
 MASK = np.random.default_rng(0).random((300, 400)) < 0.5
-# A search through this takes a level for each of its million pixels.
-LONG_CALL = """
-import numpy as np, skerry
-engine, row = skerry.local(), np.ones((1, 1 << 20), bool)
-def long_call(length=row.size):
-    return engine.bfs(row[:, :length], (0, 0), algorithm="relax", fields="none")
-long_call(8)
-"""
 
 
 def run(script, **environment):
@@ -107,14 +99,24 @@ def test_label_needs_no_daemon_and_prints_nothing():
 
 def test_other_threads_run_and_ctrl_c_stops_a_call():
     """The signal comes from a thread, which could not send it if the call held the GIL."""
-    assert run(LONG_CALL + """
-import os, signal, threading
-threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    assert run("""
+import os, signal, threading, numpy as np, skerry
+engine, library = skerry.local(), skerry.engine.library.load()
+def search(length):  # with a round trip to the device for each vertex of a path
+    path = np.arange(length)[:, None] + [0, 1]
+    return engine.bfs(edges=path, source=0, algorithm="scan", fields="none")
+search(8)
+
+def interrupted(*arguments, run=library.skerry_run):
+    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    library.skerry_run = run
+    print("finished" if run(*arguments) else "stopped")
+library.skerry_run = interrupted
 try:
-    long_call()
+    search(300_000)
 except KeyboardInterrupt:
-    print("stopped", long_call(8).depth)
-""").stdout == "stopped 7\n"
+    print(search(8).depth)
+""").stdout == "stopped\n8\n"
 
 
 def test_a_forked_child_fails_at_once_and_harms_nothing():

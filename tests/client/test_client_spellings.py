@@ -59,7 +59,7 @@ def test_an_output_that_cannot_hold_the_labels(client):
 
 def test_a_colour_array(client):
     for data, options in [(RGB, {}), (RGB / 2, {"threshold": 9}), (RGB[None], {"batch": True})]:
-        with pytest.raises(package.SkerryError, match="`channel`.*`connectivity`"):
+        with pytest.raises(package.SkerryError, match="channel.*connectivity"):
             client.label(data, **options)
     volume = ndimage.label(RGB > 150)[0]
     assert_array_equal(client.label(RGB, threshold=150, connectivity=6).labels, volume)

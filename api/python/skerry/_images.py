@@ -74,8 +74,8 @@ def _settle_last_axis(pixels: NDArray[Any], options: dict[str, Any], plain_array
         return
     if plain_array:
         options.setdefault("connectivity", 6)
-    elif "connectivity" not in options and ("threshold" in options
-                                            or type_name(pixels.dtype) == "uint8"):
+    elif "threshold" in options and "connectivity" not in options and \
+            type_name(pixels.dtype) != "uint8":  # of which the core asks the same
         raise ambiguous(f"This array of shape {tuple(pixels.shape)} could be a colour picture or a "
                         "volume. Pick a plane with `channel`, or give a volume's `connectivity`.")
 
@@ -89,6 +89,8 @@ def main_input(data: Any, options: dict[str, Any], plain_array: bool, may_be_pai
     if may_be_pairs and not plain_array and options.keys() <= OPTIONS_OF_BOTH:
         _refuse_pairs(pixels)
     options.setdefault("input", "image")
+    if options.get("format") == "npy":  # true of any array, however it travels
+        del options["format"]
     if "channel" in options:
         if "intensity_channel" in options and "intensity" not in options:
             options["intensity"] = pixels

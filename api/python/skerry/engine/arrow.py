@@ -15,7 +15,8 @@ FORMATS = {("i", 1): b"c", ("i", 2): b"s", ("i", 4): b"i", ("i", 8): b"l",
            ("u", 1): b"C", ("u", 2): b"S", ("u", 4): b"I", ("u", 8): b"L",
            ("f", 2): b"e", ("f", 4): b"f", ("f", 8): b"g",
            ("b", 1): b"C",  # Arrow's own booleans are bits
-           (TEXT, 4): b"u", (TEXT, 8): b"U", (LEFT_OUT, 0): b"n"}
+           (TEXT, 4): b"u", (TEXT, 8): b"U",
+           (LEFT_OUT, 0): b"+s"}  # a struct with no fields, which the library passes over
 
 
 class Schema(ctypes.Structure):
@@ -69,7 +70,7 @@ def _slices(column: Column, lengths: list[int]) -> Iterator[Array]:
     chunk, start = None, 0
     for length in lengths:
         if column.kind == LEFT_OUT:
-            yield Array(length, length, release=KEEP)
+            yield Array(length, n_buffers=1, buffers=_pointers([None]), release=KEEP)
         elif not length:
             yield Array(n_buffers=2 + (column.kind == TEXT), buffers=_pointers([None] * 3),
                         release=KEEP)

@@ -74,7 +74,7 @@ def _only_zero_matters(request: Request) -> bool:
 
 def _as_runs(request: Request) -> Runs | None:
     pixels, options = request.image, request.options
-    if pixels is None or is_masked(pixels) or not runs.can_pack(pixels) or "format" in options:
+    if pixels is None or is_masked(pixels) or not runs.can_pack(pixels):
         return None
     if may_be_colour(pixels) and options.get("connectivity") not in CONNECTIVITIES[3]:
         return None  # runs are never read as colours

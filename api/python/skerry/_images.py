@@ -74,8 +74,10 @@ def _settle_last_axis(pixels: NDArray[Any], options: dict[str, Any], plain_array
         return
     if plain_array:
         options.setdefault("connectivity", 6)
-    elif "threshold" in options and "connectivity" not in options and \
-            type_name(pixels.dtype) != "uint8":  # of which the core asks the same
+        return
+    # The core asks the same of a single array of bytes.
+    is_doubtful = pixels.ndim == 4 if type_name(pixels.dtype) == "uint8" else "threshold" in options
+    if is_doubtful and "connectivity" not in options:
         raise ambiguous(f"This array of shape {tuple(pixels.shape)} could be a colour picture or a "
                         "volume. Pick a plane with `channel`, or give a volume's `connectivity`.")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import threading
-from ctypes import byref, c_void_p
+from ctypes import byref
 from typing import Any, Generator
 
 import numpy as np
@@ -77,7 +77,7 @@ class Call:
         elif not isinstance(given, np.ndarray):
             loan = _tensors.Loan(given)
             self._lent.append(loan)
-            library.skerry_set_stream(c_void_p(handle), c_void_p(loan.stream))
+            library.skerry_set_stream(handle, loan.stream)
             library.skerry_give_array(handle, name, loan.address)
         else:
             library.skerry_give_array(handle, name, self._lend(dlpack.describe(given)))

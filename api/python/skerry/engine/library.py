@@ -39,6 +39,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result's type, and then the ar
     "skerry_begin": (c_void_p, c_void_p, c_char_p),
     "skerry_end": (None, c_void_p),
     "skerry_set": (None, c_void_p, c_char_p, c_char_p),
+    "skerry_set_stream": (None, c_void_p, c_void_p),
     "skerry_give_array": (None, c_void_p, c_char_p, c_void_p),
     "skerry_give_mask": (None, c_void_p, c_char_p, c_void_p),
     "skerry_give_table": (None, c_void_p, c_char_p, c_void_p, c_void_p),

@@ -29,7 +29,7 @@ const struct option_row option_table[OPTION_COUNT] = {
     [OPTION_CHANNEL] = {"channel", VALUE_WHOLE, ON_QUERIES | FOR_READERS | FOR_IMAGES, MEMBER(channel),
         .help = "The channel of a TIFF or NIfTI file, or the plane of a colour picture, from 0."},
     [OPTION_FRAME] = {"frame", VALUE_WHOLE, ON_QUERIES | FOR_READERS | FOR_IMAGES, MEMBER(frame),
-        .help = "The time point of a TIFF or NIfTI file to use, from 0."},
+        .help = "The time point of a TIFF or NIfTI file, or one of an OME-TIFF's images, from 0."},
     [OPTION_HEADER] = {"header", VALUE_FLAG, READING | FOR_BOTH, MEMBER(header),
         .help = "Whether a table's first row names its columns. By default this is detected."},
     [OPTION_DELIMITER] = {"delimiter", VALUE_CHOICE, READING | FOR_BOTH, MEMBER(delimiter),
@@ -86,7 +86,8 @@ const struct option_row option_table[OPTION_COUNT] = {
         .help = "One of /algorithms. All give the same answer; the default is the tuned one."},
     [OPTION_CONNECTIVITY] = {"connectivity", VALUE_WHOLE, ON_QUERIES | FOR_IMAGES,
         MEMBER(connectivity),
-        .help = "A pixel's neighbours: 4 (default) or 8; in a volume 6 (default), 18 or 26."},
+        .help = "A pixel's neighbours: 4 (default) or 8; in a volume 6 (default), 18 or 26. It also "
+                "says whether a uint8 array of shape (H, W, 3 or 4) is a colour picture or a volume."},
     [OPTION_MODE] = {"mode", VALUE_CHOICE, ON_LABEL | FOR_IMAGES, MEMBER(mode),
         CHOICES(WORD("binary", MODE_BINARY), WORD("value", MODE_VALUE), WORD("given", MODE_GIVEN)),
         .ability = CAN_VALUES,
@@ -97,7 +98,8 @@ const struct option_row option_table[OPTION_COUNT] = {
         .help = "The pixel value that is background (default 0), or `none`."},
     [OPTION_THRESHOLD] = {"threshold", VALUE_NUMBER, ON_QUERIES | FOR_IMAGES, MEMBER(threshold),
         .keyword = "otsu", .unset = "none",
-        .help = "Makes the foreground the pixels above this value, or above `otsu`'s."},
+        .help = "Makes the foreground the pixels above this value, or above `otsu`'s. For JPEG "
+                "the default is otsu."},
     [OPTION_INVERT] = {"invert", VALUE_FLAG, ON_QUERIES | FOR_IMAGES, MEMBER(invert),
         .help = "Exchanges foreground and background. NaN and transparency stay background."},
     [OPTION_DELTA] = {"delta", VALUE_NUMBER, ON_LABEL | FOR_IMAGES, MEMBER(delta),

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from ._errors import SkerryWarning
 from ._graphs import check_id_types
 from ._inputs import Columns
-from ._request import Request, prepare
+from ._options import spelled
+from ._request import CONDITIONS, WRITES, Request, prepare
 from ._result import Result
 
 Self = TypeVar("Self", bound="Calls")
@@ -52,6 +53,18 @@ class Calls(abc.ABC):
         """Adds edges and new vertices to a resident graph: all of them, or on an error none."""
         return self._ask(self._write("append_edges", name, data, edges, options))
 
+    def remove_edges(self, name: str, data: Any = None, *, edges: Any = None,
+                     **options: Any) -> Result:
+        """Takes edges out of a resident graph, and `vertices` with all of theirs; or on an error,
+        nothing. With `skip_missing=True`, what the graph lacks is passed over.
+        """
+        return self._ask(self._write("remove_edges", name, data, edges, options))
+
+    def get_edges(self, name: str, **options: Any) -> Result:
+        """Gives a resident graph back as the table `edges`, and the `vertices` that have none."""
+        options.setdefault("version", self._versions.get(name))
+        return self._ask(Request("get_edges", spelled(options), name))
+
     def get_graph(self, name: str) -> Result:
         """Describes a resident graph."""
         return self._ask(Request("get_graph", name=name))
@@ -60,8 +73,8 @@ class Calls(abc.ABC):
         """Describes every resident graph."""
         return [Result(graph) for graph in self._answer(Request("list_graphs"))["graphs"]]
 
-    def delete_graph(self, name: str) -> None:
-        self._answer(Request("delete_graph", name=name))
+    def delete_graph(self, name: str, **options: Any) -> None:
+        self._answer(Request("delete_graph", spelled(options), name))
         self._versions.pop(name, None)
 
     def info(self) -> dict[str, Any]:
@@ -105,13 +118,15 @@ class Calls(abc.ABC):
         graph = write.graph
         if graph is not None and graph.may_mix_types() and isinstance(write.main, Columns):
             # The answer about its first row says which columns hold the ids.
-            self._answer(Request("label", write.options, main=write.main.head(), graph=graph))
+            reading = {name: value for name, value in write.options.items()
+                       if name not in (*CONDITIONS, "skip_missing")}
+            self._answer(Request("label", reading, main=write.main.head(), graph=graph))
             check_id_types(graph, resident=True)
         return write
 
     def _ask(self, request: Request) -> Result:
         fields = self._answer(request)
-        if request.name is not None and request.main is not None and "version" in fields:
+        if request.name is not None and request.operation in WRITES:
             self._versions[request.name] = fields["version"]
         if "shape" in fields:
             fields["shape"] = tuple(fields["shape"])

@@ -140,15 +140,28 @@ def _wants_weights(options: dict[str, Any]) -> bool:
     return "min_weight" in options or bool(asked & {"edges", "bridges"})
 
 
+def _edges_alone(data: Any, options: dict[str, Any]) -> Any:
+    """Without the vertices that the object declares, which a removal would take out too."""
+    if _is_networkx(data):
+        return list(data.edges())
+    if not _is_sparse(data):
+        return data
+    pairs = _from_matrix(data, options, weighted=False)
+    del options["num_vertices"]
+    return pairs
+
+
 def _is_pairs(tensor: Any) -> bool:
     shape = tuple(tensor.shape)
     return len(shape) == 2 and 2 in shape and shape != (2, 3) and "int" in type_name(tensor.dtype)
 
 
-def to_graph(data: Any, options: dict[str, Any], resident: bool) -> Graph:
+def to_graph(data: Any, options: dict[str, Any], operation: str) -> Graph:
     """Changes `options` to suit the inputs."""
-    graph = Graph()
-    weighted = resident or _wants_weights(options)
+    graph, resident = Graph(), operation not in ("label", "bfs")
+    weighted = operation != "remove_edges" and (resident or _wants_weights(options))
+    if operation == "remove_edges":
+        data = _edges_alone(data, options)
     others = options.pop("vertices", None)
     if others is not None and "num_vertices" in options:
         raise ValueError("give num_vertices or vertices, not both")

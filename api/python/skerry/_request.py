@@ -16,6 +16,8 @@ from ._tables import is_table
 
 PLACE_ROLES = ("source", "target", "avoid")
 SECOND_IMAGES = ("intensity", "reference")
+WRITES = ("put_graph", "append_edges", "remove_edges")
+CONDITIONS = {"if_match": "If-Match", "if_none_match": "If-None-Match"}  # with their HTTP headers
 
 
 @dataclass
@@ -50,7 +52,7 @@ def _is_graph_object(data: Any, said: str | None, is_edges: bool) -> bool:
 
 
 def _add_graph(request: Request, data: Any) -> None:
-    request.graph = graph = to_graph(data, request.options, resident=request.name is not None)
+    request.graph = graph = to_graph(data, request.options, request.operation)
     request.main = graph.edges
     if graph.vertices is not None:
         request.parts["vertices"] = graph.vertices
@@ -86,7 +88,8 @@ def _fetch_tensors(given: dict[str, Any], main: Any) -> dict[str, Any]:
 def prepare(operation: str, data: Any, edges: Any, given: dict[str, Any], name: str | None = None,
             *, takes_cuda: bool = False, plain_array: bool = False) -> Request:
     """A `plain_array` is known to be an image or a volume, with no axis of colours or of ends."""
-    if (data is not None) + (edges is not None) + (given.get("graph") is not None) != 1:
+    inputs = (data is not None) + (edges is not None) + (given.get("graph") is not None)
+    if inputs != 1 and (inputs or operation != "remove_edges" or given.get("vertices") is None):
         raise TypeError("give exactly one of data, edges= and graph=")
     data, kind = edges if data is None else data, None
     if _tensors.is_tensor(data):

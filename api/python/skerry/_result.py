@@ -79,6 +79,8 @@ class Result:
     weighted: bool
     name: str  # of a resident graph
     version: str
+    removed_vertices: int
+    removed_edges: int
 
     # The run.
     algorithm: str

@@ -8,7 +8,7 @@ from typing import Any
 
 from .._calls import Calls
 from .._errors import SkerryError
-from .._request import Request
+from .._request import CONDITIONS, Request
 from .bodies import body_of
 from .replies import Reader
 from .transport import Incoming, Transport
@@ -19,14 +19,16 @@ ROUTES = {
     "bfs": ("POST", "/bfs"),
     "put_graph": ("PUT", "/graphs/{}"),
     "append_edges": ("POST", "/graphs/{}/edges"),
+    "remove_edges": ("POST", "/graphs/{}/remove"),
+    "get_edges": ("GET", "/graphs/{}/edges"),
     "get_graph": ("GET", "/graphs/{}"),
     "delete_graph": ("DELETE", "/graphs/{}"),
     "list_graphs": ("GET", "/graphs"),
     "info": ("GET", "/info"),
     "algorithms": ("GET", "/algorithms"),
 }
-WITH_ARRAYS = ("label", "bfs")
-NOT_REPEATABLE = ("append_edges",)
+WITH_ARRAYS = ("label", "bfs", "get_edges")
+NOT_REPEATABLE = ("append_edges", "remove_edges")
 
 
 class Client(Calls):
@@ -61,12 +63,18 @@ class Client(Calls):
         method, path = ROUTES[request.operation]
         if request.name is not None:
             path = path.format(urllib.parse.quote(request.name, safe=""))
-        (body, runs), query = body_of(request), request.query()
-        if request.operation not in WITH_ARRAYS:
-            return self._transport.request(method, path, self._read_json, query, body,
-                                           request.operation not in NOT_REPEATABLE)
-        read = Reader(request, runs)
-        return self._transport.request(method, path, read, [*query, ("output", read.form)], body)
+        body, runs = body_of(request)
+        query = request.query()
+        if request.operation in WITH_ARRAYS:
+            read = Reader(request, runs)
+            query.append(("output", read.form))
+            return self._transport.request(method, path, read, query, body)
+        headers = {CONDITIONS[name]: value if value == "*" else f'"{value}"'
+                   for name, value in query if name in CONDITIONS}
+        query = [(name, value) for name, value in query if name not in CONDITIONS]
+        repeatable = not headers and request.operation not in NOT_REPEATABLE
+        return self._transport.request(method, path, self._read_json, query, body, repeatable,
+                                       headers)
 
     def _read_json(self, incoming: Incoming) -> dict[str, Any]:
         try:

@@ -221,13 +221,14 @@ class Transport:
 
     def request(self, method: str, path: str, read: Callable[[Incoming], Read],
                 query: Sequence[tuple[str, str]] = (), body: Body | None = None,
-                repeatable: bool = True) -> Read:
+                repeatable: bool = True, headers: dict[str, str] | None = None) -> Read:
         """Returns what `read` makes of a successful reply.
 
         One that is not `repeatable` is sent again only if the daemon said that it did nothing.
         """
         target = self._prefix + path + ("?" + urllib.parse.urlencode(query) if query else "")
-        message = Message(method, target, dict(self._headers), body.parts if body else [])
+        message = Message(method, target, {**self._headers, **(headers or {})},
+                          body.parts if body else [])
         if body:
             message.headers["Content-Type"] = body.media_type
         if method in ("POST", "PUT"):

@@ -65,6 +65,17 @@ void card_engines_close(skerry_engine *handle)
     }
 }
 
+void warn_of_unshared_card(const skerry_call *call, struct gpu_device *device,
+                           struct warnings *warnings)
+{
+    const DLTensor *tensor = call->main.array;
+    if (is_on_cuda(tensor) && call->owner->follows_tensors && !call->graph &&
+        !gpu_shares_with_cuda(device, tensor->device.device_id))
+        warnings_add(
+            warnings, "Vulkan cannot reach cuda:%d, so the tensor went by way of the host. %s",
+            tensor->device.device_id, gpu_describe(device)->software ? gpu_diagnose_missing() : "");
+}
+
 // The value that the call gives an option, or NULL.
 static const char *written(const skerry_call *call, enum option option)
 {

@@ -11,6 +11,10 @@ struct engine *engine_for(const skerry_call *call);
 void card_engines_trim(skerry_engine *handle);
 void card_engines_close(skerry_engine *handle);
 
+// Tells the caller if Vulkan cannot reach the main input's card, which costs it most of the speed.
+void warn_of_unshared_card(const skerry_call *call, struct gpu_device *device,
+                           struct warnings *warnings);
+
 // Whether one of a call's inputs is on the engine's own card, and needs no look from the host.
 // Any other tensor of CUDA's is copied to the host first.
 bool stays_on_device(const skerry_call *call, const struct given_input *input,

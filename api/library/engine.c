@@ -99,6 +99,12 @@ static skerry_engine *open_engine(const char *const *given, struct failure *fail
         return NULL;
     has_used_vulkan = true;
     struct engine *engine = engine_open(&settings, failure);
+    struct gpu_info first;
+    if (!engine && gpu_list(&first, 1) == 0) {
+        size_t said = strlen(failure->detail);
+        snprintf(failure->detail + said, sizeof failure->detail - said, ". %s",
+                 gpu_diagnose_missing());
+    }
     skerry_engine *handle = engine ? malloc(sizeof *handle) : NULL;
     if (!handle) {
         engine_close(engine);

@@ -96,6 +96,7 @@ static bool choose_layout(struct running *running, struct exchange *exchange)
         running->on_device.keeps_results = !exchange->has_form;
         return true;
     }
+    warn_of_unshared_card(running->call, running->engine->device, &exchange->call->warnings);
     double started = clock_seconds();
     bool packed = exchange->has_form || pack_pixels(exchange->call);
     exchange->timing->decode += milliseconds_since(started);

@@ -42,6 +42,9 @@ struct gpu_usage {
 // Fills `found` in the order that an index selector counts. With no driver the count is 0.
 size_t gpu_list(struct gpu_info *found, size_t capacity);
 
+// Advice for when that list has no usable GPU.
+const char *gpu_diagnose_missing(void);
+
 // Returns NULL and writes the reason to `why` on failure.
 struct gpu_device *gpu_open(const struct gpu_settings *settings, char *why, size_t why_size);
 // Accepts NULL. No run may be open. Results that are still on the device stay valid.

@@ -156,7 +156,8 @@ def test_so_does_an_engine_that_cannot_share_memory(library):
 
 
 def test_so_does_a_card_that_vulkan_lacks(engine, pretend):
-    result = engine.label(pretend.put(MASK[::-1], device=1))
+    with pytest.warns(package.SkerryWarning, match="cannot reach cuda:1"):
+        result = engine.label(pretend.put(MASK[::-1], device=1))
     assert np.array_equal(pretend.get(result.labels), ndimage.label(MASK[::-1])[0])
     assert result.labels.device == 1 and not stayed_on_device(result)
     with pytest.raises(package.SkerryError, match="cuda:1"):

@@ -21,6 +21,10 @@ VkResult other_card_allocate(VkDevice device, VkMemoryAllocateInfo info,
                              const VkAllocationCallbacks *allocator, VkDeviceMemory *memory);
 uint32_t *other_card_shuffle(VkShaderModuleCreateInfo *module); // returns what to free afterwards
 
+// pretend_cache.c
+void pretend_cache_compile(const VkShaderModuleCreateInfo *module,
+                           const VkSpecializationInfo *constants);
+
 // Whether the fault's file exists.
 static inline bool fault_path(const char *fault, char path[PATH_MAX])
 {

@@ -8,7 +8,8 @@ function(preloaded_library name)
   target_link_libraries(${name} PRIVATE Vulkan::Vulkan ${CMAKE_DL_LIBS})
 endfunction()
 
-preloaded_library(vulkan_faults vulkan_faults.c disguise.c other_cards.c record_pipelines.c)
+preloaded_library(vulkan_faults vulkan_faults.c disguise.c other_cards.c pretend_cache.c
+                  record_pipelines.c)
 preloaded_library(swap_shader swap_shader.c)
 preloaded_library(pretend_files pretend_files.c)
 preloaded_library(pretend_cuda pretend_cuda.c)

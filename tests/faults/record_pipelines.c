@@ -42,6 +42,7 @@ VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache pipelineCache
     const char *folder = getenv("VULKAN_PIPELINES");
     if (folder)
         record(folder, pCreateInfos->stage.pSpecializationInfo);
+    pretend_cache_compile(&latest_module, pCreateInfos->stage.pSpecializationInfo);
     return REAL(vkCreateComputePipelines)(device, pipelineCache, createInfoCount, pCreateInfos,
                                           pAllocator, pPipelines);
 }

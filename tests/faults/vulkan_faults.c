@@ -6,16 +6,27 @@
 //   no-memory      allocations fail
 //   skip-dispatch  shaders are silently not run
 //   leak           each submission leaks a few bytes
-//   submissions    each submission appends to that file the workgroups that its dispatches have
+//   submissions    each submission appends to that file the workgroups that its dispatches have,
+//                  and the milliseconds of processor time that the process spent while it ran
 //
 // disguise.c and other_cards.c have those that change what the device seems to be.
+#include <time.h>
+
 #include "tests/faults/faults.h"
 
 enum { NAP_MICROSECONDS = 5000 };
 
 pthread_mutex_t fault_queue_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local uint64_t groups_recorded;
+static _Thread_local double submitted_at;
 static void *volatile leaked;
+
+static double processor_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
 
 VkResult vkGetFenceStatus(VkDevice device, VkFence fence)
 {
@@ -33,15 +44,18 @@ VkResult vkWaitForFences(VkDevice device, uint32_t fenceCount, const VkFence *pF
     return REAL(vkWaitForFences)(device, fenceCount, pFences, waitAll, timeout);
 }
 
-static void note_submission(void)
+// Skerry resets the fence after each submission.
+VkResult vkResetFences(VkDevice device, uint32_t fenceCount, const VkFence *pFences)
 {
     char path[PATH_MAX];
     FILE *notes = fault_path("submissions", path) ? fopen(path, "a") : NULL;
     if (notes) {
-        fprintf(notes, "%llu\n", (unsigned long long)groups_recorded);
+        fprintf(notes, "%llu %.0f\n", (unsigned long long)groups_recorded,
+                processor_ms() - submitted_at);
         fclose(notes);
     }
     groups_recorded = 0;
+    return REAL(vkResetFences)(device, fenceCount, pFences);
 }
 
 VkResult vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *pSubmits,
@@ -51,7 +65,7 @@ VkResult vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *
         return VK_ERROR_DEVICE_LOST;
     if (fault_is_on("leak"))
         leaked = malloc(1);
-    note_submission();
+    submitted_at = processor_ms();
     pthread_mutex_lock(&fault_queue_lock);
     VkResult result = REAL(vkQueueSubmit)(queue, submitCount, pSubmits, fence);
     pthread_mutex_unlock(&fault_queue_lock);

@@ -43,7 +43,7 @@ def test_a_slow_device_gets_its_work_in_slices_and_answers_the_same(faults):
         ask(daemon)  # from which it learns how slow the device is
         with faults.on("submissions") as notes:
             ask(daemon)
-            groups = list(map(int, notes.read_text().split()))
+            groups = np.loadtxt(notes)[:, 0]
         one_wave = 32 if "software" in daemon.get("/metrics").body.decode() else 1024
     assert sum(groups) > 2 * len(edges) / 256 and max(groups) <= 2 * one_wave
 

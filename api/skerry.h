@@ -75,8 +75,10 @@ void skerry_trim(skerry_engine *engine);
 //
 // A mistake in any of these is reported by skerry_run, so they need no checks.
 
-// The operation is "label" or "bfs"; "put_graph", "append_edges", "get_graph" or "delete_graph",
-// whose graph the option `graph` names; or "list_graphs", "info" or "algorithms".
+// The operation is "label" or "bfs"; "put_graph", "append_edges", "remove_edges", "get_edges",
+// "get_graph" or "delete_graph", whose graph the option `graph` names; or "list_graphs", "info" or
+// "algorithms". Writes take the options `if_match` and `if_none_match`, as the daemon takes the
+// headers.
 skerry_call *skerry_begin(skerry_engine *engine, const char *operation);
 // Frees the call, but not the arrays and tables that were taken from it.
 void skerry_end(skerry_call *call);

@@ -132,36 +132,45 @@ static enum attempt attempt(void *context)
     return exchange_outcome(&exchange, done);
 }
 
+// Takes an option out of the call's list. NULL if it is not there.
+static const char *take_option(skerry_call *call, const char *name)
+{
+    for (size_t i = 0; i < call->parameter_count; i++) {
+        struct parameter *parameter = &call->parameters[i];
+        const char *value = parameter->value;
+        if (value && strcmp(parameter->name, name) == 0) {
+            memmove(parameter, parameter + 1, (--call->parameter_count - i) * sizeof *parameter);
+            return value;
+        }
+    }
+    return NULL;
+}
+
 // An operation on a resident graph as a whole has its name from the option `graph`.
 static bool take_graph_name(skerry_call *call)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < call->parameter_count; i++) {
-        if (!call->graph && strcmp(call->parameters[i].name, "graph") == 0)
-            call->graph = call->parameters[i].value;
-        else
-            call->parameters[kept++] = call->parameters[i];
-    }
-    call->parameter_count = kept;
+    call->graph = take_option(call, "graph");
     return call->graph || failure_set(&call->failure, FAILURE_BAD_OPTION,
                                       "`%s` needs the option `graph`.", call->operation);
 }
 
-static bool delete_graph(struct engine *engine, const char *name, struct reply_body *body)
+static struct graph_condition take_condition(skerry_call *call)
 {
-    return registry_delete(&engine->registry, name, body->arena->failure) &&
-           body_add(body, "{}", 2);
+    const char *if_match = take_option(call, "if_match");
+    return (struct graph_condition){if_match, take_option(call, "if_none_match")};
 }
 
 // The operations that need no device.
 static const struct document {
     const char *operation;
-    describer *describe;
+    describer *describe; // NULL for the one that deletes
     bool names_a_graph;
 } documents[] = {
-    {"info", describe_engine, false},        {"algorithms", describe_algorithms, false},
-    {"list_graphs", describe_graphs, false}, {"get_graph", describe_graph, true},
-    {"delete_graph", delete_graph, true},
+    {"info", describe_engine, false},
+    {"algorithms", describe_algorithms, false},
+    {"list_graphs", describe_graphs, false},
+    {"get_graph", describe_graph, true},
+    {"delete_graph", NULL, true},
 };
 
 static bool answer_with_document(skerry_call *call)
@@ -176,10 +185,17 @@ static bool answer_with_document(skerry_call *call)
                            call->operation);
     if (document->names_a_graph && !take_graph_name(call))
         return false;
+    struct graph_condition condition = {0};
+    if (!document->describe)
+        condition = take_condition(call);
     if (call->parameter_count > 0)
         return failure_set(&call->failure, FAILURE_INAPPLICABLE, "`%.80s` does not apply to `%s`.",
                            call->parameters[0].name, call->operation);
     struct reply_body body = {.arena = &call->memory};
+    if (!document->describe)
+        return registry_delete_if(&call->owner->engine->registry, call->graph, condition,
+                                  &call->failure) &&
+               body_add(&body, "{}", 2) && keep_summary(call, &body);
     return document->describe(call->owner->engine, call->graph, &body) && keep_summary(call, &body);
 }
 
@@ -190,6 +206,9 @@ static bool answer(skerry_call *call, locale_t callers_locale)
         return answer_with_document(call);
     if (operation != &label_operation && operation != &bfs_operation && !take_graph_name(call))
         return false;
+    struct graph_condition condition = {0};
+    if (call->graph)
+        condition = take_condition(call);
     struct engine *engine = engine_for(call);
     double now = clock_seconds(), timeout = engine->settings.timeout_seconds;
     struct running running = {call,
@@ -199,6 +218,7 @@ static bool answer(skerry_call *call, locale_t callers_locale)
                               .on_device.device = engine->device,
                               .question = {.operation = operation,
                                            .graph_name = call->graph,
+                                           .condition = condition,
                                            .parameters = call->parameters,
                                            .parameter_count = call->parameter_count,
                                            .advise = advise_library_caller}};

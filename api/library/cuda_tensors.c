@@ -85,7 +85,14 @@ static const char *written(const skerry_call *call, enum option option)
     return NULL;
 }
 
-// An option for readers, such as ids=string, has the host go through the array.
+static bool is_masked_or_colour(const struct given_input *input)
+{
+    const DLTensor *array = input->array;
+    return input->mask || (array && array->dtype.code == kDLUInt && array->dtype.bits == 8 &&
+                           array->ndim == 3 && (array->shape[2] == 3 || array->shape[2] == 4));
+}
+
+// The host goes through such an array, and through any if there is an option such as ids=string.
 static bool needs_a_reader(const skerry_call *call)
 {
     const uint64_t harmless =
@@ -94,7 +101,10 @@ static bool needs_a_reader(const skerry_call *call)
         if (option_table[option].scope & FOR_READERS && !(harmless & OPTION_BIT(option)) &&
             written(call, option))
             return true;
-    return false;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        if (is_masked_or_colour(&call->parts[part]))
+            return true;
+    return is_masked_or_colour(&call->main);
 }
 
 // Rather than a list of places, which the host looks up.
@@ -109,7 +119,7 @@ bool stays_on_device(const skerry_call *call, const struct given_input *input,
                      struct gpu_device *device)
 {
     const DLTensor *tensor = input->array;
-    if (!is_on_cuda(tensor) || input->mask || needs_a_reader(call) ||
+    if (!is_on_cuda(tensor) || needs_a_reader(call) ||
         !gpu_shares_with_cuda(device, tensor->device.device_id))
         return false;
     const char *kind = written(call, OPTION_INPUT);

@@ -66,7 +66,8 @@ static bool take_column(void *context, const struct array *array, const struct v
     if (!output)
         return false;
     output->described = (struct skerry_output){NULL, text != NULL, holds_positions};
-    struct gpu_array *kept = text ? NULL : gpu_exchange_take(taking->on_device, array->data);
+    struct gpu_array *kept =
+        taking->on_device ? gpu_exchange_take(taking->on_device, array->data) : NULL;
     if (kept)
         return (output->values = block_on_device(kept)) || fail_for_memory(taking);
     if (!text) {

@@ -71,6 +71,8 @@ static bool take_source(struct running *running, const struct given_input *given
     if (given->mask && !given->array)
         return failure_set(arena->failure, FAILURE_INAPPLICABLE, "Only an array can have a mask.");
     bool stays = stays_on_device(running->call, given, running->engine->device);
+    if (stays)
+        arena->exchange = &running->on_device;
     return (!given->array ||
             (source->array = array_from_tensor(given->array, given->stream, stays, arena))) &&
            (!given->mask ||
@@ -224,10 +226,8 @@ static bool answer(skerry_call *call, locale_t callers_locale)
                                            .advise = advise_library_caller}};
     struct watch watch = {timeout > 0 ? now + timeout : 0, call->should_stop ? is_stopped : NULL,
                           &running, .next_poll = now + WATCH_AFTER_SECONDS};
-    running.arena = (struct arena){.budget = &engine->budget,
-                                   .failure = &call->failure,
-                                   .watch = &watch,
-                                   .exchange = &running.on_device};
+    running.arena =
+        (struct arena){.budget = &engine->budget, .failure = &call->failure, .watch = &watch};
     bool done = engine_attempt(engine, &running.arena, attempt, &running, &running.timing.queue);
     arena_release(&running.arena);
     return done;

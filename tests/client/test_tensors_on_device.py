@@ -65,6 +65,7 @@ QUESTIONS = {
     "otsu": ("label", GREY, dict(threshold="otsu", fields="cleaned,stats")),
     "intensity": ("label", MASK, dict(intensity=GREY)),
     "classes": ("label", GREY // 1500, dict(mode="value", fields="labels,contacts")),
+    "colour": ("label", np.dstack([MASK] * 3).astype(np.uint8), dict(connectivity=4)),
     "search": ("bfs", MASK, dict(source=tuple(FIRST), target=tuple(LAST),
                                  fields="distances,predecessors,path")),
     "mask of sources": ("bfs", MASK, dict(source=MASK & (GREY < 90))),

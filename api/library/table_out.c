@@ -138,6 +138,8 @@ bool skerry_table(skerry_call *call, const char *name, struct ArrowSchema *schem
     if (!call)
         return false;
     const struct output_array *output = outputs_find(&call->outputs, name);
+    if (output && block_device_array(output->values))
+        return false;
     bool made = output ? export_output(output, name, schema, array)
                        : export_table(&call->outputs, name, schema, array);
     if (!made && schema->release && array->release) {

@@ -3,7 +3,6 @@
 
 #include "pipelines/gpu/device.h"
 #include "server/cli/commands.h"
-#include "server/cli/diagnosis.h"
 #include "server/daemon/observe/log.h"
 
 enum { MAX_DEVICES = 32, LINE_SIZE = 1280 };
@@ -44,7 +43,7 @@ void log_device_advice(void)
     for (size_t i = 0; i < survey.count; i++)
         log_message(LOG_INFO, "Found device %s", survey.lines[i]);
     if (!survey.any_gpu)
-        log_message(LOG_INFO, "%s %s", diagnose_missing_gpu(), software_advice(&survey));
+        log_message(LOG_INFO, "%s %s", gpu_diagnose_missing(), software_advice(&survey));
 }
 
 int command_devices(struct settings *settings)
@@ -57,7 +56,7 @@ int command_devices(struct settings *settings)
     if (!survey.count)
         puts("No Vulkan driver was found.");
     if (!survey.any_gpu)
-        printf("\nThere is no usable GPU. %s\n", diagnose_missing_gpu());
+        printf("\nThere is no usable GPU. %s\n", gpu_diagnose_missing());
     if (!survey.any_usable)
         puts(software_advice(&survey));
     return survey.any_usable ? EXIT_SUCCESS : EXIT_FAILURE;

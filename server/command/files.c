@@ -18,11 +18,23 @@ static bool cannot_read(struct arena *arena)
     return failure_set(arena->failure, FAILURE_MALFORMED, "It cannot be read: %m.");
 }
 
+static bool refuse_folder(int fd, struct failure *failure)
+{
+    bool is_zarr = !faccessat(fd, ".zarray", F_OK, 0) || !faccessat(fd, ".zgroup", F_OK, 0) ||
+                   !faccessat(fd, "zarr.json", F_OK, 0);
+    return failure_set(failure, FAILURE_UNKNOWN_FORMAT, "%s",
+                       is_zarr ? "It is a Zarr folder, which is not supported. Open it with "
+                                 "dask.array.from_zarr for skerry.dask.label, or save it as TIFF."
+                               : "It is a folder. Name the files in it, as with FOLDER/*.tif.");
+}
+
 static bool read_to_end(int fd, uint64_t max_size, struct arena *arena, struct bytes *file)
 {
     struct stat status;
     if (fstat(fd, &status))
         return cannot_read(arena);
+    if (S_ISDIR(status.st_mode))
+        return refuse_folder(fd, arena->failure);
     uint64_t known = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     size_t size = 0, capacity = 0;
     uint8_t *data = NULL;
@@ -102,6 +114,18 @@ bool output_is_gzipped(const char *path)
     return dot && strcasecmp(dot, ".gz") == 0;
 }
 
+static bool write_all(void *context, const void *bytes, size_t size)
+{
+    const struct output_file *output = context;
+    for (size_t done = 0; done < size;) {
+        ssize_t put = write(output->fd, (const char *)bytes + done, size - done);
+        if (put < 0)
+            return false;
+        done += (size_t)put;
+    }
+    return true;
+}
+
 bool output_open(struct output_file *output, const char *path, bool gzipped,
                  struct failure *failure)
 {
@@ -117,29 +141,25 @@ bool output_open(struct output_file *output, const char *path, bool gzipped,
         free(output->temporary);
         return false;
     }
-    if (gzipped && !(output->gzip = gzdopen(output->fd, "wb1")))
+    output->gzip = (struct gzip_stream){write_all, output, .slots = gzip_slots(UINT64_MAX)};
+    if (gzipped && !(output->gzip.memory = malloc(gzip_memory(output->gzip.slots))))
         return output_close(output, cannot_write(output, failure), failure);
     return true;
 }
 
 bool output_write(struct output_file *output, struct api_part part, struct failure *failure)
 {
-    if (output->gzip)
-        return gzfwrite(part.data, 1, part.size, output->gzip) == part.size ||
-               cannot_write(output, failure);
-    for (size_t done = 0; done < part.size;) {
-        ssize_t put = write(output->fd, (const char *)part.data + done, part.size - done);
-        if (put < 0)
-            return cannot_write(output, failure);
-        done += (size_t)put;
-    }
-    return true;
+    return (output->gzip.memory ? gzip_write(&output->gzip, part.data, part.size)
+                                : write_all(output, part.data, part.size)) ||
+           cannot_write(output, failure);
 }
 
 bool output_close(struct output_file *output, bool whole, struct failure *failure)
 {
-    bool closed =
-        output->gzip ? gzclose(output->gzip) == Z_OK : !output->path || !close(output->fd);
+    if (whole && output->gzip.memory && !gzip_finish(&output->gzip))
+        whole = cannot_write(output, failure);
+    free(output->gzip.memory);
+    bool closed = !output->path || !close(output->fd);
     if (whole && !closed)
         whole = cannot_write(output, failure);
     if (whole && output->temporary && rename(output->temporary, output->path))

@@ -2,9 +2,8 @@
 // On false, the failure says why.
 #pragma once
 
-#include <zlib.h>
-
 #include "api/exchange/exchange.h"
+#include "api/formats/encode/gzip.h"
 
 // "-" is standard input.
 bool file_read(const char *path, uint64_t max_size, struct arena *arena, struct bytes *file);
@@ -12,7 +11,7 @@ bool file_read(const char *path, uint64_t max_size, struct arena *arena, struct 
 struct output_file {
     const char *path; // resolved, unless it is no regular file
     int fd;
-    gzFile gzip; // over `fd`, if the path asks for it
+    struct gzip_stream gzip; // over `fd`; it has memory if the path asks for it
     // NULL where there is nothing to rename: standard output, a pipe or a device.
     char *temporary;
 };

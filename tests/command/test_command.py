@@ -254,3 +254,11 @@ def test_each_file_is_measured_in_its_own_intensity_image():
     assert alone["stats"]["intensity_sum"] == list(table["intensity_sum"][:alone["count"]])
     assert "absent_a.tif" in run("label", "a.png", "--intensity", "absent_{name}.tif",
                                  status=1).said
+
+
+@pytest.mark.parametrize("inside, words", [(".zarray", "a Zarr folder"), ("zarr.json", "a Zarr"),
+                                           ("a.tif", "Name the files in it")])
+def test_a_folder_is_named_for_what_it_is(folder, inside, words):
+    (folder / "scan").mkdir()
+    (folder / "scan" / inside).write_text("{}")
+    assert words in run("label", "scan", status=1).said

@@ -46,13 +46,14 @@ def keeper(request):
 def test_a_rebound_name_neither_reads_nor_changes_graphs(keeper, host):
     """The headers are a browser's, which sends Origin with every method but GET and HEAD."""
     before = keeper.get("/graphs").json()
-    for path in "/graphs", "/graphs/people", "/graphs/absent":
+    for path in "/graphs", "/graphs/people", "/graphs/people/edges", "/graphs/absent":
+        keeper.get(path, headers={"X-Forwarded-Host": f"localhost, {host}"}).problem(403)
         assert "--allow-origin" in keeper.get(path, headers={"Host": host}).problem(403)
         assert keeper.request("HEAD", path, headers={"Host": host}).status == 403
     for method, path, body in [
             ("POST", "/label?graph=people", None), ("POST", "/label", {"graph": "people"}),
             ("PUT", "/graphs/people", "1 2\n"), ("POST", "/graphs/people/edges", "1 2\n"),
-            ("DELETE", "/graphs/people", None)]:
+            ("POST", "/graphs/people/remove", "ann bo\n"), ("DELETE", "/graphs/people", None)]:
         for origin in f"http://{host}", "null":
             keeper.request(method, path, body, {"Host": host, "Origin": origin}).problem(403)
     assert keeper.get("/graphs").json() == before
@@ -66,6 +67,11 @@ def test_a_rebound_name_neither_reads_nor_changes_graphs(keeper, host):
     "host.docker.internal", "a.example", "B.example:8080"])
 def test_addresses_service_names_and_allowed_names_read_graphs(keeper, host):
     assert keeper.get("/graphs/people", headers={"Host": host}).json()["num_edges"] == 1
+
+
+def test_another_site_cannot_have_a_browser_fetch_a_graph(keeper):
+    keeper.get("/graphs/people/edges", headers={"Sec-Fetch-Site": "cross-site"}).problem(403)
+    keeper.get("/graphs/people/edges", headers={"Sec-Fetch-Site": "none"}).ok()
 
 
 def test_a_wide_listeners_own_page_is_answered_under_a_private_name(keeper):

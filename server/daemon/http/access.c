@@ -124,24 +124,54 @@ bool access_check_origin(struct request *request)
                        origin);
 }
 
-// A browser leaves Origin out of a GET or HEAD to the page's own name, and out of no other method.
-bool access_may_see_graphs(const struct request *request)
+static bool is_trusted(const struct settings *settings, const char *authority)
 {
-    const struct settings *settings = request->server->settings;
-    const struct request_head *head = &request->head;
-    return settings->token || head->origin || strcmp(request->route.method, "GET") || !head->host ||
-           !could_be_registered(head->host) ||
-           any_allowed(settings->allow_origin, head->host, has_host);
+    return !could_be_registered(authority) ||
+           any_allowed(settings->allow_origin, authority, has_host);
 }
 
-bool access_check_token(struct request *request)
+// The name that the caller used, if an outsider could own it. Otherwise NULL.
+static const char *untrusted_name(const struct request *request)
 {
-    bool is_about_graphs = !strncmp(request->route.path, "/graphs", strlen("/graphs"));
-    return check_token(request) &&
-           (!is_about_graphs || access_may_see_graphs(request) ||
-            failure_set(&request->failure, FAILURE_FORBIDDEN,
-                        "There is no token, and a web page under the name %.200s could have sent "
-                        "this request. Use the daemon's address, start it with --allow-origin "
-                        "http://%.200s, or set a token.",
-                        request->head.host, request->head.host));
+    const struct request_head *head = &request->head;
+    const struct settings *settings = request->server->settings;
+    if (head->host && !is_trusted(settings, head->host))
+        return head->host;
+    // A proxy that replaces Host adds the caller's to the end of this list.
+    const char *forwarded = head->forwarded_host,
+               *comma = forwarded ? strrchr(forwarded, ',') : NULL;
+    if (comma)
+        forwarded = comma + 1 + strspn(comma + 1, " ");
+    return forwarded && !is_trusted(settings, forwarded) ? forwarded : NULL;
+}
+
+// A browser leaves Origin out of a GET or HEAD to the page's own name, and out of no other method.
+static bool could_be_a_page(const struct request *request)
+{
+    return !request->server->settings->token && !request->head.origin &&
+           !strcmp(request->route.method, "GET");
+}
+
+bool access_may_see_graphs(const struct request *request)
+{
+    return !could_be_a_page(request) || !untrusted_name(request);
+}
+
+bool access_check_caller(struct request *request)
+{
+    if (!check_token(request))
+        return false;
+    if (strncmp(request->route.path, "/graphs", strlen("/graphs")) || !could_be_a_page(request))
+        return true;
+    // As for an <img>. The page could not read the reply, but could time it.
+    const char *site = request->head.fetch_site, *name = untrusted_name(request);
+    if (site && !strcmp(site, "cross-site"))
+        return failure_set(&request->failure, FAILURE_FORBIDDEN,
+                           "There is no token, and a web page of another site sent this request.");
+    return !name ||
+           failure_set(&request->failure, FAILURE_FORBIDDEN,
+                       "There is no token, and a web page under the name %.200s could have "
+                       "sent this request. Use the daemon's address, start it with "
+                       "--allow-origin http://%.200s, or set a token.",
+                       name, name);
 }

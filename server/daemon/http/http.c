@@ -182,6 +182,8 @@ static struct request *open_request(struct server *server, struct MHD_Connection
         .origin = header(connection, "Origin"),
         .request_id = header(connection, "X-Request-Id"),
         .host = header(connection, "Host"),
+        .forwarded_host = header(connection, "X-Forwarded-Host"),
+        .fetch_site = header(connection, "Sec-Fetch-Site"),
         .is_http_1_0 = !strcmp(version, MHD_HTTP_VERSION_1_0),
     };
     MHD_get_connection_values(connection, MHD_HEADER_KIND, note_framing, &head);

@@ -58,7 +58,7 @@ bool request_admit(struct request *request)
     if (request->head.unclear_framing)
         return failure_set(&request->failure, FAILURE_MALFORMED, "%s",
                            request->head.unclear_framing);
-    if (!access_check_origin(request) || !route_find(request) || !access_check_token(request))
+    if (!access_check_origin(request) || !route_find(request) || !access_check_caller(request))
         return false;
     if (!request->route.answer)
         return request_admit_job(request);

@@ -13,7 +13,7 @@ enum { MAX_REQUEST_ID = 64, MAX_ORIGIN = 300, MAX_REPLY_HEADERS = MAX_OWN_HEADER
 struct request_head {
     const char *method, *path;
     const char *authorization, *request_id, *content_length, *transfer_encoding;
-    const char *origin, *host;
+    const char *origin, *host, *forwarded_host, *fetch_site;
     const char *unclear_framing; // why a proxy might see the body end elsewhere, or NULL
     bool is_http_1_0;
 };

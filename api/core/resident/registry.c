@@ -254,14 +254,13 @@ bool registry_delete_if(struct registry *registry, const char *name,
     pthread_mutex_lock(&registry->lock);
     struct named_graph **link = link_to(registry, name);
     struct named_graph *graph = named(*link, name);
-    bool is_deleted = graph ? check_condition(condition, name, &graph->version, failure)
-                            : no_such_graph(name, failure);
+    bool is_deleted = graph && check_condition(condition, name, &graph->version, failure);
     if (is_deleted)
         unlist(registry, link);
     pthread_mutex_unlock(&registry->lock);
     if (is_deleted)
         registry_release(registry, graph);
-    return is_deleted;
+    return graph ? is_deleted : no_such_graph(name, failure);
 }
 
 void registry_each(struct registry *registry,

@@ -58,12 +58,6 @@ void registry_release(struct registry *registry, struct named_graph *graph);
 bool registry_delete_if(struct registry *registry, const char *name,
                         struct graph_condition condition, struct failure *failure);
 
-static inline bool registry_delete(struct registry *registry, const char *name,
-                                   struct failure *failure)
-{
-    return registry_delete_if(registry, name, (struct graph_condition){0}, failure);
-}
-
 // Calls `visit` for each graph, with the registry locked.
 void registry_each(struct registry *registry,
                    void (*visit)(void *context, const struct named_graph *graph), void *context);

@@ -1,4 +1,4 @@
-// What may be asked about the components of a graph.
+// What may be asked about the components of a graph. A search that lists edges reads it too.
 #pragma once
 
 #include <stdbool.h>
@@ -16,5 +16,6 @@ struct thresholds {
 
 struct graph_question {
     bool strong;
+    bool is_matrix;               // as in struct graph
     struct thresholds thresholds; // several give an answer each
 };

@@ -1,10 +1,9 @@
 // Components of a graph: an algorithm, then whichever shared passes the options ask for.
 // With several thresholds there is an answer for each, found from the fewest edges to the most, so
 // that an algorithm can carry on from the one before.
-#include "pipelines/jobs/task.h"
-#include "pipelines/passes/components.h"
+#include "pipelines/jobs/edge_answers.h"
 
-enum { WORD = sizeof(uint32_t), RECORD_BYTES = SHORT_RECORD * WORD };
+enum { WORD = sizeof(uint32_t) };
 
 // An array with a row for each threshold. A single row is left where it was made.
 struct rows {
@@ -13,9 +12,10 @@ struct rows {
 };
 
 struct answers {
-    struct rows labels, representatives, counts;
+    struct rows labels, representatives, degrees, counts;
     uint32_t *known_counts; // where a pass needed them on the host
-    gpu_address *records;
+    struct piece *records;
+    struct edge_answers edges;
 };
 
 static void set_row(struct gpu_run *run, struct rows *rows, uint32_t index, gpu_address row,
@@ -34,7 +34,7 @@ static void set_row(struct gpu_run *run, struct rows *rows, uint32_t index, gpu_
 // Only a pass whose size depends on the count is worth a round trip for it.
 static bool needs_count(const struct job *job)
 {
-    return filter_is_set(&job->filter) || job->fields & FIELD_STATS;
+    return filter_is_set(&job->filter) || job->fields & (FIELD_STATS | FIELD_CONTACTS);
 }
 
 static void find_answer(struct task *task, uint32_t index, struct answers *answers)
@@ -61,7 +61,11 @@ static void find_answer(struct task *task, uint32_t index, struct answers *answe
         apply_filter(run, &components, &job->filter);
     answers->known_counts[index] = components.count;
     if (job->fields & FIELD_STATS)
-        answers->records[index] = measure_components(run, &components, false);
+        answers->records[index] = (struct piece){measure_components(run, &components, false),
+                                                 (uint64_t)components.count * SHORT_RECORD};
+    gpu_address degrees = find_edge_answers(task, index, &components, &answers->edges);
+    if (job->fields & FIELD_DEGREES)
+        set_row(run, &answers->degrees, index, degrees, vertex_count);
     if (job->fields & FIELD_REPRESENTATIVES)
         set_row(run, &answers->representatives, index,
                 find_representatives(run, components.labels, vertex_count), vertex_count);
@@ -86,16 +90,15 @@ static void find_answer_for_each(struct task *task, const struct thresholds *thr
 
 static struct array *add_rows(struct task *task, const char *name, const struct rows *rows)
 {
+    if (rows->count == 1)
+        return task_add_elements(task, name, DTYPE_INT32, rows->all);
     uint64_t width = task->element_count;
     const void *data = task_download(task, rows->all, rows->count * width * WORD);
     struct array *array =
-        result_add_array(task->result, name, ARRAY_PER_ELEMENT, DTYPE_INT32, data, width, 0);
-    if (rows->count > 1) {
-        array->rank = 2;
-        array->shape[0] = rows->count;
-        array->shape[1] = width;
-        array->suffixes = task->job->components.thresholds.texts;
-    }
+        result_add_array(task->result, name, ARRAY_PER_ELEMENT, DTYPE_INT32, data, rows->count, 0);
+    array->rank = 2;
+    array->shape[1] = width;
+    array->suffixes = task->job->components.thresholds.texts;
     return array;
 }
 
@@ -105,17 +108,6 @@ static uint64_t sum_of(const uint32_t *counts, uint32_t count)
     for (uint32_t i = 0; i < count; i++)
         sum += counts[i];
     return sum;
-}
-
-static const uint32_t *fetch_records(struct task *task, const struct answers *answers)
-{
-    uint32_t count = answers->counts.count;
-    uint64_t bytes = sum_of(answers->known_counts, count) * RECORD_BYTES;
-    gpu_address all = count > 1 ? gpu_alloc(task->run, bytes) : answers->records[0];
-    for (uint32_t i = 0; count > 1 && i < count; i++)
-        copy_words(task->run, all + sum_of(answers->known_counts, i) * RECORD_BYTES,
-                   answers->records[i], (uint64_t)answers->known_counts[i] * SHORT_RECORD);
-    return task_download(task, all, bytes);
 }
 
 // With several thresholds, `label` is not the row's number, and so has a column.
@@ -149,7 +141,7 @@ static bool add_stats(struct task *task, const uint32_t *records, const struct a
         sizes[i] = records[RECORD_SIZE];
         firsts[i] = ~records[RECORD_NOT_FIRST];
     }
-    return true;
+    return add_edge_stats(task, &answers->edges, sizes, count);
 }
 
 bool label_graph_task(struct task *task)
@@ -159,10 +151,12 @@ bool label_graph_task(struct task *task)
     uint32_t count = thresholds->count > 1 ? thresholds->count : 1;
     struct answers answers = {.labels.count = count,
                               .representatives.count = count,
+                              .degrees.count = count,
                               .counts.count = count,
                               .known_counts = arena_zeroed(task->arena, count, WORD),
-                              .records = arena_zeroed(task->arena, count, sizeof(gpu_address))};
-    if (!answers.known_counts || !answers.records)
+                              .records = arena_zeroed(task->arena, count, sizeof(struct piece))};
+    if (!answers.known_counts || !answers.records ||
+        !start_edge_answers(task->arena, count, &answers.edges))
         return false;
 
     task_begin(task);
@@ -180,10 +174,15 @@ bool label_graph_task(struct task *task)
         array->heading = "representative";
         array->holds_vertices = true;
     }
-    const uint32_t *records = job->fields & FIELD_STATS ? fetch_records(task, &answers) : NULL;
+    if (job->fields & FIELD_DEGREES)
+        add_rows(task, "degrees", &answers.degrees)->heading = "degree";
+    add_edge_answers(task, &answers.edges);
+    const uint32_t *records =
+        job->fields & FIELD_STATS ? download_pieces(task, answers.records, count) : NULL;
     if (!task_end(task))
         return false;
 
+    finish_weights(task, answers.edges.bridge_weights);
     result_add_scalar(task->result, "count", answers.known_counts[0]);
     if (count > 1) {
         result_add_array(task->result, "counts", ARRAY_SUMMARY, DTYPE_INT32, answers.known_counts,

@@ -1,7 +1,9 @@
 // Breadth-first search: an algorithm finds the distances, and shared passes derive the rest.
 #include <stddef.h>
 
+#include "pipelines/jobs/edge_answers.h"
 #include "pipelines/jobs/search_task.h"
+#include "pipelines/passes/nearest.h"
 #include "shaders.h"
 
 enum { LONGEST_TRACED_PATH = 64 };
@@ -16,10 +18,6 @@ static const struct gpu_kernel count_levels = {.name = "count_levels",
                                                .shader = &shader_search_count_levels};
 static const struct gpu_kernel list_visits = {.name = "list_visits",
                                               .shader = &shader_search_list_visits};
-static const struct gpu_kernel edge_predecessors = {.name = "find_predecessors",
-                                                    .shader = &shader_search_edge_predecessors};
-static const struct gpu_kernel pixel_predecessors = {.name = "find_predecessors",
-                                                     .shader = &shader_search_pixel_predecessors};
 
 static void find_distances(struct task *task, const struct search_input *input,
                            const struct search_args *args)
@@ -37,7 +35,7 @@ static void find_distances(struct task *task, const struct search_input *input,
                             .max_depth = args->max_depth,
                             .target = args->target,
                             .distances = args->distances};
-    if (job->search.source_count > 1) // a list may repeat itself
+    if (job->search.source_count > 1 || job->search.missing_sources) // some may not count
         search.source_count = gpu_read_word(
             task->run, args->summary + offsetof(struct search_summary, distinct_sources));
     if (search.source_count == 0)
@@ -51,7 +49,8 @@ static void find_distances(struct task *task, const struct search_input *input,
 }
 
 // UNREACHED if none was reached.
-static uint32_t find_nearest(struct gpu_run *run, struct place_list targets, gpu_address distances)
+static uint32_t find_nearest_target(struct gpu_run *run, struct place_list targets,
+                                    gpu_address distances)
 {
     struct nearest_args args = {targets.at, distances, gpu_alloc_filled(run, 2, UNREACHED), false};
     gpu_dispatch(run, &nearest_target, &args, targets.count);
@@ -64,19 +63,6 @@ static void sweep(struct task *task, const struct gpu_kernel *kernel,
                   const struct search_args *args)
 {
     gpu_dispatch_groups(task->run, kernel, args, divide_up(task->element_count, SEARCH_BLOCK));
-}
-
-static void find_predecessors(struct task *task, struct search_args *args)
-{
-    if (args->predecessors)
-        return;
-    args->predecessors = gpu_alloc_words(task->run, task->element_count);
-    if (task->job->raster) {
-        gpu_dispatch(task->run, &pixel_predecessors, args, task->element_count);
-    } else {
-        gpu_fill(task->run, args->predecessors, task->element_count, UNREACHED);
-        gpu_dispatch(task->run, &edge_predecessors, args, task->graph.edge_count);
-    }
 }
 
 static void *download_words(struct task *task, gpu_address from, uint64_t count)
@@ -99,7 +85,7 @@ static gpu_address find_path(struct task *task, struct search_args *args, uint32
     if (steps == 0)
         return 0;
     if (steps > LONGEST_TRACED_PATH || !(task->job->raster || task->graph.in.offsets)) {
-        find_predecessors(task, args);
+        search_find_predecessors(run, args, task->graph.edge_count);
         return search_double_path(run, args->predecessors, args->vertex_count, args->target, steps);
     }
     struct trace_args trace = {.lattice = args->lattice,
@@ -138,7 +124,26 @@ static void add_visited(struct task *task, struct search_args *args,
     search_add_visited(task, places, download_words(task, sorted.distances, count), count);
 }
 
-static void add_fields(struct task *task, struct search_args *args,
+static void add_nearest(struct task *task, struct search_args *args, struct place_list sources,
+                        uint32_t depth)
+{
+    struct finished_search search = {args, task->graph.edge_count, depth, sources,
+                                     task->job->search.source_mask != NULL};
+    gpu_address nearest = find_nearest_sources(task->run, task->arena, &search);
+    task_add_elements(task, "nearest", DTYPE_INT32, nearest)->holds_vertices = !task->job->raster;
+}
+
+// Returns the column of weights, if there is one.
+static struct array *add_edges(struct task *task, gpu_address distances)
+{
+    struct device_graph counted = find_counted_edges(task, 0);
+    struct device_graph among = select_edges_among(task->run, &counted, distances);
+    release_counted_edges(task, &counted);
+    struct edge_table table = tabulate_edges(task->run, &among);
+    return add_edge_table(task, "edges", &table, 1);
+}
+
+static void add_fields(struct task *task, struct search_args *args, struct place_list sources,
                        const struct search_summary *summary)
 {
     const struct job *job = task->job;
@@ -147,6 +152,8 @@ static void add_fields(struct task *task, struct search_args *args,
     if (job->fields & FIELD_PREDECESSORS)
         task_add_elements(task, "predecessors", DTYPE_INT32, args->predecessors)->holds_vertices =
             !job->raster;
+    if (job->fields & FIELD_NEAREST)
+        add_nearest(task, args, sources, summary->depth);
     if (job->fields & FIELD_LEVELS)
         add_levels(task, args, summary->reached ? summary->depth + 1 : 0);
     if (job->fields & FIELD_PATH)
@@ -181,21 +188,24 @@ bool search_task(struct task *task)
                                .backward = input.backward};
     find_distances(task, &input, &args);
     if (job->search.has_target && !has_one_target)
-        args.target = find_nearest(run, input.targets, args.distances);
+        args.target = find_nearest_target(run, input.targets, args.distances);
     sweep(task, &summarise, &args);
     if (job->fields & FIELD_PREDECESSORS)
-        find_predecessors(task, &args);
-    if (job->fields & (FIELD_PATH | FIELD_LEVELS | FIELD_VISITED)) // whose lengths it gives
+        search_find_predecessors(run, &args, task->graph.edge_count);
+    if (job->fields & (FIELD_PATH | FIELD_LEVELS | FIELD_VISITED | FIELD_NEAREST)) // which it sizes
         gpu_read(run, &summary, args.summary, sizeof summary);
     else
         gpu_download(run, &summary, args.summary, sizeof summary);
-    add_fields(task, &args, &summary);
+    add_fields(task, &args, input.sources, &summary);
+    struct array *weights = job->fields & FIELD_EDGES ? add_edges(task, args.distances) : NULL;
     if (!search_end(task, &summary.bad_source))
         return false;
 
+    finish_weights(task, weights);
     result_add_scalar(task->result, "reached", summary.reached);
     result_add_scalar(task->result, "depth", summary.depth);
     if (job->search.has_target)
         result_add_scalar(task->result, "distance", (int64_t)summary.target_steps - 1);
+    search_add_skipped(task);
     return true;
 }

@@ -39,13 +39,23 @@ struct search_input search_begin(struct task *task)
     // Lists first, so that their upload is not booked as computing.
     input.sources = upload_list(run, question->sources, question->source_count);
     input.targets = upload_list(run, question->targets, question->target_count);
+    struct place_list avoided = upload_list(run, question->avoided, question->avoided_count);
     task_load_input(task, NULL);
     if (!job->raster) {
+        if (avoided.count) {
+            task->graph.open = search_close_places(run, 0, task->element_count, avoided);
+            task->graph.out = task->graph.in = (struct csr){0};
+        }
         orient_graph(task, &input);
         return input;
     }
     task_apply_otsu(task);
     input.grid = search_make_grid(run, &task->image);
+    if (question->avoided_mask)
+        avoided = search_list_mask(run, question->avoided_mask, &input.grid);
+    if (avoided.count)
+        input.grid.foreground =
+            search_close_places(run, input.grid.foreground, task->element_count, avoided);
     if (question->source_mask)
         input.sources = search_list_mask(run, question->source_mask, &input.grid);
     if (question->target_mask)
@@ -63,16 +73,26 @@ static bool refuse_source(struct task *task, uint32_t pixel)
     snprintf(z_y_x, sizeof z_y_x, "%" PRIu32 ",%" PRIu32 ",%" PRIu32, at[0], at[1], at[2]);
     if (raster->rank == 2)
         *strrchr(z_y_x, ',') = '\0';
+    const struct search_question *question = &task->job->search;
     return failure_set(
         task->arena->failure, FAILURE_IMPOSSIBLE,
-        "The source %s is a background pixel, and a search moves through the foreground. "
+        "The source %s is a background pixel%s, and a search moves through the foreground. "
         "Pick another pixel, or change the foreground with invert or threshold.",
-        z_y_x);
+        z_y_x, question->avoided || question->avoided_mask ? " or is in `avoid`" : "");
 }
 
 bool search_end(struct task *task, const uint32_t *bad_source)
 {
     return task_end(task) && (*bad_source == 0 || refuse_source(task, *bad_source - 1));
+}
+
+void search_add_skipped(struct task *task)
+{
+    const struct search_question *question = &task->job->search;
+    if (question->skips_missing)
+        result_add_scalar(task->result, "skipped_sources", question->missing_sources);
+    if (question->skips_missing && question->avoided)
+        result_add_scalar(task->result, "skipped_avoid", question->missing_avoided);
 }
 
 struct array *search_add_places(struct task *task, const char *name, const void *data,

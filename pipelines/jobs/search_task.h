@@ -11,10 +11,14 @@ struct search_input {
 };
 
 // Begins the task and loads all that the job gives. A graph's `out` then holds the edges as the
-// search follows them, and its `in`, if it has one, their reverse.
+// search follows them, and its `in`, if it has one, their reverse. What is to be avoided has no
+// edge there, or is background in the grid, so that no algorithm needs to know of it.
 struct search_input search_begin(struct task *task);
 // Ends the task. `bad_source` is read after that, and is one more than a background pixel, or 0.
 bool search_end(struct task *task, const uint32_t *bad_source);
+
+// Adds the counts of what skip_missing passed over.
+void search_add_skipped(struct task *task);
 
 // The words of one vertex or pixel in a reply.
 static inline unsigned search_place_words(const struct job *job)

@@ -170,5 +170,6 @@ bool separate_searches_task(struct task *task)
         add_column(task, "distance", searches.distances);
     task->result->iterations = searches.iterations;
     result_add_scalar(task->result, "count", count);
+    search_add_skipped(task);
     return search_end(task, &searches.bad_source) && add_lists(task, &visited, &paths);
 }

@@ -74,6 +74,7 @@ struct csr build_csr(struct gpu_run *run, const struct device_graph *graph, bool
                             .first_bad_edge = graph->first_bad_edge,
                             .cursors = gpu_alloc_filled(run, offset_count, 0),
                             .neighbours = rows.neighbours,
+                            .open = graph->open,
                             .vertex_count = graph->vertex_count,
                             .forward = forward,
                             .backward = backward};

@@ -28,6 +28,8 @@ struct device_graph {
     // Checked. A resident graph has both. Otherwise they are zero until a job builds what it needs.
     // If the graph is undirected they are the same, and hold each edge both ways.
     struct csr out, in;
+    // If set, a bit for each vertex. build_csr leaves out the edges of those whose bit is 0.
+    gpu_address open;
 
     gpu_address weights;     // a key for each edge, as shaders/weights/args.h has it; or 0
     enum dtype weight_dtype; // in which they are compared

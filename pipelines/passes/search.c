@@ -1,10 +1,17 @@
 // The passes before and after a search: an image as a grid, and lists of places.
 #include "pipelines/passes/search.h"
 
+#include "pipelines/passes/copy.h"
 #include "shaders.h"
 
 static const struct gpu_kernel list_mask = {.name = "list_mask",
                                             .shader = &shader_search_list_mask};
+static const struct gpu_kernel close_places = {.name = "close_places",
+                                               .shader = &shader_search_close_places};
+static const struct gpu_kernel edge_predecessors = {.name = "find_predecessors",
+                                                    .shader = &shader_search_edge_predecessors};
+static const struct gpu_kernel pixel_predecessors = {.name = "find_predecessors",
+                                                     .shader = &shader_search_pixel_predecessors};
 static const struct gpu_kernel double_path = {.name = "double_path",
                                               .shader = &shader_search_double_path};
 static const struct gpu_kernel unpack_places = {.name = "unpack_places",
@@ -48,6 +55,32 @@ struct place_list search_list_mask(struct gpu_run *run, const struct raster *mas
     gpu_fill(run, args.count, 1, 0);
     gpu_dispatch(run, &list_mask, &args, words);
     return (struct place_list){args.pixels, args.capacity};
+}
+
+gpu_address search_close_places(struct gpu_run *run, gpu_address open, uint32_t count,
+                                struct place_list closed)
+{
+    uint64_t words = divide_up(count, 32);
+    struct close_args args = {closed.at, gpu_alloc_words(run, words)};
+    if (open)
+        copy_words(run, args.open, open, words);
+    else
+        gpu_fill(run, args.open, words, UINT32_MAX);
+    gpu_dispatch(run, &close_places, &args, closed.count);
+    return args.open;
+}
+
+void search_find_predecessors(struct gpu_run *run, struct search_args *args, uint32_t edge_count)
+{
+    if (args->predecessors)
+        return;
+    args->predecessors = gpu_alloc_words(run, args->vertex_count);
+    if (args->lattice.width) {
+        gpu_dispatch(run, &pixel_predecessors, args, args->vertex_count);
+    } else {
+        gpu_fill(run, args->predecessors, args->vertex_count, UNREACHED);
+        gpu_dispatch(run, &edge_predecessors, args, edge_count);
+    }
 }
 
 void search_trace_paths(struct gpu_run *run, struct trace_args args)

@@ -33,6 +33,14 @@ struct grid search_make_grid(struct gpu_run *run, const struct device_image *ima
 struct place_list search_list_mask(struct gpu_run *run, const struct raster *mask,
                                    const struct grid *grid);
 
+// A copy of `open`, a bit for each of `count` places, without the bits of those listed. An `open`
+// of 0 stands for all ones.
+gpu_address search_close_places(struct gpu_run *run, gpu_address open, uint32_t count,
+                                struct place_list closed);
+
+// Sets args->predecessors, unless it is set already. An image has no edges.
+void search_find_predecessors(struct gpu_run *run, struct search_args *args, uint32_t edge_count);
+
 // Two ways to the same path, which has `steps` entries and ends at the target.
 // A step at a time through the edges into each vertex, for one search or several. It looks at
 // nothing else, and so suits short paths. All but `cursors`, `unfinished` and `resume` are given.

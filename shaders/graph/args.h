@@ -7,6 +7,7 @@ struct csr_args {
     Words first_bad_edge;
     Words cursors; // each vertex's degree, and later where its next neighbour goes
     Words neighbours;
+    Words open; // a bit for each vertex whose edges are entered; 0 for all
     uint32_t vertex_count;
     uint32_t forward, backward; // which ways each edge is entered
 };

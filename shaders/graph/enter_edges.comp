@@ -24,6 +24,8 @@ void run()
         !load_edge(args.edges, item_index(), args.vertex_count, args.first_bad_edge, ends) ||
         ends.x == ends.y)
         return;
+    if (uvec2(args.open) != uvec2(0) && !(plane_bit(args.open, ends.x) && plane_bit(args.open, ends.y)))
+        return;
     if (args.forward != 0)
         enter(ends.x, ends.y);
     if (args.backward != 0)

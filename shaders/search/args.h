@@ -32,6 +32,11 @@ struct mask_args {
     uint32_t capacity;
 };
 
+struct close_args {
+    Words places;
+    Words open; // a bit for each vertex or pixel
+};
+
 struct source_args {
     STRUCT(grid) lattice;
     Words given, distinct, distances;

@@ -12,6 +12,8 @@ void run()
     if (item_index() >= item_count)
         return;
     uint source = args.given.at[item_index()];
+    if (source == NONE) // it is not in the graph
+        return;
     if (atomicExchange(args.distances.at[source], 0) != 0)
         args.distinct.at[atomicAdd(args.summary.of.distinct_sources, 1)] = source;
     if (args.lattice.width != 0 && !is_foreground(source))

@@ -1,6 +1,4 @@
 // Breadth-first search: an algorithm finds the distances, and shared passes derive the rest.
-#include <stddef.h>
-
 #include "pipelines/jobs/edge_answers.h"
 #include "pipelines/jobs/search_task.h"
 #include "pipelines/passes/nearest.h"
@@ -8,45 +6,10 @@
 
 enum { LONGEST_TRACED_PATH = 64 };
 
-static const struct gpu_kernel place_sources = {.name = "place_sources",
-                                                .shader = &shader_search_place_sources};
 static const struct gpu_kernel nearest_target = {.name = "nearest_target",
                                                  .shader = &shader_search_nearest_target};
-static const struct gpu_kernel summarise = {.name = "summarise_search",
-                                            .shader = &shader_search_summarise};
-static const struct gpu_kernel count_levels = {.name = "count_levels",
-                                               .shader = &shader_search_count_levels};
 static const struct gpu_kernel list_visits = {.name = "list_visits",
                                               .shader = &shader_search_list_visits};
-
-static void find_distances(struct task *task, const struct search_input *input,
-                           const struct search_args *args)
-{
-    const struct job *job = task->job;
-    struct source_args placing = {.lattice = input->grid,
-                                  .given = input->sources.at,
-                                  .distinct = gpu_alloc_words(task->run, task->element_count),
-                                  .distances = args->distances,
-                                  .summary = args->summary};
-    gpu_dispatch(task->run, &place_sources, &placing, input->sources.count);
-    struct search search = {.grid = input->grid,
-                            .sources = placing.distinct,
-                            .source_count = input->sources.count,
-                            .max_depth = args->max_depth,
-                            .target = args->target,
-                            .distances = args->distances};
-    if (job->search.source_count > 1 || job->search.missing_sources) // some may not count
-        search.source_count = gpu_read_word(
-            task->run, args->summary + offsetof(struct search_summary, distinct_sources));
-    if (search.source_count == 0)
-        return;
-    if (job->raster)
-        job->algorithm->search_image(task->run, &task->image, &search);
-    else
-        job->algorithm->search_graph(task->run, &task->graph, &search);
-    task->result->iterations = search.iterations;
-    gpu_free(task->run, search.sources);
-}
 
 // UNREACHED if none was reached.
 static uint32_t find_nearest_target(struct gpu_run *run, struct place_list targets,
@@ -59,12 +22,6 @@ static uint32_t find_nearest_target(struct gpu_run *run, struct place_list targe
     return gpu_read_word(run, args.nearest + sizeof(uint32_t));
 }
 
-static void sweep(struct task *task, const struct gpu_kernel *kernel,
-                  const struct search_args *args)
-{
-    gpu_dispatch_groups(task->run, kernel, args, divide_up(task->element_count, SEARCH_BLOCK));
-}
-
 static void *download_words(struct task *task, gpu_address from, uint64_t count)
 {
     return task_download(task, from, count * sizeof(uint32_t));
@@ -72,10 +29,9 @@ static void *download_words(struct task *task, gpu_address from, uint64_t count)
 
 static void add_levels(struct task *task, struct search_args *args, uint32_t level_count)
 {
-    args->levels = gpu_alloc_filled(task->run, level_count, 0);
-    sweep(task, &count_levels, args);
+    gpu_address levels = search_count_levels(task->run, args, level_count);
     result_add_array(task->result, "levels", ARRAY_LIST, DTYPE_INT32,
-                     download_words(task, args->levels, level_count), level_count, 0)
+                     download_words(task, levels, level_count), level_count, 0)
         ->row_heading = "distance";
 }
 
@@ -115,7 +71,7 @@ static void add_visited(struct task *task, struct search_args *args,
 {
     uint64_t count = summary->reached;
     args->visits = gpu_alloc_words(task->run, 2 * count);
-    sweep(task, &list_visits, args);
+    gpu_dispatch_groups(task->run, &list_visits, args, divide_up(args->vertex_count, SEARCH_BLOCK));
     struct visits visits = {.list = {args->visits, summary->reached},
                             .vertex_bits = bit_length(args->vertex_count - 1),
                             .distance_bits = bit_length(summary->depth | 1)};
@@ -176,20 +132,11 @@ bool search_task(struct task *task)
     struct gpu_run *run = task->run;
     bool has_one_target = job->search.target_count == 1;
     struct search_summary summary = {0};
-    struct search_args args = {.lattice = input.grid,
-                               .distances = gpu_alloc_filled(run, task->element_count, UNREACHED),
-                               .edges = task->graph.edges,
-                               .summary =
-                                   gpu_alloc_filled(run, sizeof summary / sizeof(uint32_t), 0),
-                               .vertex_count = task->element_count,
-                               .max_depth = input.max_depth,
-                               .target = has_one_target ? job->search.targets[0] : UNREACHED,
-                               .forward = input.forward,
-                               .backward = input.backward};
-    find_distances(task, &input, &args);
+    struct search_args args = search_from(task, &input, input.sources,
+                                          has_one_target ? job->search.targets[0] : UNREACHED);
     if (job->search.has_target && !has_one_target)
         args.target = find_nearest_target(run, input.targets, args.distances);
-    sweep(task, &summarise, &args);
+    search_summarise(run, &args);
     if (job->fields & FIELD_PREDECESSORS)
         search_find_predecessors(run, &args, task->graph.edge_count);
     if (job->fields & (FIELD_PATH | FIELD_LEVELS | FIELD_VISITED | FIELD_NEAREST)) // which it sizes

@@ -1,10 +1,15 @@
 #include "pipelines/jobs/search_task.h"
 
 #include <inttypes.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "pipelines/jobs/measure/otsu.h"
+#include "shaders.h"
+
+static const struct gpu_kernel place_sources = {.name = "place_sources",
+                                                .shader = &shader_search_place_sources};
 
 static void orient_graph(struct task *task, struct search_input *input)
 {
@@ -61,6 +66,48 @@ struct search_input search_begin(struct task *task)
     if (question->target_mask)
         input.targets = search_list_mask(run, question->target_mask, &input.grid);
     return input;
+}
+
+struct search_args search_from(struct task *task, const struct search_input *input,
+                               struct place_list sources, uint32_t target)
+{
+    const struct job *job = task->job;
+    struct gpu_run *run = task->run;
+    struct search_args args = {
+        .lattice = input->grid,
+        .distances = gpu_alloc_filled(run, task->element_count, UNREACHED),
+        .edges = task->graph.edges,
+        .summary = gpu_alloc_filled(run, sizeof(struct search_summary) / sizeof(uint32_t), 0),
+        .vertex_count = task->element_count,
+        .max_depth = input->max_depth,
+        .target = target,
+        .forward = input->forward,
+        .backward = input->backward};
+    struct source_args placing = {.lattice = input->grid,
+                                  .given = sources.at,
+                                  .distinct = gpu_alloc_words(run, task->element_count),
+                                  .distances = args.distances,
+                                  .summary = args.summary};
+    gpu_dispatch(run, &place_sources, &placing, sources.count);
+    struct search search = {.grid = input->grid,
+                            .sources = placing.distinct,
+                            .source_count = sources.count,
+                            .max_depth = args.max_depth,
+                            .target = target,
+                            .distances = args.distances};
+    // A list may repeat itself, or name what is not in the graph.
+    if ((sources.count > 1 && job->search.sources) || job->search.missing_sources)
+        search.source_count =
+            gpu_read_word(run, args.summary + offsetof(struct search_summary, distinct_sources));
+    if (search.source_count == 0)
+        return args;
+    if (job->raster)
+        job->algorithm->search_image(run, &task->image, &search);
+    else
+        job->algorithm->search_graph(run, &task->graph, &search);
+    task->result->iterations = search.iterations;
+    gpu_free(run, search.sources);
+    return args;
 }
 
 static bool refuse_source(struct task *task, uint32_t pixel)

@@ -14,6 +14,9 @@ struct search_input {
 // search follows them, and its `in`, if it has one, their reverse. What is to be avoided has no
 // edge there, or is background in the grid, so that no algorithm needs to know of it.
 struct search_input search_begin(struct task *task);
+// Runs the job's algorithm, which may stop once it has found `target`, unless that is UNREACHED.
+struct search_args search_from(struct task *task, const struct search_input *input,
+                               struct place_list sources, uint32_t target);
 // Ends the task. `bad_source` is read after that, and is one more than a background pixel, or 0.
 bool search_end(struct task *task, const uint32_t *bad_source);
 

@@ -1,6 +1,6 @@
 // A search for each source: runs them in batches, and joins the batches' lists on the host.
 #include "pipelines/algorithms/tuned/separate.h"
-#include "pipelines/jobs/search_task.h"
+#include "pipelines/jobs/search_size.h"
 
 struct growing_words {
     uint32_t *words;
@@ -64,6 +64,9 @@ static void gather_visits(struct task *task, struct separate_searches *searches,
                           struct joined_lists *visited)
 {
     uint32_t count = extend_offsets(task->run, visited->offsets, batch, searches->reached, 0);
+    struct growing_words *listed = &visited->distances;
+    if (listed->count + count > listed->capacity) // before the work of listing them
+        search_check_visits_fit(task, listed->count + count - listed->capacity);
     struct visits visits = separate_visits(task->run, searches, batch, count);
     struct unpacked_visits sorted = search_sort_visits(task->run, &visits, task->job->raster);
     append(task, &visited->places, sorted.places, (uint64_t)count * search_place_words(task->job));
@@ -137,6 +140,8 @@ bool separate_searches_task(struct task *task)
     const struct job *job = task->job;
     struct search_input input = search_begin(task);
     struct gpu_run *run = task->run;
+    if (job->fields & FIELD_VISITED)
+        search_foresee_visits(task, &input);
     struct separate_searches searches = {.grid = input.grid,
                                          .out = task->graph.out,
                                          .in = task->graph.in,

@@ -8,6 +8,10 @@ static const struct gpu_kernel list_mask = {.name = "list_mask",
                                             .shader = &shader_search_list_mask};
 static const struct gpu_kernel close_places = {.name = "close_places",
                                                .shader = &shader_search_close_places};
+static const struct gpu_kernel summarise = {.name = "summarise_search",
+                                            .shader = &shader_search_summarise};
+static const struct gpu_kernel count_levels = {.name = "count_levels",
+                                               .shader = &shader_search_count_levels};
 static const struct gpu_kernel edge_predecessors = {.name = "find_predecessors",
                                                     .shader = &shader_search_edge_predecessors};
 static const struct gpu_kernel pixel_predecessors = {.name = "find_predecessors",
@@ -68,6 +72,18 @@ gpu_address search_close_places(struct gpu_run *run, gpu_address open, uint32_t 
         gpu_fill(run, args.open, words, UINT32_MAX);
     gpu_dispatch(run, &close_places, &args, closed.count);
     return args.open;
+}
+
+void search_summarise(struct gpu_run *run, const struct search_args *args)
+{
+    gpu_dispatch_groups(run, &summarise, args, divide_up(args->vertex_count, SEARCH_BLOCK));
+}
+
+gpu_address search_count_levels(struct gpu_run *run, struct search_args *args, uint64_t level_count)
+{
+    args->levels = gpu_alloc_filled(run, level_count, 0);
+    gpu_dispatch_groups(run, &count_levels, args, divide_up(args->vertex_count, SEARCH_BLOCK));
+    return args->levels;
 }
 
 void search_find_predecessors(struct gpu_run *run, struct search_args *args, uint32_t edge_count)

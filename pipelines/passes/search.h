@@ -38,6 +38,11 @@ struct place_list search_list_mask(struct gpu_run *run, const struct raster *mas
 gpu_address search_close_places(struct gpu_run *run, gpu_address open, uint32_t count,
                                 struct place_list closed);
 
+// Erases the distances beyond max_depth or the target's, and fills in the summary.
+void search_summarise(struct gpu_run *run, const struct search_args *args);
+// After that, a word for each distance: how many have it.
+gpu_address search_count_levels(struct gpu_run *run, struct search_args *args,
+                                uint64_t level_count);
 // Sets args->predecessors, unless it is set already. An image has no edges.
 void search_find_predecessors(struct gpu_run *run, struct search_args *args, uint32_t edge_count);
 

@@ -49,6 +49,10 @@ struct nearest_args {
     uint32_t has_distance;
 };
 
+struct read_distances_args {
+    Words places, distances, listed;
+};
+
 struct search_args {
     STRUCT(grid) lattice;
     Words distances, predecessors, levels;

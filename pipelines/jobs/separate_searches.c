@@ -145,7 +145,9 @@ bool separate_searches_task(struct task *task)
     struct separate_searches searches = {.grid = input.grid,
                                          .out = task->graph.out,
                                          .in = task->graph.in,
-                                         .vertex_count = task->element_count,
+                                         // With skip_missing, a graph may have none.
+                                         .vertex_count =
+                                             task->element_count ? task->element_count : 1,
                                          .max_depth = input.max_depth,
                                          .sources = input.sources,
                                          .targets = input.targets,

@@ -102,9 +102,11 @@ def test_directions_on_posted_and_resident_graphs(skerry, algorithm, direction):
                                         algorithm=algorithm, output="npz", **options), expected)
 
 
-def test_direction_in_warns_where_it_changes_nothing(skerry):
-    found = skerry.bfs({"edges": [[0, 1]]}, source=0, direction="in").json()
-    assert found["distances"] == [0, 1] and "directed=true" in found["warnings"][0]
+def test_direction_in_needs_to_know_that_a_graph_is_undirected(skerry):
+    body = {"edges": [[0, 1]]}
+    assert "directed=true" in skerry.bfs(body, source=0, direction="in").problem(422)
+    found = skerry.bfs(body, source=0, direction="in", directed=False).json()
+    assert found["distances"] == [0, 1] and "warnings" not in found
 
 
 def test_visited_lists_ids_and_nothing_of_the_rest(skerry):

@@ -111,7 +111,7 @@ def test_pandas_reads_the_statistics_of_a_volume(skerry):
 
 
 def test_ids_stay_text_in_csv(skerry):
-    formulas = ["=1+1", "+1", "-a", "-1+1", "@SUM(A1)", "\t=1", "\r=1", '="a","b"']
+    formulas = ["=1+1", "+A1", "-a", "-1+1", "@SUM(A1)", "\t=1", "\r=1", '="a","b"']
     plain = ["a,b", 'say "hi"', "two\nlines", " padded ", "a;=1", "#1", "-5", "é😀", "x" * 20_000]
     ids = sorted(formulas + plain, key=str.encode)
     body = {"edges": [], "vertices": ids}
@@ -154,11 +154,9 @@ def test_the_summary_is_short_and_ascii(skerry):
     assert quoting.headers["Skerry-Summary"].isascii()
 
 
-def test_warnings_about_direction(skerry):
+def test_a_declared_direction_is_followed(skerry):
     commented = "# Directed graph\n0 1\n2 1\n"
-    assumed = skerry.bfs(commented, source=0).json()
-    assert assumed["reached"] == 3 and "directed=true" in assumed["warnings"][0]
-    for directed, reached in ((True, 2), (False, 3)):
+    for directed, reached in ((None, 2), (True, 2), (False, 3)):
         told = skerry.bfs(commented, source=0, directed=directed).json()
         assert told["reached"] == reached and "warnings" not in told
     assert "warnings" not in skerry.label(commented).json()

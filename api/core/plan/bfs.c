@@ -3,6 +3,7 @@
 
 #include "api/core/options/option_table.h"
 #include "api/core/plan/places.h"
+#include "api/core/plan/plan_edges.h"
 #include "api/core/plan/query.h"
 
 static bool plan_sources(struct call *call)
@@ -18,6 +19,7 @@ static bool plan_sources(struct call *call)
     search->sources = found.positions;
     search->source_count = found.count;
     search->source_mask = found.mask;
+    search->missing_sources = found.missing;
     return true;
 }
 
@@ -36,6 +38,43 @@ static bool plan_targets(struct call *call)
                        ". For more, ask for `distances`, or pair them with the sources by "
                        "separately=true; for the nearest, send them as a part named `target`.",
                        found.count);
+}
+
+// An image's sources are checked on the device, along with its background.
+static bool check_no_source_is_avoided(struct call *call)
+{
+    const struct search_question *search = &call->job.search;
+    uint8_t *bits = arena_zeroed(call->arena, call->input.ids.count / 8 + 1, 1);
+    if (!bits)
+        return false;
+    for (uint32_t i = 0; i < search->avoided_count; i++)
+        if (search->avoided[i] != MISSING_PLACE)
+            bits[search->avoided[i] / 8] |= 1U << search->avoided[i] % 8;
+    for (uint32_t i = 0; i < search->source_count; i++) {
+        uint32_t source = search->sources[i];
+        if (source != MISSING_PLACE && bits[source / 8] >> source % 8 & 1)
+            return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
+                               "Source %" PRIu32 " (counting from 0) is also in `avoid`. Take it "
+                               "out of one of the two.",
+                               i);
+    }
+    arena_free(call->arena, bits);
+    return true;
+}
+
+static bool plan_avoided(struct call *call)
+{
+    struct search_question *search = &call->job.search;
+    struct found_places found;
+    if (!places_are_given(call, OPTION_AVOID))
+        return true;
+    if (!places_find(call, OPTION_AVOID, &found))
+        return false;
+    search->avoided = found.positions;
+    search->avoided_count = found.count;
+    search->avoided_mask = found.mask;
+    search->missing_avoided = found.missing;
+    return call->job.raster || check_no_source_is_avoided(call);
 }
 
 static bool check_separate_searches(struct call *call)
@@ -63,15 +102,18 @@ static bool check_separate_searches(struct call *call)
     return true;
 }
 
-static void plan_direction(struct call *call)
+// Whoever asks to go backwards takes the edges to have a direction. So a graph may be undirected
+// only because its caller or its format says so, and not merely by default.
+static bool plan_direction(struct call *call)
 {
-    enum direction direction = call->options.direction;
-    call->job.search.direction = direction;
-    if (direction == DIRECTION_IN && !call->input.graph.directed)
-        warnings_add(&call->warnings,
-                     "direction=in changed nothing, since this graph's edges run both ways. If "
-                     "they should not, give directed=true%s.",
-                     call->held ? " when you PUT it" : "");
+    const struct graph *graph = &call->input.graph;
+    call->job.search.direction = call->options.direction;
+    return call->options.direction != DIRECTION_IN || graph->directed || call->direction_given ||
+           graph->is_matrix ||
+           inapplicable(call,
+                        "direction=in needs a directed graph, and this one's edges run both ways. "
+                        "Give directed=true%s, or leave `direction` out.",
+                        call->held ? " when you PUT it" : "");
 }
 
 bool plan_bfs(struct call *call)
@@ -79,6 +121,7 @@ bool plan_bfs(struct call *call)
     const struct options *options = &call->options;
     struct search_question *search = &call->job.search;
     search->separately = options->separately;
+    search->skips_missing = options->skip_missing;
     search->has_target = places_are_given(call, OPTION_TARGET);
     search->has_max_depth = option_given(options, OPTION_MAX_DEPTH);
     search->max_depth = clamp_count(options->max_depth);
@@ -87,8 +130,9 @@ bool plan_bfs(struct call *call)
         return false;
     if (call->fields & FIELD_PATH && !search->has_target)
         return inapplicable(call, "`fields` asks for `path`, which needs a `target` to lead to.");
-    if (!call->job.raster)
-        plan_direction(call);
+    if (!call->job.raster && !(plan_edges(call) && plan_direction(call)))
+        return false;
     return plan_sources(call) && (!search->has_target || plan_targets(call)) &&
-           plan_algorithm(call) && (!search->separately || check_separate_searches(call));
+           plan_avoided(call) && plan_algorithm(call) &&
+           (!search->separately || check_separate_searches(call));
 }

@@ -7,11 +7,35 @@
 
 #include "api/core/options/option_value.h"
 
-static bool find_vertex(const struct call *call, const char *option, const char *text,
+static bool may_be_skipped(enum part part)
+{
+    return part != PART_TARGET;
+}
+
+static bool look_up(const struct call *call, enum part part, const char *text, size_t size,
+                    uint32_t *position)
+{
+    const struct vertex_ids *ids = &call->input.ids;
+    if (ids_find(ids, text, size, position))
+        return true;
+    *position = MISSING_PLACE;
+    // Among integers, "1,2" is a list that was written wrongly, and no id that is missing.
+    bool is_list = ids->kind != IDS_STRING && ids->count > 0 && memchr(text, ',', size);
+    return call->options.skip_missing && may_be_skipped(part) && !is_list;
+}
+
+static const char *advice_on_skipping(const struct call *call, enum part part)
+{
+    return may_be_skipped(part) && !call->options.skip_missing
+               ? " skip_missing=true passes over such ids."
+               : "";
+}
+
+static bool find_vertex(const struct call *call, enum part part, const char *text,
                         uint32_t *position)
 {
     const struct vertex_ids *ids = &call->input.ids;
-    if (ids_find(ids, text, strlen(text), position))
+    if (look_up(call, part, text, strlen(text), position))
         return true;
     char hint[128] = "Its vertices are the ids that occur in it.";
     if (ids->count == 0)
@@ -25,7 +49,8 @@ static bool find_vertex(const struct call *call, const char *option, const char 
         snprintf(hint, sizeof hint, "Its ids run from %" PRId64 " to %" PRId64 ".", ids->first,
                  ids->first + (ids->count - 1));
     return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
-                       "The `%s` \"%.120s\" is not a vertex of this graph. %s", option, text, hint);
+                       "The `%s` \"%.120s\" is not a vertex of this graph. %s%s", part_name(part),
+                       text, hint, advice_on_skipping(call, part));
 }
 
 static bool read_coordinate(const char *text, size_t size, double *coordinate)
@@ -39,9 +64,9 @@ static bool read_coordinate(const char *text, size_t size, double *coordinate)
     return number.real == floor(number.real);
 }
 
-static bool find_pixel(const struct call *call, const char *option, const char *text,
-                       uint32_t *index)
+static bool find_pixel(const struct call *call, enum part part, const char *text, uint32_t *index)
 {
+    const char *option = part_name(part);
     const struct raster *raster = &call->input.raster;
     struct failure *failure = call->arena->failure;
     const char *form = raster->rank == 3 ? "z,y,x" : "y,x";
@@ -90,18 +115,19 @@ static bool join_coordinates(struct arena *arena, struct places *places)
 }
 
 // The positions of the places, or NULL.
-static const uint32_t *find_written(struct call *call, const char *option, struct places *places)
+static const uint32_t *find_written(struct call *call, enum part part, struct places *places)
 {
     bool image = call->input.kind == INPUT_IMAGE;
     if (!image && places->nested) {
-        inapplicable(call, "`%s` holds coordinates, but a graph's vertices go by id.", option);
+        inapplicable(call, "`%s` holds coordinates, but a graph's vertices go by id.",
+                     part_name(part));
         return NULL;
     }
     if (image && places->number_list && !join_coordinates(call->arena, places))
         return NULL;
     uint32_t *positions = arena_alloc(call->arena, places->count * sizeof *positions);
     for (size_t i = 0; positions && i < places->count; i++)
-        if (!(image ? find_pixel : find_vertex)(call, option, places->texts[i], &positions[i]))
+        if (!(image ? find_pixel : find_vertex)(call, part, places->texts[i], &positions[i]))
             return NULL;
     return positions;
 }
@@ -111,6 +137,17 @@ static bool is_mask(const struct raster *part, const struct raster *image)
     bool could_be_coordinates = part->rank == 2 && part->shape[1] == image->rank &&
                                 dtypes[part->dtype].size > 1 && !part->colour;
     return !could_be_coordinates && rasters_have_one_shape(part, image);
+}
+
+// In an image two pixels wide, a mask of wide numbers has the shape of a list of coordinates.
+static bool reads_both_ways(const struct raster *rows, const struct raster *image)
+{
+    if (!rasters_have_one_shape(rows, image) || !rows->pixels)
+        return false;
+    for (size_t i = 0; i < (size_t)rows->shape[0] * rows->shape[1]; i++)
+        if (dtype_load(rows->dtype, rows->pixels, i) > 1)
+            return false;
+    return true;
 }
 
 // The pixels at the coordinates in a table's rows, or NULL.
@@ -146,19 +183,21 @@ static const uint32_t *find_rows(struct call *call, enum part part)
     return pixels;
 }
 
-static bool set_count(struct call *call, const char *name, size_t count, struct found_places *found)
+static bool set_count(struct call *call, enum part part, size_t count, struct found_places *found)
 {
     found->count = (uint32_t)count;
-    return (count > 0 && count <= INT32_MAX) ||
-           failure_set(call->arena->failure, FAILURE_BAD_OPTION, "`%s` lists %s.", name,
+    for (size_t i = 0; i < count; i++)
+        found->missing += found->positions[i] == MISSING_PLACE;
+    return ((count > 0 || part == PART_AVOID) && count <= INT32_MAX) ||
+           failure_set(call->arena->failure, FAILURE_BAD_OPTION, "`%s` lists %s.", part_name(part),
                        count ? "2^31 places or more" : "no place");
 }
 
-static bool take_written(struct call *call, const char *name, struct places written,
+static bool take_written(struct call *call, enum part part, struct places written,
                          struct found_places *found)
 {
-    found->positions = find_written(call, name, &written);
-    return found->positions && set_count(call, name, written.count, found);
+    found->positions = find_written(call, part, &written);
+    return found->positions && set_count(call, part, written.count, found);
 }
 
 static bool take_raster(struct call *call, enum part part, struct found_places *found)
@@ -168,8 +207,13 @@ static bool take_raster(struct call *call, enum part part, struct found_places *
         found->mask = raster;
         return true;
     }
+    if (reads_both_ways(raster, &call->input.raster))
+        return failure_set(call->arena->failure, FAILURE_AMBIGUOUS,
+                           "The part `%s` could be a mask or rows of coordinates. Send a mask as "
+                           "booleans, or coordinates as a JSON list.",
+                           part_name(part));
     found->positions = find_rows(call, part);
-    return found->positions && set_count(call, part_name(part), raster->shape[0], found);
+    return found->positions && set_count(call, part, raster->shape[0], found);
 }
 
 static bool take_ids(struct call *call, enum part part, struct found_places *found)
@@ -187,14 +231,15 @@ static bool take_ids(struct call *call, enum part part, struct found_places *fou
             size_t size = id_column_value(column, row + 1) - start;
             if (row % 4096 == 0 && !arena_check_wanted(call->arena))
                 return false;
-            if (!ids_find(&call->input.ids, column->text + start, size, &positions[count]))
+            if (!look_up(call, part, column->text + start, size, &positions[count]))
                 return failure_set(
                     call->arena->failure, FAILURE_IMPOSSIBLE,
-                    "In the part `%s`: Item %zu, %.*s, is not a vertex of the graph.",
-                    part_name(part), count, size < 80 ? (int)size : 80, column->text + start);
+                    "In the part `%s`: Item %zu, %.*s, is not a vertex of the graph.%s",
+                    part_name(part), count, size < 80 ? (int)size : 80, column->text + start,
+                    advice_on_skipping(call, part));
         }
     }
-    return positions && set_count(call, part_name(part), count, found);
+    return positions && set_count(call, part, count, found);
 }
 
 static bool take_vertex_mask(struct call *call, enum part part, struct found_places *found)
@@ -211,7 +256,7 @@ static bool take_vertex_mask(struct call *call, enum part part, struct found_pla
         if (second->vertex_mask[i])
             positions[count++] = i;
     found->positions = positions;
-    return positions && set_count(call, part_name(part), count, found);
+    return positions && set_count(call, part, count, found);
 }
 
 static enum part part_for(enum option option)
@@ -234,7 +279,7 @@ bool places_find(struct call *call, enum option option, struct found_places *fou
     const struct second_input *second = &call->seconds[part];
     *found = (struct found_places){0};
     if (!second->is_given)
-        return take_written(call, name,
+        return take_written(call, part,
                             option == OPTION_SOURCE   ? options->source
                             : option == OPTION_TARGET ? options->target
                                                       : options->avoid,
@@ -249,6 +294,6 @@ bool places_find(struct call *call, enum option option, struct found_places *fou
         return take_ids(call, part, found);
     if (second->vertex_mask)
         return take_vertex_mask(call, part, found);
-    return second->places.count ? take_written(call, name, second->places, found)
-                                : set_count(call, name, 0, found);
+    return second->places.count ? take_written(call, part, second->places, found)
+                                : set_count(call, part, 0, found);
 }

@@ -1,4 +1,5 @@
-// The sources or targets of a search, from an option or from a named part of the body.
+// The sources, targets or avoided places of a search, from an option or from a named part of the
+// body.
 #pragma once
 
 #include "api/core/call/call.h"
@@ -7,6 +8,7 @@
 struct found_places {
     const uint32_t *positions;
     uint32_t count;
+    uint32_t missing; // of those, how many skip_missing has made MISSING_PLACE
     const struct raster *mask;
 };
 

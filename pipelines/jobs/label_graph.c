@@ -93,7 +93,7 @@ static struct array *add_rows(struct task *task, const char *name, const struct 
     if (rows->count == 1)
         return task_add_elements(task, name, DTYPE_INT32, rows->all);
     uint64_t width = task->element_count;
-    const void *data = task_download(task, rows->all, rows->count * width * WORD);
+    const void *data = task_deliver(task, rows->all, rows->count * width * WORD);
     struct array *array =
         result_add_array(task->result, name, ARRAY_PER_ELEMENT, DTYPE_INT32, data, rows->count, 0);
     array->rank = 2;

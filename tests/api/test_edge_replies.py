@@ -92,9 +92,8 @@ def test_visited_lists_that_cannot_fit_are_refused_without_being_counted() -> No
     rng = np.random.default_rng(0)
     image = {"image": np.ones((150, 150), int).tolist(),
              "source": rng.integers(150, size=(20_000, 2)).tolist()}
-    ring = {"edges": (np.arange(9000)[:, None] + [0, 1]) % 9000, "directed": True,
+    ring = {"edges": [[vertex, (vertex + 1) % 9000] for vertex in range(9000)], "directed": True,
             "source": rng.integers(9000, size=20_000).tolist()}
-    ring["edges"] = np.asarray(ring["edges"]).tolist()
     with Daemon("--max-memory", "256M") as daemon:
         for body, max_depth in [(image, None), (image, 80), (ring, None)]:
             reply = daemon.bfs(body, separately=True, fields="visited", max_depth=max_depth)

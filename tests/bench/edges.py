@@ -31,8 +31,8 @@ def _degrees_are_right(graph: Graph) -> Check:
     def check(reply: Reply) -> None:
         found = reply.arrays()
         require(np.array_equal(found["degrees"], degrees), "the degrees are NumPy's")
-        require(np.array_equal(2 * found["edges"].astype(int), np.bincount(found["labels"], degrees)),
-                "a component has half as many edges as ends")
+        ends = np.bincount(found["labels"], degrees)
+        require(np.array_equal(found["edges"], ends / 2), "a component has an edge for two ends")
     return check
 
 
@@ -68,7 +68,7 @@ def _nearest_is_least(graph: Graph) -> Check:
         explained = (distances < 0) | (nearest == xp.arange(len(nearest)))
         for tails, heads in ((graph.sources, graph.targets), (graph.targets, graph.sources)):
             leads_on = (distances[tails] >= 0) & (distances[heads] == distances[tails] + 1)
-            require(not (leads_on & (nearest[tails] < nearest[heads])).any(), "ties go to the first")
+            require(not (leads_on & (nearest[tails] < nearest[heads])).any(), "the first wins ties")
             explained[heads[leads_on & (nearest[tails] == nearest[heads])]] = True
         require(explained.all(), "each vertex has the source of a predecessor")
     return check

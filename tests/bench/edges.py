@@ -11,6 +11,7 @@ from harness import Bench
 from inputs import Graph
 from report import Row
 from wire import Reply, Request
+from workloads import Array
 
 SOURCES = 100
 
@@ -38,7 +39,8 @@ def _degrees_are_right(graph: Graph) -> Check:
 
 def _bridges_split(bench: Bench, graph: Graph) -> Check:
     """It takes the counts of components from the daemon, which other sections prove."""
-    xp, proved = library(), []
+    xp = library()
+    proved: list[Array] = []
 
     def check(reply: Reply) -> None:
         found = reply.arrays()

@@ -3,9 +3,10 @@
 #include "api/core/options/option_table.h"
 
 enum {
-    PER_ELEMENT_FIELDS =
-        FIELD_LABELS | FIELD_DISTANCES | FIELD_PREDECESSORS | FIELD_CLEANED | FIELD_REPRESENTATIVES,
-    TABLE_FIELDS = FIELD_STATS | FIELD_CONTACTS | FIELD_VISITED
+    PER_ELEMENT_FIELDS = FIELD_LABELS | FIELD_DISTANCES | FIELD_PREDECESSORS | FIELD_CLEANED |
+                         FIELD_EDT | FIELD_REPRESENTATIVES | FIELD_DEGREES | FIELD_NEAREST,
+    TABLE_FIELDS =
+        FIELD_STATS | FIELD_CONTACTS | FIELD_OVERLAPS | FIELD_VISITED | FIELD_BRIDGES | FIELD_EDGES
 };
 
 static bool is_one_field(unsigned fields)
@@ -24,6 +25,8 @@ static const char *objection_to_one_array(const struct call *call, enum output o
                "would mislead. Use output=npz, csv or json, which list `vertices`";
     if (call->fields == FIELD_REPRESENTATIVES)
         return "has no place for ids, which `representatives` are. Use output=npz, csv or json";
+    if (call->fields == FIELD_NEAREST && call->input.kind == INPUT_GRAPH && call->input.ids.first)
+        return "has no place for ids, which `nearest` gives. Use output=npz, csv or json";
     if (output == OUTPUT_NIFTI && call->input.kind == INPUT_GRAPH)
         return "holds images, not graphs. Use output=npz, csv or json";
     if ((output == OUTPUT_TIFF || output == OUTPUT_NIFTI) && !(call->fields & PER_ELEMENT_FIELDS))
@@ -63,6 +66,8 @@ static const char *objection_to(const struct call *call, enum output output)
 {
     if (output != OUTPUT_CSV && option_given(&call->options, OPTION_ESCAPE))
         return "has no use for `escape`, which is for output=csv";
+    if (output != OUTPUT_PNG && call->options.overlay)
+        return "has no use for `overlay`, which is for output=png";
     if (output_forms[output].one_array)
         return objection_to_one_array(call, output);
     if (output == OUTPUT_RUNS &&

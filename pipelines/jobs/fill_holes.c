@@ -1,89 +1,183 @@
-// A hole is a component of the background, joined by faces, that does not reach the border.
-// By value it is filled only if all the pixels beside it are equal.
+// A hole is a component of the background, joined by faces, that does not reach the border. Its rim
+// is the pixels beside it, less those of any islands within it. By value a hole is filled only if
+// its rim has one value.
 #include "pipelines/jobs/fill_holes.h"
 
-#include "pipelines/passes/components.h"
 #include "shaders.h"
 #include "shaders/holes/args.h"
 
 extern const struct algorithm runs_algorithm;
 
+struct holes {
+    struct gpu_run *run;
+    const struct hole_rule *rule;
+    struct device_image mask, inverse;
+    struct components background; // of `inverse`
+    gpu_address states;           // for each of those
+};
+
+gpu_address foreground_of(struct gpu_run *run, const struct device_image *image)
+{
+    struct device_image row = image_as_row(image);
+    row.by_value = false;
+    return pack_image(run, &row).foreground;
+}
+
+struct components components_of(struct gpu_run *run, const struct device_image *image)
+{
+    struct labelling found = {.runs_wanted = true};
+    if (image->count)
+        runs_algorithm.label_image(run, image, &found);
+    return (struct components){.image = image,
+                               .element_count = image->count,
+                               .count = found.runs.component_count,
+                               .runs = found.runs,
+                               .touching = image->by_value};
+}
+
 // The first states, in which whatever is no hole, or too large a one, stays open.
-static gpu_address flag_open(struct gpu_run *run, const struct components *background,
-                             uint32_t largest)
+static void flag_open(struct holes *holes)
 {
     static const struct gpu_kernel flag_large = {.name = "flag_large_holes",
                                                  .shader = &shader_holes_flag_large};
-    const struct device_image *image = background->image;
-    unsigned axes = AXIS_X | AXIS_Y | (image->volume ? AXIS_Z : 0);
-    struct hole_size_args args = {.states = flag_border(run, background, axes & ~image->periodic),
-                                  .largest = largest};
-    if (largest < item_size_of(background)) {
-        args.records = measure_components(run, background, false);
-        gpu_dispatch(run, &flag_large, &args, background->count);
+    const struct components *background = &holes->background;
+    const struct device_image *image = &holes->mask;
+    unsigned long_axes = (image->width > 1 ? AXIS_X : 0) | (image->height > 1 ? AXIS_Y : 0) |
+                         (image->depth > 1 ? AXIS_Z : 0);
+    unsigned bordered = long_axes & ~image->periodic;
+    holes->states = flag_border(holes->run, background, bordered);
+    // Where there is no border, the background of an empty image is still no hole.
+    uint32_t all = item_size_of(background), largest = holes->rule->largest;
+    if (largest < all || !bordered) {
+        struct hole_size_args args = {measure_components(holes->run, background, false),
+                                      holes->states, largest < all ? largest : all - 1};
+        gpu_dispatch(holes->run, &flag_large, &args, background->count);
     }
-    return args.states;
 }
 
-static void fill_plane(struct gpu_run *run, struct hole_args args, gpu_address plane, bool by_value)
+static void find_holes(struct holes *holes, const struct device_image *image)
+{
+    holes->mask = holes->inverse = image_of_mask(image, foreground_of(holes->run, image));
+    holes->inverse.source.inside = !holes->mask.source.inside;
+    holes->inverse.reach = 1;
+    holes->background = components_of(holes->run, &holes->inverse);
+    flag_open(holes);
+}
+
+static void free_labels(struct gpu_run *run, const struct components *components)
+{
+    gpu_free(run, components->labels);
+    gpu_free(run, components->runs.labels);
+}
+
+static void visit_rims(struct holes *holes, const struct device_image *image, struct rim_args *args,
+                       unsigned step)
+{
+    struct gpu_kernel read_rims = {
+        .name = "read_rims", .shader = &shader_holes_read_rims, .constants = {image->format, step}};
+    args->states = holes->states;
+    gpu_dispatch(holes->run, &read_rims, args, image->count);
+}
+
+// Starts again, since what made a rim look mixed may have been an island.
+static void read_outer_rims(struct holes *holes, const struct device_image *image,
+                            struct rim_args args)
+{
+    struct gpu_run *run = holes->run;
+    struct device_image joined = holes->mask;
+    joined.reach = joined.volume ? 3 : 2;
+    struct components masses = components_of(run, &joined);
+    args.masses = dense_labels(run, &masses);
+    args.records = measure_components(run, &holes->background, true);
+    args.notes = gpu_alloc_filled(run, holes->background.count, 0);
+    flag_open(holes);
+    visit_rims(holes, image, &args, FIND_OUTER_MASS);
+    visit_rims(holes, image, &args, COMPARE_OUTER_MASS);
+    free_labels(run, &masses);
+}
+
+// Leaves in each state the pixel whose value fills the hole.
+static void choose_donors(struct holes *holes, const struct device_image *image)
+{
+    struct gpu_run *run = holes->run;
+    struct rim_args rims = {.source = image->source,
+                            .holes = dense_labels(run, &holes->background),
+                            .notes = gpu_alloc_filled(run, 1, 0),
+                            .grid = pixel_grid_of(image)};
+    visit_rims(holes, image, &rims, COMPARE_ALL);
+    if (gpu_read_word(run, rims.notes))
+        read_outer_rims(holes, image, rims);
+
+    struct classes classes = holes->rule->classes;
+    struct gpu_kernel spare = {.name = "spare_other_classes",
+                               .shader = &shader_holes_spare_other_classes,
+                               .constants = {image->format}};
+    struct class_args args = {image->source, classes.keys, 0, holes->states, classes.count};
+    if (classes.keys)
+        gpu_dispatch(run, &spare, &args, holes->background.count);
+}
+
+static void fill_plane(const struct holes *holes, gpu_address plane, bool by_value)
 {
     struct gpu_kernel fill = {
         .name = "fill_holes", .shader = &shader_holes_fill_plane, .constants = {by_value}};
-    args.filled = plane;
-    gpu_dispatch(run, &fill, &args, divide_up(args.pixel_count, 32));
+    struct hole_args args = {holes->background.runs.planes, holes->background.runs.labels,
+                             holes->states, holes->rule->allowed, plane};
+    gpu_dispatch(holes->run, &fill, &args, divide_up(holes->mask.count, 32));
 }
 
-static struct device_image fill_by_value(struct gpu_run *run, const struct device_image *image,
-                                         struct hole_args args)
+// Returns a copy of the image's pixels.
+static gpu_address fill_from_donors(const struct holes *holes, const struct device_image *image)
 {
-    struct gpu_kernel read_rims = {
-        .name = "read_rims", .shader = &shader_holes_read_rims, .constants = {image->format}};
-    struct gpu_kernel fill_values = {
+    struct gpu_kernel fill = {
         .name = "fill_holes", .shader = &shader_holes_fill_values, .constants = {image->format}};
-    struct rim_args rims = {args.runs, args.labels, args.states, image->source,
-                            pixel_grid_of(image)};
-    gpu_dispatch(run, &read_rims, &rims, image->count);
-
-    struct device_image filled = *image;
     unsigned size = image->format & FORMAT_SIZE;
     uint64_t words = divide_up((uint64_t)image->count * (size ? 8 * size : 1), 32);
-    filled.source.pixels = args.filled = gpu_alloc_words(run, words);
-    gpu_dispatch(run, &fill_values, &args, size == sizeof(uint64_t) ? image->count : words);
+    struct hole_value_args args = {.source = image->source,
+                                   .holes = holes->background.labels,
+                                   .states = holes->states,
+                                   .allowed = holes->rule->allowed,
+                                   .filled = gpu_alloc_words(holes->run, words),
+                                   .pixel_count = image->count};
+    gpu_dispatch(holes->run, &fill, &args, size == sizeof(uint64_t) ? image->count : words);
+    return args.filled;
+}
+
+static struct device_image fill_by_value(struct holes *holes, const struct device_image *image)
+{
+    struct device_image filled = *image;
+    choose_donors(holes, image);
+    filled.source.pixels = fill_from_donors(holes, image);
     if (image->format & FORMAT_ALPHA) {
         uint64_t plane_words = divide_up(image->count, 32);
-        filled.source.opaque = gpu_alloc_words(run, plane_words);
-        copy_words(run, filled.source.opaque, image->source.opaque, plane_words);
-        fill_plane(run, args, filled.source.opaque, true);
+        filled.source.opaque = gpu_alloc_words(holes->run, plane_words);
+        copy_words(holes->run, filled.source.opaque, image->source.opaque, plane_words);
+        fill_plane(holes, filled.source.opaque, true);
     }
     return filled;
 }
 
 struct device_image fill_holes(struct gpu_run *run, const struct device_image *image,
-                               uint32_t largest)
+                               const struct hole_rule *rule)
 {
-    struct device_image row = image_as_row(image);
-    row.by_value = false;
-    struct device_image mask = image_of_mask(image, pack_image(run, &row).foreground);
-    struct device_image inverse = mask;
-    inverse.source.inside = !mask.source.inside;
-    inverse.reach = 1;
-
-    struct labelling found = {.runs_wanted = true};
-    runs_algorithm.label_image(run, &inverse, &found);
-    struct components background = {.image = &inverse,
-                                    .element_count = image->count,
-                                    .count = found.runs.component_count,
-                                    .runs = found.runs};
-    struct hole_args args = {.runs = found.runs.planes,
-                             .labels = found.runs.labels,
-                             .states = flag_open(run, &background, largest),
-                             .source = image->source,
-                             .pixel_count = image->count};
-    struct device_image filled = mask;
+    struct holes holes = {.run = run, .rule = rule};
+    find_holes(&holes, image);
+    struct device_image filled = holes.mask;
     if (image->by_value)
-        filled = fill_by_value(run, image, args);
+        filled = fill_by_value(&holes, image);
     else
-        fill_plane(run, args, mask.source.pixels, false);
-    gpu_free(run, found.runs.labels);
+        fill_plane(&holes, filled.source.pixels, false);
+    free_labels(run, &holes.background);
     return filled;
+}
+
+void fill_holes_left(struct gpu_run *run, struct components *components,
+                     const struct hole_rule *rule)
+{
+    struct holes holes = {.run = run, .rule = rule};
+    struct device_image labels = image_of_labels(run, components);
+    find_holes(&holes, &labels);
+    choose_donors(&holes, components->image);
+    replace_labels(run, components, fill_from_donors(&holes, &labels));
+    free_labels(run, &holes.background);
 }

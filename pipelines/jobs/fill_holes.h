@@ -1,8 +1,25 @@
 #pragma once
 
-#include "pipelines/passes/image.h"
+#include "pipelines/passes/components.h"
 
-// The image with its holes of up to `largest` pixels filled: a mask, or by value a copy in the
-// same format. The original stays as it is.
+// Which holes are filled.
+struct hole_rule {
+    uint32_t largest;       // in pixels
+    struct classes classes; // of the rim
+    gpu_address allowed;    // a flat plane of the pixels that may be filled, or 0 for all
+};
+
+// The image with its holes filled: a mask, or by value a copy in the same format. The original
+// stays as it is.
 struct device_image fill_holes(struct gpu_run *run, const struct device_image *image,
-                               uint32_t largest);
+                               const struct hole_rule *rule);
+
+// For an image by value, after the filters: each hole among the components that remain joins the
+// component of its rim's first pixel.
+void fill_holes_left(struct gpu_run *run, struct components *components,
+                     const struct hole_rule *rule);
+
+// A flat bit plane.
+gpu_address foreground_of(struct gpu_run *run, const struct device_image *image);
+// By Skerry's own algorithm, whichever the job names. The result refers to `image`.
+struct components components_of(struct gpu_run *run, const struct device_image *image);

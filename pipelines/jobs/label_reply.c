@@ -49,7 +49,9 @@ static bool request_runs_serve(const struct job *job, uint32_t row)
 {
     const struct raster_runs *sent = job->raster->runs;
     const struct pixel_rule *rule = &job->rule;
-    if (!sent || sent->row != row || rule->largest_hole || job->measure.otsu)
+    if (!sent || sent->row != row || job->measure.otsu)
+        return false;
+    if (rule->largest_hole || rule->splits || rule->expansion > 0)
         return false;
     bool zero_is_background =
         !rule->invert && !rule->no_background &&
@@ -58,6 +60,15 @@ static bool request_runs_serve(const struct job *job, uint32_t row)
         return zero_is_background || !sent->mask;
     // A plain mask's runs are not found apart, so they must be the very ones that were labelled.
     return zero_is_background && !sent->breaks && rule->threshold.real < 1;
+}
+
+// As whole 64-bit words, which a painter can read in place. Allocations have room for the last.
+static const void *download_plane(struct task *task, gpu_address plane, uint32_t pixel_count)
+{
+    uint64_t words = divide_up(pixel_count, 32);
+    if (words % 2 != 0)
+        gpu_fill(task->run, plane + words * sizeof(uint32_t), 1, 0);
+    return task_download(task, plane, divide_up(words, 2) * sizeof(uint64_t));
 }
 
 static void download_runs(struct task *task, const struct components *components,
@@ -78,9 +89,9 @@ static void download_runs(struct task *task, const struct components *components
     reply->index = task_download(task, runs.planes.starts.before_block,
                                  divide_up(image->count, RUNS_INDEX_BLOCK) * sizeof(uint32_t));
     if (!reply->of_request)
-        reply->mask = task_download(task, runs.planes.mask, divide_up(image->count, 8));
-    if (!reply->of_request && image->by_value)
-        reply->breaks = task_download(task, runs.planes.starts.roots, divide_up(image->count, 8));
+        reply->mask = download_plane(task, runs.planes.mask, image->count);
+    if (!reply->of_request && components->touching)
+        reply->breaks = download_plane(task, runs.planes.starts.roots, image->count);
 }
 
 static void add_runs(struct task *task, const struct components *components,

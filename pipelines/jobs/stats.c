@@ -3,7 +3,20 @@
 
 #include <string.h>
 
+#include "pipelines/jobs/measure/rows.h"
+#include "pipelines/passes/pixel_walk.h"
 #include "shaders/components/args.h"
+
+// Those that the job has no use for are NULL.
+struct stats_columns {
+    const uint32_t *records;
+    unsigned axes, value_size;
+    uint32_t item_size;
+    double pixel_size;
+    uint32_t *items, *sizes, *starts, *stops;
+    double *centroids, *physical_sizes;
+    char *values;
+};
 
 static double mean_of(const uint32_t sum_words[2], uint32_t size)
 {
@@ -12,48 +25,46 @@ static double mean_of(const uint32_t sum_words[2], uint32_t size)
     return sum >> 53 ? (double)((long double)sum / size) : (double)sum / size;
 }
 
-static bool add_geometry(struct task *task, const uint32_t *records, uint32_t count)
+static bool fill_stats(const void *context, size_t first, size_t end)
 {
-    unsigned axes = task->image.volume ? 3 : 2;
-    uint32_t *sizes = task_add_column(task, "size", DTYPE_INT32, count, 0);
-    uint32_t *starts = task_add_column(task, "bbox_start", DTYPE_INT32, count, axes);
-    uint32_t *stops = task_add_column(task, "bbox_stop", DTYPE_INT32, count, axes);
-    double *centroids = task_add_column(task, "centroid", DTYPE_FLOAT64, count, axes);
-    if (!sizes || !starts || !stops || !centroids)
-        return false;
-    for (size_t i = 0; i < count; i++, records += FULL_RECORD) {
-        sizes[i] = records[RECORD_SIZE];
-        for (size_t axis = axes; axis-- > 0;) { // records have x first, and arrays have it last
-            *starts++ = ~records[RECORD_NOT_LEAST + axis];
-            *stops++ = records[RECORD_GREATEST + axis] + 1;
-            *centroids++ = mean_of(&records[RECORD_SUMS + 2 * axis], sizes[i]);
+    const struct stats_columns columns = *(const struct stats_columns *)context;
+    for (size_t row = first; row < end; row++) {
+        const uint32_t *record = columns.records + row * FULL_RECORD;
+        uint32_t size = columns.sizes[row] = record[RECORD_SIZE];
+        for (size_t axis = 0; axis < columns.axes; axis++) {
+            size_t cell = (row + 1) * columns.axes - 1 - axis; // records have x first, arrays last
+            columns.starts[cell] = ~record[RECORD_NOT_LEAST + axis];
+            columns.stops[cell] = record[RECORD_GREATEST + axis] + 1;
+            columns.centroids[cell] = mean_of(&record[RECORD_SUMS + 2 * axis], size);
         }
+        if (columns.items)
+            columns.items[row] = ~record[RECORD_NOT_FIRST] / columns.item_size;
+        if (columns.values)
+            memcpy(columns.values + row * columns.value_size, &record[RECORD_VALUE],
+                   columns.value_size);
+        if (columns.physical_sizes)
+            columns.physical_sizes[row] = size * columns.pixel_size;
     }
     return true;
-}
-
-static bool add_items(struct task *task, const uint32_t *records, uint32_t count)
-{
-    const struct device_image *image = &task->image;
-    uint32_t *items = task_add_column(task, "image", DTYPE_INT32, count, 0);
-    for (size_t i = 0; items && i < count; i++, records += FULL_RECORD)
-        items[i] = ~records[RECORD_NOT_FIRST] / (image->count / image->items);
-    return items != NULL;
-}
-
-static bool add_values(struct task *task, const uint32_t *records, uint32_t count)
-{
-    enum dtype dtype = task->job->raster->dtype;
-    char *values = task_add_column(task, "value", dtype, count, 0);
-    for (size_t i = 0; values && i < count; i++, records += FULL_RECORD)
-        memcpy(values + i * dtypes[dtype].size, &records[RECORD_VALUE], dtypes[dtype].size);
-    return values != NULL;
 }
 
 bool task_add_stats(struct task *task, const uint32_t *records, uint32_t count)
 {
     const struct job *job = task->job;
-
-    return (!job->batch || add_items(task, records, count)) && add_geometry(task, records, count) &&
-           (!job->rule.by_value || add_values(task, records, count));
+    struct stats_columns columns = {.records = records,
+                                    .axes = task->image.volume ? 3 : 2,
+                                    .value_size = dtypes[job->raster->dtype].size,
+                                    .item_size = pixels_per_item(&task->image),
+                                    .pixel_size = physical_pixel_size(&job->measure)};
+    if (job->batch)
+        columns.items = task_add_column(task, "image", DTYPE_INT32, count, 0);
+    columns.sizes = task_add_column(task, "size", DTYPE_INT32, count, 0);
+    columns.starts = task_add_column(task, "bbox_start", DTYPE_INT32, count, columns.axes);
+    columns.stops = task_add_column(task, "bbox_stop", DTYPE_INT32, count, columns.axes);
+    columns.centroids = task_add_column(task, "centroid", DTYPE_FLOAT64, count, columns.axes);
+    if (job->rule.by_value)
+        columns.values = task_add_column(task, "value", job->raster->dtype, count, 0);
+    if (job->measure.has_spacing)
+        columns.physical_sizes = task_add_column(task, "physical_size", DTYPE_FLOAT64, count, 0);
+    return task->arena->failure->kind == FAILURE_NONE && fill_rows(count, fill_stats, &columns);
 }

@@ -10,6 +10,54 @@ gpu_address dense_labels(struct gpu_run *run, struct components *components)
     return components->labels;
 }
 
+gpu_address take_dense_labels(struct gpu_run *run, struct components *components)
+{
+    gpu_address labels = dense_labels(run, components);
+    components->labels = 0;
+    return labels;
+}
+
+void replace_labels(struct gpu_run *run, struct components *components, gpu_address labels)
+{
+    gpu_free(run, components->labels);
+    gpu_free(run, components->runs.labels);
+    components->labels = labels;
+    components->runs = runs_of_labels(run, components->image, labels);
+    components->touching = true;
+    components->some_dropped = false;
+}
+
+struct device_image image_of_labels(struct gpu_run *run, struct components *components)
+{
+    struct device_image image = *components->image;
+    image.by_value = false;
+    image.format = sizeof(uint32_t);
+    image.source = (struct pixel_source){.pixels = dense_labels(run, components)};
+    return image;
+}
+
+gpu_address find_values(struct gpu_run *run, const struct components *components,
+                        const struct device_image *image, gpu_address own)
+{
+    static const struct gpu_kernel find_firsts = {.name = "find_own_pixels",
+                                                  .shader = &shader_components_find_own_pixels};
+    struct gpu_kernel read = {.name = "read_own_values",
+                              .shader = &shader_components_read_own_values,
+                              .constants = {image->format}};
+    uint64_t count = components->count;
+    struct own_pixel_args firsts = {.runs = components->runs.planes,
+                                    .labels = components->runs.labels,
+                                    .own = own,
+                                    .firsts = gpu_alloc_filled(run, count + image->items, NO_PIXEL),
+                                    .component_count = components->count,
+                                    .item_size = item_size_of(components)};
+    gpu_dispatch(run, &find_firsts, &firsts, divide_up(image->count, 32));
+    struct own_value_args values = {image->source, firsts.firsts, gpu_alloc_words(run, 2 * count),
+                                    firsts.item_size};
+    gpu_dispatch(run, &read, &values, count);
+    return values.values;
+}
+
 static void measure_vertices(struct gpu_run *run, const struct components *components,
                              gpu_address records)
 {
@@ -42,8 +90,8 @@ static void measure_runs(struct gpu_run *run, const struct components *component
     if (geometry && image->by_value) {
         struct gpu_kernel read_values = {.name = "read_values",
                                          .shader = &shader_components_read_values,
-                                         .constants = {image->format}};
-        struct value_args values = {image->source, records};
+                                         .constants = {image->format, components->values != 0}};
+        struct value_args values = {image->source, records, components->values};
         gpu_dispatch(run, &read_values, &values, components->count);
     }
 }
@@ -70,8 +118,9 @@ gpu_address flag_border(struct gpu_run *run, const struct components *components
                                .labels = components->runs.labels,
                                .touches = gpu_alloc_filled(run, components->count, 0),
                                .grid = pixel_grid_of(&squeezed)};
+    const uint32_t lengths[] = {squeezed.width, squeezed.height, squeezed.depth};
     for (unsigned axis = 0; axis < 3; axis++)
-        args.axes |= (axes >> former_axes[axis] & 1) << axis;
+        args.axes |= (lengths[axis] > 1 && axes >> former_axes[axis] & 1) << axis;
     gpu_dispatch(run, &flag, &args, args.grid.word_count);
     return args.touches;
 }
@@ -101,7 +150,9 @@ void keep_components(struct gpu_run *run, struct components *components, gpu_add
 {
     prefix_sum_in_place(run, flags, components->count);
     relabel(run, components, flags, true);
-    components->count = gpu_read_word(run, flags + components->count * sizeof(uint32_t));
+    uint32_t count = gpu_read_word(run, flags + components->count * sizeof(uint32_t));
+    components->some_dropped |= count < components->count;
+    components->count = count;
 }
 
 struct batch_items find_batch_items(struct gpu_run *run, const struct components *components,

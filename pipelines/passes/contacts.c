@@ -10,14 +10,17 @@ static const struct gpu_kernel flag_pairs = {.name = "flag_contacts",
                                              .shader = &shader_contacts_flag_pairs};
 
 static struct sortable list_patches(struct gpu_run *run, const struct device_image *image,
-                                    gpu_address labels)
+                                    gpu_address labels, gpu_address others)
 {
-    unsigned axes = image->volume ? 3 : 2;
-    struct gpu_kernel count = {
-        .name = "count_patches", .shader = &shader_contacts_list_patches, .constants = {axes}};
-    struct gpu_kernel list = {
-        .name = "list_patches", .shader = &shader_contacts_list_patches, .constants = {axes, true}};
+    unsigned axes = others ? 1 : image->volume ? 3 : 2;
+    struct gpu_kernel count = {.name = "count_patches",
+                               .shader = &shader_contacts_list_patches,
+                               .constants = {axes, false, others != 0}};
+    struct gpu_kernel list = {.name = "list_patches",
+                              .shader = &shader_contacts_list_patches,
+                              .constants = {axes, true, others != 0}};
     struct patch_args args = {.labels = labels,
+                              .others = others,
                               .patch_count = gpu_alloc_filled(run, 1, 0),
                               .walk = pixel_walk_of(image),
                               .periodic = image->periodic};
@@ -32,22 +35,19 @@ static struct sortable list_patches(struct gpu_run *run, const struct device_ima
     return patches;
 }
 
-struct contacts find_contacts(struct gpu_run *run, const struct device_image *image,
-                              gpu_address labels, uint32_t label_count, gpu_address item_starts)
+static struct contacts add_up(struct gpu_run *run, struct sortable patches, uint32_t greatest_first,
+                              uint32_t greatest_second, gpu_address item_starts, uint32_t items)
 {
-    struct sortable patches =
-        label_count > 1 ? list_patches(run, image, labels) : (struct sortable){0};
     if (patches.count == 0)
         return (struct contacts){0};
-    unsigned label_bits = bit_length(label_count);
-    radix_sort(run, &patches, 0, label_bits);
-    radix_sort(run, &patches, 32, 32 + label_bits);
+    radix_sort(run, &patches, 0, bit_length(greatest_second));
+    radix_sort(run, &patches, 32, 32 + bit_length(greatest_first));
 
     struct contact_args args = {.pairs = patches.keys,
                                 .faces = patches.values,
                                 .heads = gpu_alloc_words(run, (uint64_t)patches.count + 1),
                                 .item_starts = item_starts,
-                                .item_count = image->items};
+                                .item_count = items};
     gpu_dispatch(run, &flag_pairs, &args, patches.count);
     prefix_sum_in_place(run, args.heads, patches.count);
 
@@ -61,4 +61,22 @@ struct contacts find_contacts(struct gpu_run *run, const struct device_image *im
     args.totals = gpu_alloc_filled(run, count, 0);
     gpu_dispatch(run, &add_patches, &args, patches.count);
     return (struct contacts){count, args.images, args.firsts, args.seconds, args.totals};
+}
+
+struct contacts find_contacts(struct gpu_run *run, const struct device_image *image,
+                              gpu_address labels, uint32_t label_count, gpu_address item_starts)
+{
+    if (label_count < 2)
+        return (struct contacts){0};
+    return add_up(run, list_patches(run, image, labels, 0), label_count, label_count, item_starts,
+                  image->items);
+}
+
+struct contacts find_overlaps(struct gpu_run *run, const struct device_image *image,
+                              gpu_address labels, uint32_t label_count, gpu_address others,
+                              uint32_t other_count)
+{
+    if (label_count == 0 || other_count == 0)
+        return (struct contacts){0};
+    return add_up(run, list_patches(run, image, labels, others), label_count, other_count, 0, 1);
 }

@@ -58,8 +58,20 @@ static void keep_largest(struct gpu_run *run, const struct components *component
     gpu_dispatch(run, &flag_smaller, args, components->count);
 }
 
-void apply_filter(struct gpu_run *run, struct components *components,
-                  const struct component_filter *filter)
+static gpu_address flag_other_classes(struct gpu_run *run, const struct components *components,
+                                      gpu_address records, struct classes classes)
+{
+    struct gpu_kernel flag = {.name = "flag_other_classes",
+                              .shader = &shader_components_flag_other_classes,
+                              .constants = {components->image->format}};
+    struct class_args args = {components->image->source, classes.keys, records,
+                              gpu_alloc_words(run, components->count), classes.count};
+    gpu_dispatch(run, &flag, &args, components->count);
+    return args.flags;
+}
+
+void filter_classes(struct gpu_run *run, struct components *components,
+                    const struct component_filter *filter, struct classes classes)
 {
     if (components->count == 0)
         return;
@@ -70,6 +82,8 @@ void apply_filter(struct gpu_run *run, struct components *components,
                                .min_size = filter->min_size,
                                .max_size = filter->max_size ? filter->max_size : UINT32_MAX,
                                .largest = filter->largest};
+    if (classes.keys)
+        args.exempt = flag_other_classes(run, components, args.records, classes);
     if (filter->clear_border)
         args.excluded = flag_border(run, components, filter->clear_border);
     if (filter->largest) {
@@ -80,4 +94,10 @@ void apply_filter(struct gpu_run *run, struct components *components,
     if (filter->largest)
         keep_largest(run, components, filter->per_value, &args);
     keep_components(run, components, args.kept);
+}
+
+void apply_filter(struct gpu_run *run, struct components *components,
+                  const struct component_filter *filter)
+{
+    filter_classes(run, components, filter, (struct classes){0});
 }

@@ -42,6 +42,31 @@ struct border_args {
 struct value_args {
     STRUCT(pixel_source) source;
     Words records;
+    Pairs values; // for each component, if they are known already
+};
+
+#define NO_PIXEL 0xffffffffU
+#define NOT_OWN 0x80000000U // is added to a pixel that was filled in
+
+// `firsts` has a pixel for each component, and then one for each image.
+struct own_pixel_args {
+    STRUCT(run_planes) runs;
+    Words labels, own, firsts;
+    uint32_t component_count, item_size;
+};
+
+struct own_value_args {
+    STRUCT(pixel_source) source;
+    Words firsts;
+    Pairs values;
+    uint32_t item_size;
+};
+
+struct class_args {
+    STRUCT(pixel_source) source;
+    Pairs classes;
+    Words records, flags; // the short records of components; or no records, and the states of holes
+    uint32_t class_count;
 };
 
 struct item_args {
@@ -55,6 +80,7 @@ struct item_args {
 struct select_args {
     Words records;
     Words excluded;    // a flag for each component, if any are
+    Words exempt;      // likewise, for those that stay whatever the filter says
     Words groups;      // within which `largest` counts, unless those are the images
     Words keys, order; // for `largest`: what is sorted, and the components that go with it
     Words kept;        // a flag for each component

@@ -6,6 +6,7 @@
 #define ARGS select_args
 #include "shaders/common/kernel.glsl"
 #include "shaders/components/records.glsl"
+#include "shaders/components/exempt.glsl"
 
 void run()
 {
@@ -16,9 +17,10 @@ void run()
     bool kept = size >= args.min_size && size <= args.max_size;
     if (uvec2(args.excluded) != uvec2(0))
         kept = kept && args.excluded.at[component] == 0;
-    args.kept.at[component] = uint(kept);
+    bool exempt = is_exempt(component);
+    args.kept.at[component] = uint(kept || exempt);
     if (args.largest != 0) {
-        args.keys.at[component] = args.item_size - (kept ? size : 0);
+        args.keys.at[component] = args.item_size - (kept && !exempt ? size : 0);
         args.order.at[component] = component;
     }
 }

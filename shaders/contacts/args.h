@@ -2,10 +2,11 @@
 #define SHADERS_CONTACTS_ARGS_H
 #include "shaders/measure/walk_args.h"
 
-// A patch is some faces between the same two components. Its pair is the greater label and then
-// the lesser, so that as a 64-bit key it sorts by the lesser first.
+// A patch is some faces between the same two components, or some pixels that they share. Its pair
+// is the greater label and then the lesser, so that as a 64-bit key it sorts by the lesser first.
 struct patch_args {
     Words labels, patch_count;
+    Words others; // for overlaps: a second image of labels, whose label comes first in the pair
     Pairs pairs;
     Words faces;
     STRUCT(pixel_walk) walk;

@@ -11,12 +11,17 @@
 
 layout(constant_id = 0) const uint AXES = 2;
 layout(constant_id = 1) const bool LISTS = false;
+layout(constant_id = 2) const bool OVERLAPS = false; // then AXES is 1, and a face is a pixel
 
 shared uint group_start;
 
 // The labels on both sides of the pixel's far face, or zeros if no two components meet there.
 uvec2 pair_across(uint axis, uint pixel, uvec3 position)
 {
+    if (OVERLAPS) {
+        uvec2 pair = uvec2(args.others.at[pixel], args.labels.at[pixel]);
+        return pair * uint(min(pair.x, pair.y) != 0);
+    }
     bool last = position[axis] == extents()[axis] - 1;
     if (last && (args.periodic >> axis & 1) == 0)
         return uvec2(0);

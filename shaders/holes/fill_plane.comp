@@ -16,8 +16,10 @@ void run()
         return;
     for (pieces rest = pieces_of(word); rest.starts != 0;) {
         uint run, bits = take_piece(rest, run), state = args.states.at[args.labels.at[run] - 1];
-        if (state != STAYS_OPEN && (!BY_VALUE || state != 0))
+        if (state <= LAST_DONOR && (!BY_VALUE || state != 0))
             filled |= bits;
     }
+    if (uvec2(args.allowed) != uvec2(0))
+        filled &= args.allowed.at[word];
     args.filled.at[word] |= filled;
 }

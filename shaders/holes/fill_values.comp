@@ -3,10 +3,9 @@
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
 #include "shaders/holes/args.h"
-#define ARGS hole_args
+#define ARGS hole_value_args
 #include "shaders/common/kernel.glsl"
 #include "shaders/common/pixels.glsl"
-#include "shaders/label_runs/planes.glsl"
 
 const uint PIXEL_BITS = PIXEL_SIZE == 0 ? 1u : 8 * PIXEL_SIZE;
 const uint PIXELS = PIXEL_BITS < 32 ? 32 / PIXEL_BITS : 1u; // in a word
@@ -14,10 +13,12 @@ const uint PIXELS = PIXEL_BITS < 32 ? 32 / PIXEL_BITS : 1u; // in a word
 // The pixel whose value this one takes.
 uint donor_of(uint pixel)
 {
-    if (pixel >= args.pixel_count || !is_in_mask(pixel))
+    if (pixel >= args.pixel_count || args.holes.at[pixel] == 0)
         return pixel;
-    uint state = args.states.at[args.labels.at[run_at(pixel)] - 1];
-    return state != STAYS_OPEN && state != 0 ? LAST_DONOR - state : pixel;
+    if (uvec2(args.allowed) != uvec2(0) && !plane_bit(args.allowed, pixel))
+        return pixel;
+    uint state = args.states.at[args.holes.at[pixel] - 1];
+    return state <= LAST_DONOR && state != 0 ? LAST_DONOR - state : pixel;
 }
 
 void run()

@@ -1,5 +1,5 @@
-// Copies the input, with dropped components blanked and filled holes given the value of their
-// component's first pixel. An invocation writes a word, or a pixel if that is larger.
+// Copies the input, with what was dropped blanked, and each pixel that a component has gained given
+// that component's value. An invocation writes a word, or a pixel if that is larger.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -7,24 +7,29 @@
 #define ARGS clean_args
 #include "shaders/common/kernel.glsl"
 #include "shaders/common/pixels.glsl"
-#include "shaders/components/args.h"
 #include "shaders/measure/keys.glsl"
 
-layout(constant_id = 1) const bool FILLED = false;
-layout(constant_id = 2) const bool OWN_THRESHOLDS = false;
+layout(constant_id = 1) const bool GAINED = false;
+layout(constant_id = 2) const bool GROWN = false;
+layout(constant_id = 3) const bool SIEVED = false;
 
 uvec2 cleaned_value(uint pixel)
 {
-    uint label = args.labels.at[pixel], item = pixel / args.item_size;
-    uvec2 key;
-    bool foreground = read_pixel(0, 0, pixel, key);
-    if (OWN_THRESHOLDS)
-        foreground =
-            has_value(pixel) && wide_less(args.thresholds.at[item], key) != (args.invert != 0);
-    if (foreground && label == 0)
-        return value_of(args.blanks.at[item]);
-    if (FILLED && !foreground && label != 0)
-        pixel = ~args.records.at[(label - 1) * SHORT_RECORD + RECORD_NOT_FIRST];
+    uint label = args.labels.at[pixel], heir = 0;
+    bool foreground = plane_bit(args.foreground, pixel);
+    if (label != 0) {
+        if (GAINED && (!foreground || (GROWN && args.kept.at[pixel] != label)))
+            return args.values.at[label - 1];
+        return stored_value(0, 0, pixel);
+    }
+    if (SIEVED)
+        heir = args.heirs.at[pixel];
+    if (heir != 0 && heir != KEEPS_ITS_VALUE)
+        return args.values.at[heir - 1];
+    if (!has_data(pixel))
+        return args.blanks.at[pixel / args.item_size].zw;
+    if (foreground && heir == 0)
+        return args.blanks.at[pixel / args.item_size].xy;
     return stored_value(0, 0, pixel);
 }
 

@@ -12,8 +12,12 @@ layout(constant_id = 1) const bool LEADING = false;
 layout(constant_id = 2) const bool BY_ITEM = false; // a row for each image, of its finite pixels
 layout(constant_id = 3) const uint TERM_WORDS = 0;
 layout(constant_id = 4) const uint SQUARE_WORDS = 0;
+layout(constant_id = 5) const uint COUNT_WORDS = 0;
+layout(constant_id = 6) const uint AXES = 0; // of a weighted centroid
 
-const uint MAXIMA = INTENSITY_MAXIMA + uint(LEADING), SUM_WORDS = TERM_WORDS + SQUARE_WORDS;
+const uint FIRST_AXIS = TERM_WORDS + SQUARE_WORDS + COUNT_WORDS;
+const uint AXIS_WORDS = COORDINATE_WORDS + TERM_WORDS + 1;
+const uint MAXIMA = INTENSITY_MAXIMA + uint(LEADING), SUM_WORDS = FIRST_AXIS + AXES * AXIS_WORDS;
 const uint LOADS = 4;
 #include "shaders/measure/tally.glsl"
 
@@ -24,7 +28,7 @@ uint row_of(uint pixel, out uvec2 key)
     key = key_at(pixel);
     if (BY_ITEM)
         return has_finite_value(pixel) ? pixel / args.walk.item_size : NONE;
-    return args.labels.at[pixel] - 1;
+    return has_data(pixel) ? args.labels.at[pixel] - 1 : NONE;
 }
 
 void begin_row(uint row)
@@ -62,6 +66,20 @@ void add_square(uvec2 term)
     add(TERM_WORDS, SQUARE_WORDS, outer);
 }
 
+void add_moments(uvec3 position, uvec2 term)
+{
+    [[unroll]] for (uint axis = 0; axis < AXES; axis++) {
+        uint first = FIRST_AXIS + axis * AXIS_WORDS;
+        uvec4 lower = uvec4(0), upper = uvec4(0);
+        umulExtended(term.x, position[axis], lower.y, lower.x);
+        umulExtended(term.y, position[axis], upper.z, upper.y);
+        add(first, COORDINATE_WORDS, uvec4(position[axis], 0, 0, 0));
+        add(first + COORDINATE_WORDS, TERM_WORDS + 1, lower);
+        if (TERM_WORDS > 2)
+            add(first + COORDINATE_WORDS, TERM_WORDS + 1, upper);
+    }
+}
+
 void tally_pixel(uint pixel, uint row, uvec2 key)
 {
     if (LEADING) {
@@ -79,5 +97,7 @@ void tally_pixel(uint pixel, uint row, uvec2 key)
         uvec2 term = term_of(key);
         add(0, TERM_WORDS, uvec4(term, 0, 0));
         add_square(term);
+        add(TERM_WORDS + SQUARE_WORDS, COUNT_WORDS, uvec4(1, 0, 0, 0));
+        add_moments(position_of(pixel), term);
     }
 }

@@ -13,12 +13,15 @@ uvec2 value_of(uvec2 key)
     return format_is(FORMAT_SIGNED | FORMAT_FLOAT) ? key ^ sign_bit() : key;
 }
 
-// Whether the pixel is neither transparent nor NaN.
+bool has_data(uint pixel)
+{
+    return !format_is(FORMAT_ALPHA) || plane_bit(args.source.opaque, pixel);
+}
+
+// Whether the pixel holds data, and that is no NaN.
 bool has_value(uint pixel)
 {
-    if (format_is(FORMAT_ALPHA) && !plane_bit(args.source.opaque, pixel))
-        return false;
-    return !is_nan(stored_value(0, 0, pixel));
+    return has_data(pixel) && !is_nan(stored_value(0, 0, pixel));
 }
 
 // Whether it is not infinite either: one step beyond an infinity is a NaN.

@@ -2,14 +2,16 @@
 
 import numpy as np
 import pytest
-import skimage.segmentation
-from scipy import ndimage
 
 import measure_oracles as oracle
+import object_oracles
 import option_oracles
 from option_oracles import LARGE, assert_same, pick, seeds
 
 DTYPES = ["uint8", "int16", "float32"] + ["uint16", "int32", "uint64", "float64"] * LARGE
+AFTER_SPLIT = {"clear_border", "min_size", "max_size", "min_physical_size", "max_physical_size",
+               "largest", "per_value", "expand"}
+NO_STATS = {"labels", "cleaned", "edt", "counts", "threshold", "thresholds", "spacing"}
 
 
 def random_case(rng, dtype):
@@ -37,70 +39,93 @@ def random_case(rng, dtype):
              "min_size": (0.3, [2, 5]),
              "max_size": (0.3, [6, 200]),
              "largest": (0.4, [1, 2, 30]),
+             "split": (0.35 * (not wraps and mode != "given"), [True, 0.25]),
+             "expand": (0.3 * (not wraps), [1, 2.5]),
              "spacing": (0.4, [(2, 1, 3), (2, 2, 2)] if volume else [(1, 3), (2, 2)])}
     for name, (chance, choices) in maybe.items():
         if rng.random() < chance:
             options[name] = pick(rng, choices)
     if mode == "value" and "largest" in options and rng.random() < 0.6:
         options["per_value"] = True
+    if "spacing" in options and rng.random() < 0.5:
+        options[pick(rng, ["min_physical_size", "max_physical_size"])] = pick(rng, [12, 24, 50.5])
+    if mode != "binary" and options.keys() & {"fill_holes", "min_size", "largest"} \
+            and rng.random() < 0.4:
+        options["values"] = pick(rng, [(90,), (100, -3, 3), (90, 7.5, 100)])
     return image, options
-
-
-def with_holes_filled(classes, most):
-    """`classes` is 0 on the background."""
-    holes, _ = ndimage.label(ndimage.binary_fill_holes(classes) & (classes == 0))
-    filled = classes.copy()
-    for hole in range(1, holes.max(initial=0) + 1):
-        inside = holes == hole
-        around = np.unique(classes[ndimage.binary_dilation(inside) & ~inside])
-        if len(around) == 1 and (most is True or inside.sum() <= most):
-            filled[inside] = around[0]
-    return filled
 
 
 def kept_labels(labels, values, options):
     sizes = np.bincount(labels.ravel(), minlength=len(values) + 1)[1:]
-    kept = (sizes >= options.get("min_size", 0)) & (sizes <= options.get("max_size", np.inf))
-    if "clear_border" in options:
-        inner = np.zeros(labels.shape, bool)
-        axes = option_oracles.wrapping_axes(labels.ndim, options["clear_border"])
-        inner[tuple(slice(1, -1) if axis in axes else slice(None)
-                    for axis in range(labels.ndim))] = True
-        # scikit-image clears the pieces that touch the border; a given object goes as a whole.
-        cleared = skimage.segmentation.clear_border(labels, mask=inner)
-        kept &= np.bincount(cleared.ravel(), minlength=len(sizes) + 1)[1:] == sizes
+    physical = sizes * np.prod(options.get("spacing", 1))
+    listed = np.isin(values, options.get("values", values))
+    kept = listed & (sizes >= options.get("min_size", 0)) \
+        & (sizes <= options.get("max_size", np.inf)) \
+        & (physical >= options.get("min_physical_size", 0)) \
+        & (physical <= options.get("max_physical_size", np.inf))
+    axes = option_oracles.wrapping_axes(labels.ndim, options.get("clear_border"))
+    kept &= ~np.isin(np.arange(1, len(sizes) + 1), option_oracles.faces_touched(labels, axes))
     groups = values if options.get("per_value") else np.zeros(len(sizes))
     for group in np.unique(groups):
         rivals = np.flatnonzero(kept & (groups == group))
         kept[rivals[np.argsort(-sizes[rivals], kind="stable")[options.get("largest", 10**9):]]] = 0
+    kept |= ~listed
     return np.append(0, np.cumsum(kept) * kept)[labels], values[kept]
 
 
-def expected_of(image, options):
-    """One image's threshold, its foreground, its labels and each label's first value."""
-    threshold = options.get("threshold")
-    threshold = oracle.otsu(image) if threshold == "otsu" else threshold
-    foreground = (image != 0 if threshold is None else image > threshold) != ("invert" in options)
-    ranks = np.unique(image, return_inverse=True)[1].reshape(image.shape) + 1
-    classes = foreground * (1 if options["mode"] == "binary" else ranks)
-    if "fill_holes" in options:
-        classes = with_holes_filled(classes, options["fill_holes"])
-    if options["mode"] == "given":
-        labels = np.searchsorted(np.unique(np.append(0, classes)), classes)
-    else:
-        labels = option_oracles.label_one(classes, {
-            name: options[name] for name in options.keys() & {"mode", "connectivity", "periodic"}})
-    numbers, firsts = np.unique(labels, return_index=True)
-    return threshold, foreground, *kept_labels(labels, image.ravel()[firsts[numbers > 0]], options)
+def first_values(image, labels, own):
+    """Each label's value at its first pixel in `own`, or else the first value in `own` of all."""
+    values = np.full(labels.max(), image[own][0] if own.any() else 0, image.dtype)
+    numbers, firsts = np.unique(labels[own], return_index=True)
+    values[numbers - 1] = image[own][firsts]
+    return values
 
 
-def check_cleaned(cleaned, image, threshold, foreground, labels, values, options):
-    dropped, filled = foreground & (labels == 0), ~foreground & (labels > 0)
-    assert_same(cleaned[~dropped & ~filled], image[~dropped & ~filled], "untouched pixels")
-    assert_same(cleaned[filled], values[labels[filled] - 1], "filled pixels")
-    blanks = cleaned[dropped]
-    assert ((blanks != 0 if threshold is None else blanks > threshold)
-            == ("invert" in options)).all()
+class Expected:
+    """One image's steps. Ties may go either way in `split` and `expand`, so the labels that Skerry
+    gave for those are checked and then followed."""
+
+    def __init__(self, image, options, pieces, final):
+        mode, spacing = options["mode"], options.get("spacing")
+        threshold = options.get("threshold")
+        self.threshold = oracle.otsu(image) if threshold == "otsu" else threshold
+        self.image, self.inverted = image, "invert" in options
+        self.foreground = self.is_foreground(image)
+        filled = self.foreground if mode == "binary" else image
+        rule = {name: options[name] for name in options.keys() & {
+            "mode", "connectivity", "periodic", "fill_holes", "values"}}
+        if "fill_holes" in options:
+            filled = option_oracles.fill_holes(filled, rule)[0]
+        if mode == "given":
+            found = (np.searchsorted(np.unique(filled[filled != 0]), filled) + 1) * (filled != 0)
+        else:
+            found = option_oracles.label_one(filled, rule)
+        if "split" in options:
+            object_oracles.check_split(pieces, found, float(options["split"]), spacing)
+            found = pieces
+        values = first_values(image, found, self.foreground) if mode == "binary" \
+            else first_values(filled, found, found > 0)
+        self.kept, self.values = kept_labels(found, values, options)
+        self.labels = option_oracles.fill_holes_left(filled, found, self.kept, rule)
+        if "expand" in options:
+            object_oracles.check_expansion(final, self.labels, options["expand"], spacing)
+            self.labels = final
+
+    def is_foreground(self, values):
+        return (values != 0 if self.threshold is None else values > self.threshold) != self.inverted
+
+    def check_cleaned(self, cleaned):
+        labels = self.labels
+        dropped = self.foreground & (labels == 0)
+        gained = (labels > 0) & ~(self.foreground & (self.kept == labels))
+        assert_same(cleaned[~dropped & ~gained], self.image[~dropped & ~gained], "untouched pixels")
+        assert_same(cleaned[gained], self.values[labels[gained] - 1], "gained pixels")
+        assert not self.is_foreground(cleaned[dropped]).any()
+
+
+def table_of(reply, name, columns, item):
+    rows = np.stack([reply[f"{name}_{column}"] for column in columns], axis=1)
+    return rows if item is ... else rows[reply[f"{name}_image"] == item]
 
 
 @pytest.mark.parametrize("seed", seeds(45, 700))
@@ -110,32 +135,43 @@ def test_cleaning_and_measuring(skerry, seed):
     print(array.dtype, array.shape, options)
     batch, sends_intensity = "batch" in options, rng.random() < 0.5
     light = rng.integers(-999, 999, array.shape, np.int16) if sends_intensity else array
-    body, headers = oracle.multipart(file=array, intensity=light) if sends_intensity \
-        else (array, None)
-    reply = dict(skerry.label(body, headers=headers, input="image", measure="intensity,shape",
-                              fields="labels,stats,cleaned,contacts", output="npz",
+    reference = rng.integers(-1, 4, array.shape, np.int16)
+    body, headers = oracle.multipart(file=array, reference=reference,
+                                     **{"intensity": light} if sends_intensity else {})
+    fields = "labels,stats,cleaned,contacts,overlaps" + ",edt" * ("periodic" not in options)
+    reply = dict(skerry.label(body, headers=headers, input="image", fields=fields, output="npz",
+                              measure="intensity,shape,median,weighted_centroid",
                               **options).array())
     assert reply["cleaned"].dtype == array.dtype
+    pieces = reply["labels"]
+    if "split" in options:
+        unfiltered = {name: value for name, value in options.items() if name not in AFTER_SPLIT}
+        if "fill_holes" not in options:
+            unfiltered.pop("values", None)
+        pieces = skerry.label(array, input="image", output="npy", **unfiltered).array()
 
     for item in range(len(array)) if batch else [...]:
-        image = array[item]
-        threshold, foreground, labels, values = expected = expected_of(image, options)
+        expected = Expected(array[item], options, pieces[item], reply["labels"][item])
+        labels = expected.labels
         assert_same(reply["labels"][item], labels, "labels")
-        check_cleaned(reply["cleaned"][item], image, *expected, options)
+        expected.check_cleaned(reply["cleaned"][item])
         if batch and options.get("threshold") == "otsu":
-            assert reply["thresholds"][item] == threshold
+            assert reply["thresholds"][item] == expected.threshold
+        if "edt" in fields:
+            object_oracles.check_distances(reply["edt"][item], labels > 0, options.get("spacing"))
 
         rows = reply["image"] == item if batch else ...
         stats = {name: column[rows] for name, column in reply.items()
-                 if name not in ("labels", "cleaned", "counts", "threshold", "thresholds")
-                 and not name.startswith("contacts_")}
-        for name, column in option_oracles.measure(image, labels).items():
+                 if name not in NO_STATS and not name.startswith(("contacts_", "overlaps_"))}
+        for name, column in option_oracles.measure(array[item], labels).items():
             if name != "value" or options["mode"] != "binary":
-                assert_same(stats[name], column, name)
+                assert_same(stats[name], expected.values if name == "value" else column, name)
         oracle.check_intensities(stats, labels, light[item])
+        oracle.check_medians_and_centroids(stats, labels, light[item])
         oracle.check_shapes(stats, labels, options.get("spacing"))
 
-        contacts = np.stack([reply["contacts_" + name] for name in ("a", "b", "faces")], axis=1)
-        wraps = option_oracles.wrapping_axes(image.ndim, options.get("periodic"))
-        assert_same(contacts[reply["contacts_image"] == item if batch else ...],
+        wraps = option_oracles.wrapping_axes(labels.ndim, options.get("periodic"))
+        assert_same(table_of(reply, "contacts", ["a", "b", "faces"], item),
                     oracle.contacts_of(labels, wraps), "contacts")
+        assert_same(table_of(reply, "overlaps", ["a", "b", "size", "iou", "dice"], item),
+                    object_oracles.overlaps(labels, reference[item]), "overlaps")

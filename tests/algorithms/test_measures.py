@@ -210,7 +210,7 @@ GREY, COLOUR = np.ones((4, 6), np.uint8), png(np.arange(72, dtype=np.uint8).resh
 @pytest.mark.parametrize("image, intensity, options, status, words", [
     (GREY, GREY.T, {"measure": "intensity"}, 422, "(6, 4), and the input (4, 6)"),
     (GREY, b"\x89PNG\r\n\x1a\n", {"measure": "intensity"}, 400, "In the intensity image"),
-    (GREY, GREY, {}, 422, "is for measure=intensity"),
+    (GREY, GREY, {"measure": "shape"}, 422, "is for measure=intensity"),
     (COLOUR, None, {"intensity_channel": 0}, 422, "is for measure=intensity"),
     (COLOUR, None, {"measure": "intensity"}, 422, "`intensity_channel`"),
     (GREY, None, {"measure": "intensity", "intensity_channel": 1}, 422, "channel"),
@@ -220,9 +220,30 @@ GREY, COLOUR = np.ones((4, 6), np.uint8), png(np.arange(72, dtype=np.uint8).resh
     (GREY, None, {"spacing": (1, 1), "fields": "labels"}, 422, "scales `stats`"),
     (GREY, None, {"mode": "given", "threshold": "otsu"}, 422, "mode=given"),
     (GREY, None, {"mode": "given", "delta": 1}, 422, "needs mode=value"),
-    (GREY, None, {"mode": "given", "connectivity": 8}, 422, "no effect"),
+    (GREY, None, {"fields": "overlaps"}, 422, "`reference`"),
+    (GREY, None, {"overlay": True}, 422, "output=png"),
     (COLOUR, None, {"fields": "cleaned"}, 422, "`channel`"),
     (GREY, None, {"fields": "cleaned", "background": "none"}, 422, "background=none"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_refusals(skerry, image, intensity, options, status, words):
     assert words in measure(skerry, image, intensity, **options).problem(status)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64", "float64"] + DTYPES[6:])
+def test_medians_and_weighted_centroids(skerry, dtype):
+    labels, image = ndimage.label(blobs(7, (40, 300)))[0], two_peaks(8, (40, 300), dtype)
+    if dtype == "int64":
+        image *= 2**40
+    body, headers = oracle.multipart(file=labels > 0, intensity=image)
+    stats = skerry.label(body, headers=headers, measure="median,weighted_centroid",
+                         output="npz").array()
+    assert "intensity_mean" not in stats
+    oracle.check_medians_and_centroids(stats, labels, image)
+
+
+def test_a_nan_spreads_to_the_median_and_the_weighted_centroid(skerry):
+    body, headers = oracle.multipart(file=np.array([[1, 1, 1, 0, 1, 1, 1]], bool),
+                                     intensity=np.array([[1, np.nan, 2, 0, 3, np.inf, -4]]))
+    stats = skerry.label(body, headers=headers, measure="median,weighted_centroid").json()["stats"]
+    assert stats["intensity_median"] == [None, 3]
+    assert stats["weighted_centroid"] == [[None, None]] * 2

@@ -57,6 +57,17 @@ def other_arrays(body):
     return dict(np.load(io.BytesIO(rest))) if rest else {}
 
 
+@pytest.mark.parametrize("options", [{"split": True}, {"expand": 2}])
+@pytest.mark.parametrize("plain", [True, False])
+def test_objects_of_a_mask_that_come_to_touch(skerry, options, plain):
+    mask = ndimage.binary_dilation(noise(5, (40, 75), 0.01), iterations=4).astype(np.uint8)
+    body = encode(mask, plain=plain)
+    labels = skerry.label(mask, output="npy", **options).array()
+    assert ((labels[:, 1:] != labels[:, :-1]) & (labels[:, 1:] * labels[:, :-1] > 0)).any()
+    reply = skerry.label(body, output="runs", **options).ok()
+    assert_same(decode(reply.body, body), labels, "runs")
+
+
 @pytest.mark.parametrize("seed", seeds(48, 600))
 def test_with_any_options(skerry, seed):
     rng = np.random.default_rng([7, seed])

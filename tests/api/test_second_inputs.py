@@ -32,12 +32,20 @@ def test_a_part_may_be_compressed(skerry):
     assert skerry.label(body, **MEASURE).json()["stats"]["intensity_sum"] == [5, 7]
 
 
+def test_a_second_image_says_what_is_wanted(skerry):
+    body = form(('name="a"', MASK), ('name="intensity"', LIGHT), ('name="reference"', LIGHT))
+    reply = skerry.label(body, headers=MULTIPART).json()
+    assert reply["stats"]["intensity_sum"] == reply["overlaps"]["b"] == [5, 7]
+    assert "labels" not in reply
+
+
 def test_a_lone_part_is_the_input_whatever_its_name(skerry):
     assert skerry.label(form(('name="source"', MASK)), headers=MULTIPART).json()["count"] == 2
 
 
-@pytest.mark.parametrize("name", ["intensity", "vertices", "source", "target"])
+@pytest.mark.parametrize("name", ["intensity", "reference", "vertices", "source", "target"])
 def test_no_part_is_ignored(skerry, name):
     parts = [('name="file"', MASK), (f'name="{name}"', LIGHT)]
-    assert f"`{name}`" in skerry.label(form(*parts), headers=MULTIPART).problem(422)
+    reply = skerry.label(form(*parts), headers=MULTIPART, fields="stats", measure="shape")
+    assert f"`{name}`" in reply.problem(422)
     assert "second part" in skerry.label(form(*parts, parts[1]), headers=MULTIPART).problem(400)

@@ -67,6 +67,18 @@ def check_intensities(stats, labels, image):
         assert_allclose(got[2], statistics.pstdev(exact), 1e-14, cut)
 
 
+def check_medians_and_centroids(stats, labels, image):
+    numbers, image = np.arange(1, labels.max(initial=0) + 1), image.astype(float)
+    if len(numbers) == 0:
+        assert len(stats["intensity_median"]) == len(stats["weighted_centroid"]) == 0
+        return
+    assert_array_equal(stats["intensity_median"], ndimage.median(image, labels, numbers))
+    with np.errstate(all="ignore"):
+        centroids = np.array(ndimage.center_of_mass(image, labels, numbers))
+    assert_allclose(stats["weighted_centroid"], np.where(np.isinf(centroids), np.nan, centroids),
+                    1e-11, 1e-11)
+
+
 def surface_of(mask, spacing):
     padded = np.pad(mask, 1)
     return sum(np.count_nonzero(np.diff(padded, axis=axis)) * math.prod(spacing) / step

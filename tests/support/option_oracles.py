@@ -100,40 +100,74 @@ def wrapping_axes(rank, periodic):
 
 
 def faces_touched(labels, axes):
-    """The labels at either end of any of the axes."""
-    return np.unique([label for axis in axes for label in np.unique(labels.take([0, -1], axis))])
+    """The labels at either end of any of the axes. One of length 1 has no ends."""
+    return np.unique([label for axis in axes if labels.shape[axis] > 1
+                      for label in np.unique(labels.take([0, -1], axis))])
 
 
 def holes_of(foreground, options):
     """Labels for the holes that are small enough to fill."""
     wraps = wrapping_axes(foreground.ndim, options.get("periodic"))
-    if wraps:
-        holes = label_one(~foreground, {"periodic": options["periodic"]})
+    if wraps or foreground.size == 1:
+        holes = label_one(~foreground, {"periodic": options.get("periodic")}) * foreground.any()
         holes[np.isin(holes, faces_touched(holes, set(range(holes.ndim)) - set(wraps)))] = 0
     else:
-        holes = ndimage.label(ndimage.binary_fill_holes(foreground) & ~foreground)[0]
+        filled = ndimage.binary_fill_holes(foreground.squeeze()).reshape(foreground.shape)
+        holes = ndimage.label(filled & ~foreground)[0]
     largest = holes.size if options["fill_holes"] is True else options["fill_holes"]
     return holes * (np.bincount(holes.ravel()) <= largest)[holes]
+
+
+def without_islands(rim, hole, foreground, periodic):
+    """The pixels of a rim that lie around the hole, and not within it."""
+    if not periodic:
+        flat = hole.squeeze()
+        within = ndimage.binary_fill_holes(flat, np.ones((3,) * flat.ndim))
+        return rim[~within.flat[rim]]
+    # Where space wraps, the outside is whatever reaches beyond the hole's box.
+    masses = label_one(foreground, {"periodic": periodic, "connectivity": 26})
+    beyond = np.ones(hole.shape, bool)
+    beyond[ndimage.find_objects(hole.astype(int))[0]] = False
+    outer = np.unique(masses.flat[rim[beyond.flat[rim]]])
+    return rim[masses.flat[rim] == outer[0]] if len(outer) == 1 else rim
+
+
+def donors_of(image, foreground, options):
+    """By value: for each pixel, the index of the pixel whose value it has once holes are filled."""
+    holes = holes_of(foreground, options)
+    pairs = neighbour_pairs(image.shape, 1, wrapping_axes(image.ndim, options.get("periodic")))
+    rims = {}
+    for own, beside in (pairs, pairs[::-1]):
+        at = (holes.flat[own] > 0) & foreground.flat[beside]
+        for hole, pixel in zip(holes.flat[own[at]], beside[at]):
+            rims.setdefault(hole, []).append(pixel)
+    donors = np.full(holes.max() + 1, -1)
+    for hole, pixels in rims.items():
+        rim = np.array(pixels)
+        if len(set(image.flat[rim])) > 1 and len(rim) > 2 * (np.array(image.shape) > 1).sum():
+            rim = without_islands(rim, holes == hole, foreground, options.get("periodic"))
+        values = set(image.flat[rim])
+        if len(values) == 1 and values <= set(options.get("values", values)):
+            donors[hole] = rim.min()
+    return np.where(donors[holes] >= 0, donors[holes], np.arange(image.size).reshape(image.shape))
 
 
 def fill_holes(image, options):
     """The image with its holes filled, and the options that then label it."""
     _, classes, inside = classify(image, options)
-    holes = holes_of(inside[classes], options)
-    if options.get("mode") != "value":
-        return inside[classes] | (holes > 0), {
-            name: value for name, value in options.items()
-            if name not in ("threshold", "background", "invert")}
-    pairs = neighbour_pairs(image.shape, 1, wrapping_axes(image.ndim, options.get("periodic")))
-    rims = {}
-    for own, beside in (pairs, pairs[::-1]):
-        at = (holes.flat[own] > 0) & inside[classes.flat[beside]]
-        for hole, pixel in zip(holes.flat[own[at]], beside[at]):
-            rims.setdefault(hole, []).append(pixel)
-    donors = np.full(holes.max() + 1, -1)
-    for hole, pixels in rims.items():
-        donors[hole] = min(pixels) if len(set(classes.flat[pixels])) == 1 else -1
-    return np.where(donors[holes] >= 0, image.flat[donors[holes]], image), options
+    if options.get("mode", "binary") != "binary":
+        return image.flat[donors_of(image, inside[classes], options)], options
+    return inside[classes] | (holes_of(inside[classes], options) > 0), {
+        name: value for name, value in options.items()
+        if name not in ("threshold", "background", "invert")}
+
+
+def fill_holes_left(image, found, kept, options):
+    """The labels once the holes are filled that the filters have left, by value."""
+    if "fill_holes" not in options or options.get("mode", "binary") == "binary" \
+            or kept.max() == found.max():
+        return kept
+    return kept.flat[donors_of(image, kept > 0, options)]
 
 
 def label_one(image, options):
@@ -200,10 +234,15 @@ def label_image(array, options):
     all_labels, counts, stats = [], [], {}
     for number, image in enumerate(array if batch else [array]):
         image, rule = fill_holes(image, options) if options.get("fill_holes") else (image, options)
-        labels = filter_labels(image, label_one(image, rule), options)
+        found = label_one(image, rule)
+        kept = filter_labels(image, found, options)
+        labels = fill_holes_left(image, found, kept, options)
         all_labels.append(labels)
         counts.append(int(labels.max()))
-        for name, column in {"image": [number] * counts[-1], **measure(image, labels)}.items():
+        columns = {"image": [number] * counts[-1], **measure(image, labels)}
+        if labels is not kept:
+            columns["value"] = measure(image, kept)["value"]
+        for name, column in columns.items():
             stats.setdefault(name, []).extend(column)
     if not batch:
         del stats["image"]

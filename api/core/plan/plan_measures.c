@@ -1,65 +1,48 @@
 #include "api/core/plan/plan_measures.h"
 
+// NULL if it does not have the input's shape.
+static const struct raster *take_second_image(struct call *call, enum part part)
+{
+    const struct raster *own = &call->input.raster, *second = call->seconds[part].raster;
+    call->parts_used |= 1U << part;
+    if (rasters_have_one_shape(second, own))
+        return second;
+    failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
+                "The %s image has the shape %s, and the input %s. They must be the same.",
+                part_name(part), raster_shape_text(second).text, raster_shape_text(own).text);
+    return NULL;
+}
+
 static bool plan_intensity(struct call *call)
 {
-    const struct raster *own = &call->input.raster, *measured = own;
+    const struct raster *measured = &call->input.raster;
     bool is_sent = call->seconds[PART_INTENSITY].is_given;
     bool picks_channel = option_given(&call->options, OPTION_INTENSITY_CHANNEL);
-    if (!(call->job.measure.kinds & MEASURE_INTENSITY))
+    if (!(call->job.measure.kinds & MEASURES_OF_INTENSITY))
         return !(is_sent || picks_channel) ||
-               inapplicable(call, "%s is for measure=intensity. Give that, or leave it out.",
+               inapplicable(call,
+                            "%s is for measure=intensity, median or weighted_centroid. Give one of "
+                            "those, or leave it out.",
                             is_sent ? "The part named `intensity`" : "`intensity_channel`");
     if (is_sent || picks_channel)
-        measured = call->job.measure.intensity = call->seconds[PART_INTENSITY].raster;
-    call->parts_used |= 1U << PART_INTENSITY;
-    if (measured->colour)
-        return inapplicable(call, "measure=intensity needs one number for each pixel, and this "
-                                  "picture is in colour. Pick a plane with `intensity_channel`.");
-    if (rasters_have_one_shape(measured, own))
-        return true;
-    return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
-                       "The intensity image has the shape %s, and the input %s. They must be "
-                       "the same.",
-                       raster_shape_text(measured).text, raster_shape_text(own).text);
+        measured = call->job.measure.intensity = take_second_image(call, PART_INTENSITY);
+    return measured &&
+           (!measured->colour ||
+            inapplicable(call, "Measuring intensities needs one number for each pixel, and this "
+                               "picture is in colour. Pick a plane with `intensity_channel`."));
 }
 
-static bool check_spacing(struct call *call, unsigned axes)
+static bool plan_reference(struct call *call)
 {
-    // So that squares of lengths, and volumes, stay well within a double.
-    const double least = 1e-30, greatest = 1e30;
-    const struct options *options = &call->options;
-    if (options->spacing.count != axes)
-        return inapplicable(call, "`spacing` needs a number for each axis, as %s, and has %zu.",
-                            axes == 3 ? "z,y,x" : "y,x", options->spacing.count);
-    for (unsigned axis = 0; axis < axes; axis++)
-        if (options->spacing.values[axis] < least || options->spacing.values[axis] > greatest)
-            return failure_set(call->arena->failure, FAILURE_BAD_OPTION,
-                               "`spacing` takes positive sizes, from %g to %g, not %g.", least,
-                               greatest, options->spacing.values[axis]);
-    return call->fields & FIELD_STATS || options->output == OUTPUT_TIFF ||
-           options->output == OUTPUT_NIFTI ||
-           inapplicable(call, "`spacing` scales `stats`, and goes into output=tiff or nifti. Ask "
-                              "for one of those, or leave it out.");
-}
-
-static bool plan_spacing(struct call *call)
-{
-    const struct raster *raster = &call->input.raster;
-    struct measure_question *measure = &call->job.measure;
-    unsigned axes = raster->rank - call->job.batch;
-    const double *sizes = raster->geometry.spacing + call->job.batch;
-    if (option_given(&call->options, OPTION_SPACING)) {
-        if (!check_spacing(call, axes))
-            return false;
-        sizes = call->options.spacing.values;
-    }
-    measure->has_spacing = sizes[0] > 0 && sizes[1] > 0 && sizes[axes - 1] > 0;
-    for (unsigned axis = 0; axis < 3; axis++)
-        measure->spacing[axis] = measure->has_spacing && axis < axes ? sizes[axes - 1 - axis] : 1;
-    if (!measure->has_spacing && sizes[axes - 1] > 0 && measure->kinds & MEASURE_SHAPE)
-        warnings_add(&call->warnings, "The file gives the size of a pixel but not the distance "
-                                      "between planes, so shapes are in pixels. Give `spacing`.");
-    return true;
+    bool is_sent = call->seconds[PART_REFERENCE].is_given;
+    if (!(call->fields & FIELD_OVERLAPS))
+        return !is_sent || inapplicable(call, "The part named `reference` is for fields=overlaps. "
+                                              "Ask for that, or leave it out.");
+    if (!is_sent)
+        return inapplicable(call, "`overlaps` compares the components with a second image of "
+                                  "labels. Give that as `reference`.");
+    call->job.measure.reference = take_second_image(call, PART_REFERENCE);
+    return call->job.measure.reference != NULL;
 }
 
 static bool check_cleaned(struct call *call)
@@ -69,20 +52,24 @@ static bool check_cleaned(struct call *call)
     if (call->input.raster.colour)
         return inapplicable(call, "`cleaned` has one number for each pixel, and this picture is in "
                                   "colour. Pick a plane with `channel`.");
-    return !call->job.rule.no_background ||
+    return !call->job.rule.no_background || call->job.filter.sieve ||
            inapplicable(call, "`cleaned` sets what is dropped to the background, and "
-                              "background=none leaves no value for that. Name an unused one.");
+                              "background=none leaves no value for that. Name an unused one, or "
+                              "give sieve=true.");
 }
 
 bool plan_measures(struct call *call)
 {
-    call->job.measure.kinds = call->options.measure;
-    if (call->options.measure && !(call->fields & FIELD_STATS))
+    struct job *job = &call->job;
+    job->measure.overlay = call->options.overlay;
+    if (job->measure.kinds && !(call->fields & FIELD_STATS))
         return inapplicable(call, "`measure` adds columns to `stats`, which `fields` leaves out. "
                                   "Give fields=stats or fields=labels,stats.");
-    if (call->fields & FIELD_CONTACTS && !call->job.rule.by_value)
+    if (call->fields & FIELD_CONTACTS && !job->rule.by_value && !job->rule.splits &&
+        job->rule.expansion == 0)
         warnings_add(&call->warnings,
                      "`contacts` is empty, since pixels of a mask that share a face are one "
-                     "component. Objects can touch with mode=value or mode=given.");
-    return check_cleaned(call) && plan_spacing(call) && plan_intensity(call);
+                     "component. Objects can touch with mode=value, mode=given, `split` or "
+                     "`expand`.");
+    return check_cleaned(call) && plan_intensity(call) && plan_reference(call);
 }

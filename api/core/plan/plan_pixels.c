@@ -44,9 +44,6 @@ static bool plan_connectivity(struct call *call, bool volume)
     unsigned least = volume ? 6 : 4;
     unsigned given = call->options.connectivity;
     call->job.connectivity = given ? given : least;
-    if (given && call->options.mode == MODE_GIVEN)
-        return inapplicable(call, "`connectivity` has no effect with mode=given, where a value is "
-                                  "one object whether it is connected or not. Leave it out.");
     if (!given || volume == (given != 4 && given != 8))
         return true;
     if (!volume)

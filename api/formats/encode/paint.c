@@ -57,7 +57,9 @@ bool painter_start(struct painter *painter, const struct encoding *encoding)
     const struct array *labels = result_find_array(result, "labels"),
                        *path = result_find_array(result, "path");
     const struct array *foreground = result_find_array(result, "foreground");
-    *painter = (struct painter){.foreground = foreground ? foreground->data : NULL,
+    const struct array *backdrop = result_find_array(result, "backdrop");
+    *painter = (struct painter){.backdrop = backdrop ? backdrop->data : NULL,
+                                .foreground = foreground ? foreground->data : NULL,
                                 .encoding = encoding,
                                 .array = labels ? labels : result_find_array(result, "distances"),
                                 .shows_distances = !labels};
@@ -79,8 +81,32 @@ static int32_t value_at(const struct array *array, uint64_t pixel)
     return ((const int32_t *)array->data)[pixel];
 }
 
+// An outline is the pixels of a component that share a side with another label in their slice.
+static void paint_outlines(const struct painter *painter, uint64_t row, uint8_t *colours)
+{
+    const struct array *array = painter->array;
+    uint64_t width = array->shape[array->rank - 1], height = array->shape[array->rank - 2];
+    uint64_t up = row % height > 0 ? width : 0, down = row % height + 1 < height ? width : 0;
+    for (uint64_t x = 0, pixel = row * width; x < width; x++, pixel++, colours += 3) {
+        int32_t label = value_at(array, pixel);
+        if (label != 0 &&
+            (value_at(array, pixel - (x > 0)) != label ||
+             value_at(array, pixel + (x + 1 < width)) != label ||
+             value_at(array, pixel - up) != label || value_at(array, pixel + down) != label)) {
+            paint_label((uint32_t)label, colours);
+            continue;
+        }
+        for (unsigned i = 0; i < 3; i++)
+            colours[i] = (uint8_t)(painter->backdrop[pixel] >> (16 - 8 * i));
+    }
+}
+
 void paint_row(const struct painter *painter, uint64_t row, uint8_t *colours)
 {
+    if (painter->backdrop) {
+        paint_outlines(painter, row, colours);
+        return;
+    }
     const struct array *array = painter->array;
     uint64_t width = array->shape[array->rank - 1], pixel = row * width;
     for (uint64_t x = 0; x < width; x++, pixel++, colours += 3) {

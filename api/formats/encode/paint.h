@@ -8,6 +8,7 @@ struct painter {
     const struct array *array; // labels or distances
     bool shows_distances;
     uint64_t depth;
+    const uint32_t *backdrop;   // with labels: 0xRRGGBB for each pixel, to draw outlines on
     const uint32_t *foreground; // with distances: the device's own bit for each pixel
     uint8_t *on_path;           // a bit for each pixel, or NULL
 };

@@ -17,9 +17,9 @@ static inline long_sum long_sum_of(const uint32_t *words, unsigned count)
 }
 
 struct downloaded_intensities {
-    enum dtype dtype;
+    const struct raster *raster; // for its type, and its value for no data
     struct intensity_tallies layout;
-    const uint32_t *leads, *tallies;
+    const uint32_t *leads, *tallies, *medians;
 };
 
 // `sizes` is the column `size`. On false, the arena's failure says why.

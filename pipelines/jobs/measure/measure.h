@@ -3,7 +3,8 @@
 #pragma once
 
 #include "pipelines/jobs/measure/columns.h"
-#include "pipelines/passes/components.h"
+#include "pipelines/jobs/measure/overlaps.h"
+#include "pipelines/jobs/objects.h"
 
 struct measuring {
     struct task *task;
@@ -12,15 +13,13 @@ struct measuring {
 
     struct downloaded_intensities intensities;
     const uint32_t *shapes;
+    struct overlaps overlaps;
 };
-
-// Whether measuring_record will read the components' labels and count.
-bool measuring_needs_labels(const struct job *job);
 
 // Follows task_load_input. With threshold=otsu, task->image becomes a mask.
 void measuring_begin(struct measuring *measuring, struct task *task);
-// Follows the filters. `item_starts` is 0 without a batch.
-void measuring_record(struct measuring *measuring, struct components *components,
+// Follows task_find_objects. `item_starts` is 0 without a batch.
+void measuring_record(struct measuring *measuring, struct objects *objects,
                       gpu_address item_starts);
 // Follows task_end and task_add_stats. On false, the arena's failure says why.
 bool measuring_finish(const struct measuring *measuring);

@@ -16,6 +16,12 @@ uint32_t *task_read_words(struct task *task, gpu_address from, size_t count)
     return gpu_ok(task->run) ? words : NULL;
 }
 
+const uint32_t *task_download_rows(struct task *task, gpu_address from, uint32_t rows,
+                                   unsigned row_words)
+{
+    return task_download(task, from, (uint64_t)rows * row_words * sizeof(uint32_t));
+}
+
 struct key_range *task_find_ranges(struct task *task, const struct device_image *image)
 {
     size_t items = image->items;

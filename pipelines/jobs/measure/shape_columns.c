@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "pipelines/jobs/measure/columns.h"
+#include "pipelines/jobs/measure/rows.h"
 
 static const double QUARTER_TURN = 1.57079632679489661923;
 
@@ -17,9 +18,10 @@ static struct covariance covariance_of(const uint32_t *tally, unsigned axes, uin
         for (size_t low = 0; low <= high; low++) {
             long_sum products = long_sum_of(tally + SHAPE_PRODUCT((size_t)axes, high, low), 3);
             long_sum sums = long_sum_of(tally + 2 * high, 2) * long_sum_of(tally + 2 * low, 2);
+            signed_long_sum exact = (signed_long_sum)(products * size - sums);
+            double scaled = exact == (int64_t)exact ? (double)(int64_t)exact : (double)exact;
             out.at[high][low] = out.at[low][high] =
-                (double)(signed_long_sum)(products * size - sums) / size / size * spacing[high] *
-                spacing[low];
+                scaled / size / size * spacing[high] * spacing[low];
         }
     return out;
 }
@@ -43,6 +45,17 @@ static bool rotate(struct covariance *matrix, unsigned p, unsigned q)
     return true;
 }
 
+// Unlike fmax and fmin, these need no call.
+static double greater_of(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double lesser_of(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 // In descending order.
 static void find_eigenvalues(struct covariance matrix, double values[3])
 {
@@ -53,10 +66,11 @@ static void find_eigenvalues(struct covariance matrix, double values[3])
         moved |= rotate(&matrix, 0, 2);
         moved |= rotate(&matrix, 1, 2);
     }
-    double a = fmax(matrix.at[0][0], 0), b = fmax(matrix.at[1][1], 0), c = fmax(matrix.at[2][2], 0);
-    values[0] = fmax(fmax(a, b), c);
-    values[1] = fmax(fmin(a, b), fmin(fmax(a, b), c));
-    values[2] = fmin(fmin(a, b), c);
+    double a = greater_of(matrix.at[0][0], 0), b = greater_of(matrix.at[1][1], 0),
+           c = greater_of(matrix.at[2][2], 0);
+    values[0] = greater_of(greater_of(a, b), c);
+    values[1] = greater_of(lesser_of(a, b), lesser_of(greater_of(a, b), c));
+    values[2] = lesser_of(lesser_of(a, b), c);
 }
 
 // From the y axis to the major axis. A round component has none, and gets scikit-image's -45°.
@@ -77,39 +91,57 @@ static double *add_axis_lengths(struct task *task, uint32_t count, unsigned axes
     return lengths;
 }
 
-bool task_add_shapes(struct task *task, const struct array *sizes, const uint32_t *tallies)
-{
-    const double *step = task->job->measure.spacing;
-    bool flat = !task->image.volume;
-    unsigned axes = flat ? 2 : 3;
-    uint32_t count = (uint32_t)sizes->shape[0];
-    double *lengths = add_axis_lengths(task, count, axes);
-    double *eccentricities =
-        flat ? task_add_column(task, "eccentricity", DTYPE_FLOAT64, count, 0) : NULL;
-    double *orientations =
-        flat ? task_add_column(task, "orientation", DTYPE_FLOAT64, count, 0) : NULL;
-    double *boundaries =
-        task_add_column(task, flat ? "perimeter" : "surface", DTYPE_FLOAT64, count, 0);
-    if (!lengths || !boundaries || (flat && (!eccentricities || !orientations)))
-        return false;
+struct shape_columns {
+    const uint32_t *tallies, *sizes;
+    const double *step;
+    unsigned axes;
+    double *lengths, *boundaries;
+    double *eccentricities, *orientations; // only with 2 axes
+};
 
+static bool fill_shapes(const void *context, size_t first, size_t end)
+{
+    const struct shape_columns *columns = context;
+    const double *step = columns->step;
+    unsigned axes = columns->axes;
+    bool flat = axes == 2;
     const double half_steps[3] = {step[0] / 2, step[1] / 2, hypot(step[0], step[1]) / 2};
     const double faces[3] = {step[1] * step[2], step[0] * step[2], step[0] * step[1]};
     const double *weights = flat ? half_steps : faces;
-    for (size_t row = 0; row < count; row++, tallies += SHAPE_WORDS(axes)) {
-        struct covariance covariance =
-            covariance_of(tallies, axes, ((const uint32_t *)sizes->data)[row], step);
+    for (size_t row = first; row < end; row++) {
+        const uint32_t *tally = columns->tallies + row * SHAPE_WORDS(axes);
+        struct covariance covariance = covariance_of(tally, axes, columns->sizes[row], step);
         double variances[3];
         find_eigenvalues(covariance, variances);
         // Along an axis of length L, a solid ellipse has a variance of L²/16, an ellipsoid L²/20.
-        for (unsigned axis = 0; axis < axes; axis++)
-            *lengths++ = sqrt((flat ? 16 : 20) * variances[axis]);
-        const uint32_t *counts = tallies + SHAPE_BOUNDARY(axes);
-        boundaries[row] = counts[0] * weights[0] + counts[1] * weights[1] + counts[2] * weights[2];
+        for (unsigned axis = 0; axis < (flat ? 2 : 3); axis++)
+            columns->lengths[row * axes + axis] = sqrt((flat ? 16 : 20) * variances[axis]);
+        const uint32_t *counts = tally + SHAPE_BOUNDARY(axes);
+        columns->boundaries[row] =
+            counts[0] * weights[0] + counts[1] * weights[1] + counts[2] * weights[2];
         if (flat) {
-            eccentricities[row] = variances[0] > 0 ? sqrt(1 - variances[1] / variances[0]) : 0;
-            orientations[row] = orientation_of(&covariance);
+            columns->eccentricities[row] =
+                variances[0] > 0 ? sqrt(1 - variances[1] / variances[0]) : 0;
+            columns->orientations[row] = orientation_of(&covariance);
         }
     }
     return true;
+}
+
+bool task_add_shapes(struct task *task, const struct array *sizes, const uint32_t *tallies)
+{
+    bool flat = !task->image.volume;
+    uint32_t count = (uint32_t)sizes->shape[0];
+    struct shape_columns columns = {.tallies = tallies,
+                                    .sizes = sizes->data,
+                                    .step = task->job->measure.spacing,
+                                    .axes = flat ? 2 : 3};
+    columns.lengths = add_axis_lengths(task, count, columns.axes);
+    if (flat) {
+        columns.eccentricities = task_add_column(task, "eccentricity", DTYPE_FLOAT64, count, 0);
+        columns.orientations = task_add_column(task, "orientation", DTYPE_FLOAT64, count, 0);
+    }
+    columns.boundaries =
+        task_add_column(task, flat ? "perimeter" : "surface", DTYPE_FLOAT64, count, 0);
+    return task->arena->failure->kind == FAILURE_NONE && fill_rows(count, fill_shapes, &columns);
 }

@@ -121,7 +121,7 @@ static void find_axis_columns(struct bytes table, unsigned rank, unsigned column
     const uint8_t *text = table.data;
     unsigned named[MAX_RANK] = {0}, count = 0, seen = 0;
     for (size_t i = 0; i + 1 < table.size && text[i] != '\n' && text[i] != '\r'; i++) {
-        const char *axis = memchr(axes, tolower(text[i]), strlen(axes));
+        const char *axis = isalpha(text[i]) ? strchr(axes, tolower(text[i])) : NULL;
         if (axis && (i == 0 || !isalpha(text[i - 1])) && !isalpha(text[i + 1])) {
             named[axis - axes] = count++;
             seen |= 1U << (axis - axes);
@@ -136,7 +136,8 @@ static bool read_pixel_places(struct decoding *decoding, struct call *call, enum
     struct second_input *second = &call->seconds[part];
     struct bytes file = decoding->parts[part].file;
     struct options options = {0};
-    if (file.size > 0 && file.data[0] == '[') { // a JSON list reads as it does in a JSON body
+    if (file.data && file.size > 0 &&
+        file.data[0] == '[') { // a JSON list reads as it does in a JSON body
         bool read = options_set_json(&options, call->arena, option_name(OPTION_SOURCE),
                                      (const char *)file.data, file.size);
         second->places = options.source;

@@ -43,7 +43,7 @@ def test_colour_array_or_thin_volume(skerry, write, count):
     samples = noise((5, 7, count))
     file, opaque = write(samples), samples[..., 3:].all(axis=2)
     detail = skerry.label(file).problem(400)
-    assert all(choice in detail for choice in ("connectivity=4", "channel=0", "connectivity=6"))
+    assert all(choice in detail for choice in ("connectivity=4", "channel=2", "connectivity=6"))
     assert not check_values(skerry, file, joined(samples), opaque, connectivity=4)
     assert not check_values(skerry, file, samples[..., 1], channel=1)
     assert not check_mask(skerry, file, samples, connectivity=6)
@@ -143,8 +143,8 @@ def test_several_ome_images(skerry):
     sized = {"axes": "TYX", "PhysicalSizeX": 2, "PhysicalSizeY": 3}
     file = tiff_series((stack, {"metadata": {"axes": "CYX"}}), (times, {"metadata": sized}),
                        (colours, {"photometric": "rgb"}), ome=True)
-    assert "frame=0 to frame=3" in skerry.label(file).problem(400)
-    assert "frame=0 to frame=3" in skerry.label(file, frame=4).problem(422)
+    assert "frame=0, frame=1, frame=2 or frame=3" in skerry.label(file).problem(400)
+    assert "frame=0, frame=1, frame=2 or frame=3" in skerry.label(file, frame=4).problem(422)
     assert not check_values(skerry, file, stack[1], frame=0, channel=1)
     for time in range(2):
         assert not check_values(skerry, file, times[time], frame=1 + time)

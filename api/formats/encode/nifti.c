@@ -59,6 +59,7 @@ static void set_values(nifti_image *image, enum dtype dtype)
 
 static bool add_header(struct reply_body *body, struct kept_header *kept)
 {
+    static const char signature[] = {'n', '+', '2', 0, '\r', '\n', 0x1a, '\n'};
     nifti_image *image = &kept->image;
     bool one = image->nifti_type == NIFTI_FTYPE_NIFTI1_1;
     size_t size = (one ? sizeof(nifti_1_header) : sizeof(nifti_2_header)) + NIFTI_EXTENDER_SIZE;
@@ -71,7 +72,7 @@ static bool add_header(struct reply_body *body, struct kept_header *kept)
             : nifti_convert_nim2n2hdr(image, (void *)header))
         return failure_set(body->arena->failure, FAILURE_INTERNAL, "libnifti2 made no header.");
     if (!one) // libnifti2 leaves out the signature's second half
-        memcpy(((nifti_2_header *)header)->magic, "n+2\0\r\n\032\n", 8);
+        memcpy(((nifti_2_header *)header)->magic, signature, sizeof signature);
     return body_add(body, header, size) &&
            (!kept->extensions_size || body_add(body, kept->extensions, kept->extensions_size));
 }

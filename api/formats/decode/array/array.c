@@ -30,6 +30,20 @@ struct shape_text describe_shape(unsigned rank, const uint64_t *shape)
     return out;
 }
 
+struct choices_text list_choices(enum option option, uint64_t count)
+{
+    enum { MOST_LISTED = 8 };
+    struct choices_text out = {""};
+    bool lists_all = count <= MOST_LISTED;
+    for (uint64_t i = 0; i < count; i = lists_all || i > 0 ? i + 1 : count - 1) {
+        const char *joint = i == 0 ? "" : i + 1 < count ? ", " : lists_all ? " or " : " to ";
+        size_t at = strlen(out.text);
+        snprintf(out.text + at, sizeof out.text - at, "%s%s=%" PRIu64, joint, option_name(option),
+                 i);
+    }
+    return out;
+}
+
 bool set_raster_shape(struct decoding *decoding, unsigned rank, const uint64_t *shape,
                       struct raster *raster)
 {

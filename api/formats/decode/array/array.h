@@ -22,6 +22,12 @@ struct shape_text {
 };
 struct shape_text describe_shape(unsigned rank, const uint64_t *shape);
 
+// Such as "frame=0, frame=1 or frame=2", for a refusal. A long list has only its ends.
+struct choices_text {
+    char text[160];
+};
+struct choices_text list_choices(enum option option, uint64_t count);
+
 // Gives the raster this shape, unless it has too few axes or passes max_pixels.
 bool set_raster_shape(struct decoding *decoding, unsigned rank, const uint64_t *shape,
                       struct raster *raster);

@@ -28,9 +28,10 @@ bool choose_colour_axis(struct decoding *decoding, unsigned rank, const uint64_t
     return failure_set(
         decoding->arena->failure, FAILURE_AMBIGUOUS,
         "This array of shape %s could be a colour picture or a volume that is %" PRIu64
-        " wide. Give connectivity=4 for the picture, channel=0 or another for one of "
-        "its planes, or connectivity=6 for the volume.",
-        describe_shape(rank, shape).text, shape[rank - 1]);
+        " wide. Give connectivity=4 for the picture, connectivity=6 for the volume, or %s for one "
+        "plane.",
+        describe_shape(rank, shape).text, shape[rank - 1],
+        list_choices(OPTION_CHANNEL, shape[rank - 1]).text);
 }
 
 bool settle_colour_axis(struct decoding *decoding, struct raster *raster)

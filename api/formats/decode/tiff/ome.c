@@ -205,10 +205,9 @@ bool choose_ome_image(struct decoding *decoding, const char *description, uint64
     decoding->options_used |= OPTION_BIT(OPTION_FRAME);
     if (picked && decoding->options->frame < frames)
         return visit_images(&search, decoding->options->frame, &images, &frames, image);
-    return failure_set(
-        decoding->arena->failure, picked ? FAILURE_IMPOSSIBLE : FAILURE_AMBIGUOUS,
-        "The OME-TIFF holds %" PRIu64 " images%s. Pick one with frame=0 to "
-        "frame=%" PRIu64 ".",
-        images, frames > images ? ", and `frame` counts the time points of each in turn" : "",
-        frames - 1);
+    return failure_set(decoding->arena->failure, picked ? FAILURE_IMPOSSIBLE : FAILURE_AMBIGUOUS,
+                       "The OME-TIFF holds %" PRIu64 " images%s. Pick one with %s.", images,
+                       frames > images ? ", and `frame` counts the time points of each in turn"
+                                       : "",
+                       list_choices(OPTION_FRAME, frames).text);
 }

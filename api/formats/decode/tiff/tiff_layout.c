@@ -51,10 +51,11 @@ static bool set_aside(struct decoding *decoding, const struct tiff_contents *con
     if (contents->page_count > 1 && !only_slices && !asks_for_volume(options) &&
         !option_given(options, OPTION_FRAME))
         failure_set(decoding->arena->failure, FAILURE_AMBIGUOUS,
-                    "The TIFF's %s description %s, so its %" PRIu64 " pages could be slices, "
-                    "channels or times. Give connectivity=6 for a volume, batch=true to label each "
-                    "page, or frame=0 or another for one.",
-                    source, fault, contents->page_count);
+                    "The TIFF's %s description %s, so its %" PRIu64
+                    " pages could be slices, channels or times. Give connectivity=6 for a volume, "
+                    "batch=true to label each page, or %s for one.",
+                    source, fault, contents->page_count,
+                    list_choices(OPTION_FRAME, contents->page_count).text);
     return false;
 }
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pytest
 
-from daemon import Daemon
-from graph_files import columns_body, read_columns
+from daemon import Daemon, npy
+from graph_files import columns_body, post_parts, read_columns
 
 PAIRS = "source,target,weight\na,b,0.9\nb,c,0.8\nc,a,0.7\nc,d,0.6\nd,e,0.2\n"
 
@@ -85,6 +85,13 @@ def test_refusals_for_images(skerry: Daemon) -> None:
     image = np.ones((3, 3), bool)
     assert "`avoid`" in skerry.bfs(image, source=(1, 1), avoid=(1, 1)).problem(422)
     assert "graphs" in skerry.label(image, fields="stats", measure="edges").problem(422)
+
+
+def test_a_part_that_could_be_a_mask_or_coordinates(skerry: Daemon) -> None:
+    image, part = npy(np.ones((3, 2), bool)), np.array([[1, 0], [0, 0], [0, 0]])
+    assert "mask" in post_parts(skerry, "/bfs", {"image": image, "source": npy(part)}).problem(400)
+    reply = post_parts(skerry, "/bfs", {"image": image, "source": npy(part > 0)}).json()
+    assert reply["distances"] == [[0, 1], [1, 2], [2, 3]]
 
 
 def test_visited_lists_that_cannot_fit_are_refused_without_being_counted() -> None:

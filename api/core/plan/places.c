@@ -123,7 +123,7 @@ static const uint32_t *find_written(struct call *call, enum part part, struct pl
                      part_name(part));
         return NULL;
     }
-    if (image && places->number_list && !join_coordinates(call->arena, places))
+    if (image && places->number_list && places->count > 0 && !join_coordinates(call->arena, places))
         return NULL;
     uint32_t *positions = arena_alloc(call->arena, places->count * sizeof *positions);
     for (size_t i = 0; positions && i < places->count; i++)

@@ -4,6 +4,7 @@
 
 #include "pipelines/jobs/task.h"
 #include "pipelines/passes/ids.h"
+#include "pipelines/passes/records.h"
 
 // What comes back of the ids, by the time that the task has ended.
 struct fetched_ids {
@@ -12,6 +13,7 @@ struct fetched_ids {
     const int64_t *integers;
     const uint64_t *offsets;
     const char *text;
+    uint32_t ignored_values; // of records
 };
 
 static bool check_count(struct task *task, uint32_t count, uint64_t most)
@@ -22,13 +24,11 @@ static bool check_count(struct task *task, uint32_t count, uint64_t most)
                           count, most);
 }
 
-// Returns the positions.
-static gpu_address number_and_fetch(struct task *task, const struct graph_columns *columns,
-                                    uint64_t max_vertices, struct gpu_persistent *persistent,
-                                    struct fetched_ids *fetched)
+static void fetch_ids(struct task *task, const struct numbered_ids *numbered, uint64_t max_vertices,
+                      struct fetched_ids *fetched)
 {
     struct gpu_run *run = task->run;
-    struct numbered_ids ids = number_ids(run, columns, persistent);
+    const struct numbered_ids ids = *numbered;
     if (ids.most > max_vertices && !check_count(task, gpu_read_word(run, ids.count), max_vertices))
         gpu_fail(run, GPU_TOO_LARGE);
     fetched->is_text = ids.is_text;
@@ -41,6 +41,15 @@ static gpu_address number_and_fetch(struct task *task, const struct graph_column
         if (ids.integers)
             fetched->integers = task_download(task, ids.integers, ids.most * sizeof(int64_t));
     }
+}
+
+// Returns the positions.
+static gpu_address number_and_fetch(struct task *task, const struct graph_columns *columns,
+                                    uint64_t max_vertices, struct gpu_persistent *persistent,
+                                    struct fetched_ids *fetched)
+{
+    struct numbered_ids ids = number_ids(task->run, columns, persistent);
+    fetch_ids(task, &ids, max_vertices, fetched);
     return ids.positions;
 }
 
@@ -100,6 +109,29 @@ static void count_kept_edges(const uint32_t *band_sizes, uint32_t count,
     }
 }
 
+static void load_records(struct task *task, const struct graph_load *load,
+                         struct loaded_graph *loaded, struct fetched_ids *fetched)
+{
+    struct gpu_run *run = task->run;
+    const struct graph_columns *columns = load->job.graph->columns;
+    gpu_address positions = 0;
+    uint32_t count = columns->records->row_count;
+    if (columns->records->has_ids) {
+        struct numbered_ids ids = number_ids(run, columns, NULL);
+        fetch_ids(task, &ids, load->max_vertices, fetched);
+        positions = ids.positions;
+        count = gpu_read_word(run, ids.count);
+    } else {
+        *fetched = (struct fetched_ids){.count = count, .summary[SUMMARY_NOT_LEAST] = UINT32_MAX};
+        if (!check_count(task, count, load->max_vertices))
+            gpu_fail(run, GPU_TOO_LARGE);
+    }
+    struct linked_records linked =
+        link_records(run, task->arena, columns, positions, count, &loaded->memory);
+    gpu_download(run, &fetched->ignored_values, linked.ignored, sizeof fetched->ignored_values);
+    task->graph = (struct device_graph){.edge_count = linked.edge_count, .edges = linked.edges};
+}
+
 bool load_graph(struct gpu_device *device, const struct graph_load *load, struct arena *arena,
                 struct loaded_graph *loaded, struct gpu_timing *timing)
 {
@@ -117,7 +149,9 @@ bool load_graph(struct gpu_device *device, const struct graph_load *load, struct
                         .timing = timing,
                         .first_bad_edge = NO_BAD_EDGE};
     task_begin(&task);
-    if (has_ids) {
+    if (has_ids && columns->records) {
+        load_records(&task, load, loaded, &fetched);
+    } else if (has_ids) {
         task.graph = (struct device_graph){
             .edge_count = graph->edge_count,
             .directed = graph->directed,
@@ -138,79 +172,10 @@ bool load_graph(struct gpu_device *device, const struct graph_load *load, struct
     if (!has_ids)
         return true;
     loaded->graph.vertex_count = fetched.count;
-    return describe_ids(&fetched, &loaded->ids, arena->failure);
-}
-
-static bool list_vertices(struct arena *arena, const struct vertex_ids *ids,
-                          struct edge_chunk *chunk)
-{
-    *chunk = (struct edge_chunk){.layout = CHUNK_VERTICES, .row_count = ids->count};
-    if (ids->kind == IDS_STRING) {
-        chunk->ids[0] = (struct id_column){DTYPE_UINT64, ids->offsets, ids->text};
-        return true;
-    }
-    chunk->ids[0] =
-        (struct id_column){ids->is_unsigned ? DTYPE_UINT64 : DTYPE_INT64, ids->integers, NULL};
-    if (ids->kind == IDS_INTEGER)
-        return true;
-    uint64_t *range = arena_alloc_staged(arena, ids->count * sizeof *range);
-    for (uint32_t i = 0; range && i < ids->count; i++)
-        range[i] = (uint64_t)ids->first + i;
-    chunk->ids[0].values = range;
-    return range != NULL;
-}
-
-// Mixed types are promoted as NumPy would, and an edge that came without a weight lacks one.
-static void join_weights(struct gpu_run *run, const struct device_graph *old,
-                         const struct device_graph *added, struct loaded_graph *loaded)
-{
-    struct device_graph *joined = &loaded->graph;
-    if (!old->weights && (old->edge_count > 0 || !added->weights))
-        return;
-    joined->weights = alloc_words_in(run, &loaded->memory, (uint64_t)2 * joined->edge_count);
-    gpu_address rest = joined->weights + old->edge_count * sizeof(uint64_t);
-    copy_words(run, joined->weights, old->weights, (uint64_t)2 * old->edge_count);
-    if (added->weights)
-        copy_words(run, rest, added->weights, (uint64_t)2 * added->edge_count);
-    else
-        gpu_fill(run, rest, (uint64_t)2 * added->edge_count, 0);
-
-    enum dtype first =
-        old->edge_count > 0 || !added->weights ? old->weight_dtype : added->weight_dtype;
-    enum dtype second = added->weights && added->edge_count > 0 ? added->weight_dtype : first;
-    bool both_floats = dtypes[first].kind == 'f' && dtypes[second].kind == 'f';
-    joined->weight_dtype = !both_floats ? DTYPE_FLOAT64 : first > second ? first : second;
-}
-
-bool load_joined_graph(struct gpu_device *device, const struct graph_load *load,
-                       const struct device_graph *old, const struct vertex_ids old_and_new_ids[2],
-                       struct arena *arena, struct loaded_graph *loaded, struct gpu_timing *timing)
-{
-    struct edge_chunk lists[2];
-    if (!list_vertices(arena, &old_and_new_ids[0], &lists[0]) ||
-        !list_vertices(arena, &old_and_new_ids[1], &lists[1]))
+    if (!describe_ids(&fetched, &loaded->ids, arena->failure))
         return false;
-    struct graph_columns both = {.chunks = lists, .chunk_count = 2};
-    const struct graph_columns *columns = columns_of_one_kind(arena, &both);
-    if (!columns)
-        return false;
-
-    struct fetched_ids fetched = {0};
-    struct task task = {.device = device, .job = &load->job, .arena = arena, .timing = timing};
-    task_begin(&task);
-    task_load_input(&task, NULL);
-    const struct device_graph *added = &task.graph;
-    gpu_address positions = number_and_fetch(&task, columns, load->max_vertices, NULL, &fetched);
-    struct device_graph *joined = &loaded->graph;
-    *joined = (struct device_graph){.edge_count = old->edge_count + added->edge_count,
-                                    .directed = old->directed};
-    joined->edges = alloc_words_in(task.run, &loaded->memory, (uint64_t)2 * joined->edge_count);
-    renumber_edges(task.run, old, positions, joined->edges);
-    renumber_edges(task.run, added, positions + old->vertex_count * sizeof(uint32_t),
-                   joined->edges + old->edge_count * sizeof(uint64_t));
-    join_weights(task.run, old, added, loaded);
-    if (!task_end(&task))
-        return false;
-    joined->vertex_count = fetched.count;
-    return describe_ids(&fetched, &loaded->ids, arena->failure);
+    loaded->ids.key_parts = columns->key_parts;
+    loaded->ids.traits = columns->traits;
+    loaded->ids.traits.ignored_values = fetched.ignored_values;
+    return true;
 }

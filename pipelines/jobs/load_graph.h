@@ -28,8 +28,3 @@ struct loaded_graph {
 // On false, arena->failure says why.
 bool load_graph(struct gpu_device *device, const struct graph_load *load, struct arena *arena,
                 struct loaded_graph *loaded, struct gpu_timing *timing);
-
-// Loads the edges of `old` followed by those of the load's graph, on the vertices of both.
-bool load_joined_graph(struct gpu_device *device, const struct graph_load *load,
-                       const struct device_graph *old, const struct vertex_ids old_and_new_ids[2],
-                       struct arena *arena, struct loaded_graph *loaded, struct gpu_timing *timing);

@@ -41,6 +41,8 @@ static void gather_column(struct gpu_run *run, struct gather_args args,
 
 static uint64_t count_slots(const struct edge_chunk *chunk, bool holds_positions)
 {
+    if (chunk->layout == CHUNK_VALUES)
+        return 0;
     if (chunk->layout == CHUNK_VERTICES)
         return holds_positions ? 0 : chunk->row_count;
     return (uint64_t)2 * chunk->row_count;

@@ -44,7 +44,7 @@ static uint32_t bound_count(struct gpu_run *run, const struct gathered_ids *ids,
 }
 
 static void rank_in_bitmap(struct gpu_run *run, const struct gathered_ids *ids,
-                           struct extremes range, struct numbered_ids *out)
+                           struct extremes range, bool lists, struct numbered_ids *out)
 {
     uint32_t words = bitmap_words(range);
     struct dense_args args = {.ranks.roots = gpu_alloc_filled(run, words, 0),
@@ -55,6 +55,8 @@ static void rank_in_bitmap(struct gpu_run *run, const struct gathered_ids *ids,
     gpu_dispatch(run, &mark_dense, &args, ids->count);
     args.ranks = rank_roots(run, args.ranks.roots, words, out->count);
     gpu_dispatch(run, &rank_dense, &args, ids->count);
+    if (!lists)
+        return;
     out->most = bound_count(run, ids, out->count);
     bool is_gapless = ids->count > GUESSED_IDS && out->most - 1 == range.most[0] - range.least[0];
     if (is_gapless && args.high == 0)
@@ -100,8 +102,16 @@ static void list_texts(struct gpu_run *run, const struct gathered_ids *ids,
     gpu_dispatch(run, &copy_text, &args, pieces > offsets ? pieces : offsets);
 }
 
-static void rank_by_sorting(struct gpu_run *run, const struct gathered_ids *ids,
-                            struct extremes range, struct numbered_ids *out)
+gpu_address count_up_to(struct gpu_run *run, uint32_t count)
+{
+    struct order_args args = {.order = gpu_alloc_words(run, count)};
+    gpu_dispatch(run, &count_up, &args, count);
+    return args.order;
+}
+
+// Leaves each slot's position in `slots.low`. The caller lists the distinct ids, or frees them.
+static struct order_args rank_by_sorting(struct gpu_run *run, const struct gathered_ids *ids,
+                                         struct extremes range, struct numbered_ids *out)
 {
     struct order_args args = {.ids = ids->slots,
                               .order = gpu_alloc_words(run, ids->count),
@@ -126,14 +136,18 @@ static void rank_by_sorting(struct gpu_run *run, const struct gathered_ids *ids,
         args.starts = gpu_alloc_filled(run, (uint64_t)out->most + 1, 0);
     gpu_dispatch(run, &place, &args, ids->count);
     gpu_free(run, args.order);
-    if (ids->is_text)
-        list_texts(run, ids, &args, out);
-    else
-        out->integers = args.distinct;
+    return args;
 }
 
-struct numbered_ids number_ids(struct gpu_run *run, const struct graph_columns *columns,
-                               struct gpu_persistent *persistent)
+static void free_ranking(struct gpu_run *run, const struct order_args *placed)
+{
+    gpu_free(run, placed->sums);
+    gpu_free(run, placed->distinct);
+    gpu_free(run, placed->starts);
+}
+
+static struct numbered_ids rank_columns(struct gpu_run *run, const struct graph_columns *columns,
+                                        struct gpu_persistent *persistent, bool lists)
 {
     struct gathered_ids ids = gather_ids(run, columns, persistent);
     struct numbered_ids out = {
@@ -142,11 +156,38 @@ struct numbered_ids number_ids(struct gpu_run *run, const struct graph_columns *
     bool many_integers = !ids.is_text && ids.count > FEW_IDS;
     if (many_integers)
         range = read_extremes(run, ids.summary);
-    if (many_integers && range.least[1] == range.most[1] && bitmap_words(range) <= ids.count)
-        rank_in_bitmap(run, &ids, range, &out);
-    else
-        rank_by_sorting(run, &ids, range, &out);
+    if (many_integers && range.least[1] == range.most[1] && bitmap_words(range) <= ids.count) {
+        rank_in_bitmap(run, &ids, range, lists, &out);
+    } else {
+        struct order_args placed = rank_by_sorting(run, &ids, range, &out);
+        if (!lists)
+            free_ranking(run, &placed);
+        else if (ids.is_text)
+            list_texts(run, &ids, &placed, &out);
+        else
+            out.integers = placed.distinct;
+    }
     gpu_free(run, ids.slots.high);
     gpu_free(run, ids.slots.sizes);
     return out;
+}
+
+struct numbered_ids number_ids(struct gpu_run *run, const struct graph_columns *columns,
+                               struct gpu_persistent *persistent)
+{
+    return rank_columns(run, columns, persistent, true);
+}
+
+gpu_address group_ids(struct gpu_run *run, const struct graph_columns *columns)
+{
+    return rank_columns(run, columns, NULL, false).positions;
+}
+
+void split_groups(struct gpu_run *run, gpu_address groups, gpu_address others, uint32_t count)
+{
+    struct gathered_ids pairs = {
+        {groups, others, 0}, count, .summary = gpu_alloc_filled(run, SUMMARY_WORDS, 0)};
+    struct extremes range = {.most = {count - 1, count - 1}};
+    struct order_args placed = rank_by_sorting(run, &pairs, range, &(struct numbered_ids){0});
+    free_ranking(run, &placed);
 }

@@ -20,3 +20,12 @@ struct numbered_ids {
 // may be NULL. If there are negative integers and ones of 2^63 or more, the result is of no use.
 struct numbered_ids number_ids(struct gpu_run *run, const struct graph_columns *columns,
                                struct gpu_persistent *persistent);
+
+// A number for each of the columns' ids, below their count, which is the same just for equal ids.
+gpu_address group_ids(struct gpu_run *run, const struct graph_columns *columns);
+// Renumbers `groups`, so that two stay together only if they are together in `others` too.
+// Both hold `count` numbers below `count`.
+void split_groups(struct gpu_run *run, gpu_address groups, gpu_address others, uint32_t count);
+
+// 0, 1, 2 and so on.
+gpu_address count_up_to(struct gpu_run *run, uint32_t count);

@@ -16,7 +16,8 @@ static bool any_column(const struct graph_columns *columns, bool is_text)
 {
     for (size_t i = 0; i < columns->chunk_count; i++)
         for (unsigned end = 0; end < chunk_column_count(&columns->chunks[i]); end++)
-            if ((columns->chunks[i].ids[end].text != NULL) == is_text)
+            if (columns->chunks[i].layout != CHUNK_VALUES &&
+                (columns->chunks[i].ids[end].text != NULL) == is_text)
                 return true;
     return false;
 }

@@ -144,8 +144,7 @@ def test_different_keys_stay_apart_and_come_back(skerry, write, seed):
     arrays = read_columns(reply.ok().body)
     keys = list(zip(arrays["key/vertices.0"], arrays["key/vertices.1"]))
     assert sorted(keys) == sorted(graph)
-    assert arrays["vertices"] == [key(*[{"1": 1, "11": 11}.get(part, part) for part in parts])
-                                  for parts in keys]
+    assert arrays["vertices"] == [key(*parts) for parts in keys]
     check_components({**arrays, "num_vertices": len(keys)},
                      nx.relabel_nodes(at_least(graph, 0.5), dict(zip(keys, arrays["vertices"]))))
 
@@ -158,15 +157,17 @@ def test_keys_with_integer_and_missing_parts(skerry, write):
     arrays = read_columns(reply.ok().body)
     assert arrays["key/vertices.1"] == [1, 2**60, 1, 2, 1, 2, 5]
     assert arrays["labels"] == [0, 1, 2, 3, 3, 2, 0]
-    partial, null_word = reply.summary()["warnings"]
-    assert "1 in all" in partial and "NA" in null_word
+    [partial] = reply.summary()["warnings"]
+    assert "1 in all" in partial
     found = skerry.bfs(body, source=key("x", 1), target=key("y", 2), output="columns", **KEYS)
     assert read_columns(found.ok().body)["key/path.0"] == ["x", "y"]
 
 
-def test_a_stray_word_in_a_part_of_numbers_is_named(skerry):
-    reply = skerry.label('a,b,c,d\nx,1,y,2\nx,"1,200",y,3\n', **KEYS).json()
-    assert key("x", "1,200") in reply["vertices"] and '"1,200"' in reply["warnings"][0]
+def test_one_word_makes_a_part_text_and_either_spelling_finds_its_keys(skerry):
+    body = 'a,b,c,d\nx,1,y,2\nx,"1,200",y,3\n'
+    for source in key("x", 1), key("x", "1"), '["x", 1]':
+        found = skerry.bfs(body, source=source, target=key("y", 2), **KEYS).json()
+        assert found["path"] == [key("x", "1"), key("y", "2")]
 
 
 PAIRS = [[1, 2], [2, 3], [3, 3]]
@@ -211,7 +212,7 @@ def test_vertices_may_come_beside_the_edges(skerry, ids):
 @pytest.mark.parametrize("listed, vertices, warning", [
     ("id,\n7,\n", [1, 2, 7], None),
     ("All records\n\nrecord_id\n7\n", [1, 2, 7], "after line 3"),
-    ("customer\n7\n", [1, 2, 7], "after line 1"),
+    ("customer\n7\n", [1, 2, 7], None),
     ("David\nSigrid\n", ["1", "2", "David", "Sigrid"], None),
     ("cat\nbid\n", ["1", "2", "bid", "cat"], None),
     ("node1\nnode2\n", ["1", "2", "node1", "node2"], None),
@@ -241,7 +242,7 @@ def test_a_lists_columns_are_found_by_name(skerry, write):
 
 
 @pytest.mark.parametrize("listed, options, status, words", [
-    ("id,city\n1,Oslo\n", {}, 400, '"id", "city"'),
+    ("code,city\n1,Oslo\n", {}, 400, "id_column=code or id_column=city"),
     ("```\na\n```\n", {}, 400, "fence"),
     ("[1, true]", {}, 400, "byte 4"),
     (npy(np.array([1.5])), {}, 422, "1.5"),

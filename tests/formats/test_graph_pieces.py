@@ -36,17 +36,18 @@ def test_quotes_may_hold_what_looks_like_rows(skerry, inside):
 
 def test_a_quote_may_be_longer_than_a_piece(skerry):
     inside = "\n".join(PLAIN)
-    reply = skerry.label(f'source,target,note\n1,2,"{inside}"\n2,3,\n4,5,,6\n').json()
+    reply = skerry.label(f'source,target,note\n1,2,"{inside}"\n2,3,\n4,5,,6\n')
+    assert f"line {ROWS + 3} " in reply.problem(400)
+    reply = skerry.label(f'source,target,note\n1,2,"{inside}"\n2,3,\n4,5,\n').json()
     assert reply["vertices"] == [1, 2, 3, 4, 5]
-    assert f"line {ROWS + 3}" in reply["warnings"][0]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_the_first_oddity_and_the_first_fault_are_named(skerry, end):
-    odd = {9_000: "", 15_000: "1,2,3", 20_000: "source,target", 29_000: "1,2,3"}
+    odd = {9_000: "", 20_000: "source,target", 29_000: "source,target"}
     reply = skerry.label(with_rows(odd, end=end)).json()
-    assert reply["num_edges"] == ROWS - 2
-    assert ["line 15000" in reply["warnings"][0], "line 20000" in reply["warnings"][1]] == [1, 1]
+    assert reply["num_edges"] == ROWS - 3
+    assert "line 20000" in reply["warnings"][0]
     body = with_rows({**odd, 16_000: "5", 28_000: '"open,5'}, end=end)
     assert "line 16000 " in skerry.label(body).problem(400)
 
@@ -56,7 +57,7 @@ def test_the_first_oddity_and_the_first_fault_are_named(skerry, end):
     ("1,2", f"2,{2**63}", False)])
 def test_the_last_row_can_change_how_the_first_is_read(skerry, first, last, text):
     def read(id):
-        return id if text else int(id.removesuffix(".0"))
+        return (str if text else int)(id.removesuffix(".0"))
 
     rows = [first, *PLAIN, last]
     graph = nx.Graph(tuple(map(read, row.split(","))) for row in rows)

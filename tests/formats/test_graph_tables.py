@@ -11,7 +11,8 @@ import pytest
 import scipy.ndimage
 
 from binary_files import written
-from graph_files import NAMES, at_least, check_components, check_read, random_graph, vertices_of
+from graph_files import (NAMES, at_least, check_components, check_read, columns_body, random_graph,
+                         vertices_of)
 
 NUMBERED = random_graph([3, 10, 11, 12, 40, 41, 500, 501, 502, 9000, 9001, 70000], 14)
 NAMED = random_graph(NAMES, 24)
@@ -78,7 +79,7 @@ def test_a_variant_gives_the_same_graph_with_no_warning(skerry, variant, graph):
 @pytest.mark.parametrize("header", [True, False])
 def test_titles_are_skipped(skerry, graph, title, header):
     if graph is NAMED and not header and title != "Links of 2024\n":
-        title = "All the links,,\n"  # one word there could be a vertex with no edge
+        title = "All the links\n"  # with commas after it, it could be a vertex with no edge
     warnings = check_read(skerry, title + table(graph, header=header), graph, directed=True)
     assert len(warnings) == 1 and "title" in warnings[0]
 
@@ -119,77 +120,62 @@ WORDS = "word1,word2\ncat,dog\ndog,eel\nsource,target\nhen,ibis\n"
 
 
 @pytest.mark.parametrize("body, options, vertices, warning", [
-    ("alice,bob\ncarol,dave\n", {}, ["alice", "bob", "carol", "dave"], "header=true"),
+    ("alice,bob\nbob,dave\n", {}, ["alice", "bob", "dave"], None),
     ("alice,bob\ncarol,dave\n", {"header": False}, ["alice", "bob", "carol", "dave"], None),
     ("alice,bob\ncarol,dave\n", {"header": True}, ["carol", "dave"], None),
     ("source,target\na,b\n", {"header": False}, ["a", "b", "source", "target"], None),
-    ("cat,dog\n1,2\n", {}, [1, 2], "header=false"),
-    ("0,1\n5,6\n", {}, [0, 1, 5, 6], "header=true"),
+    ("cat,dog\n1,2\n", {}, [1, 2], None),
+    ("0,1\n5,1\n", {}, [0, 1, 5], None),
+    ("0,1\n2,3\n", {}, [0, 1, 2, 3], None),
     ("0,1\n5,6\n", {"header": True}, [5, 6], None),
     ("id1,id2\n1,2\n", {}, [1, 2], None),
-    ("node1,node2\nnode2,node3\n", {}, ["node1", "node2", "node3"], "header=true"),
+    ("node1,node2\nnode2,node3\n", {}, ["node1", "node2", "node3"], None),
     ("a b c d\n1 2 3 4\n", {"columns": "D,b"}, [2, 4], None),
     ("1,2,3\n4,5,6\n", {"columns": "2,0"}, [1, 3, 4, 6], None),
-    ("a,b,c\n1,2,3\n", {}, [1, 2], "columns="),
-    ("id,user,friend\n1,2,3\n", {}, [1, 2], "columns="),
     ("id1,id2,kind\n1,2,3\n", {}, [1, 2], None),
     ("score,record_id_l,record_id_r\n0.5,7,8\n", {}, [7, 8], None),
-    ("0,a,b\n1,b,c\n2,a,c\n", {}, ["0", "1", "2", "a", "b"], "columns=1,2"),
     ('"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n', {}, ["a", "b", "c"], None),
-    (",1,2\n,2,5\n", {}, [1, 2, 5], "columns="),
-    ("source,target\n#c,#go\n# note, here\n", {}, ["#c", "#go"], "as edges"),
-    ("source,target\n1,2\n#2,3\n", {}, [1, 2], None),
+    (",1,2\n,2,5\n", {}, [1, 2, 5], None),
+    ("source,target\n#c,#go\n# note, here\n", {}, ["#c", "#go"], None),
+    ("source,target\n1,2\n# 2,3\n#so,far\n", {}, [1, 2], None),
     ("source,target\n1,2\nsource,target\n2,3\n", {}, [1, 2, 3], "line 3"),
-    ("1 2\n2 3\n3 4 5 6\n", {"columns": "0,1"}, [1, 2, 3, 4], "line 3"),
-    ("1,2\n2,3\nTotal,2\n", {}, ["1", "2", "3", "Total"], '"Total"'),
-    ("4 3\n1 2\n2 3\n3 4\n", {}, [1, 2, 3, 4], "numbers of vertices and edges"),
+    ("1 2\n2 3\n3 4 5 6\n", {"columns": "0,1"}, [1, 2, 3, 4], None),
+    ("1 2\n2 3 0.5\n3 4\n", {}, [1, 2, 3, 4], None),
+    ("1,2\n2,3\nTotal,2\n", {}, [1, 2, 3], "line 3"),
     ("4 1\n1 2\n", {}, [1, 2, 4], None),
-    ("source,target\nNA,a\n", {}, ["NA", "a"], "NA was read as an ordinary id"),
     ("source,target\nZoë,€\n".encode("cp1252"), {}, ["Zoë", "€"], "Windows-1252"),
     ("[bot],x\n", {"header": False}, ["[bot]", "x"], None),
     ("source,target,weight\n1,2,5\nTotal,,5\n,,\n", {}, [1, 2], "line 3"),
     ("source,target\nTotal,\na,b\n", {}, ["Total", "a", "b"], None),
+    ("source,target\na,b\nTotal,\n", {}, ["Total", "a", "b"], None),
     ("| source | target |\n|---|--:|\n| 1 | 2 |\n", {}, [1, 2], "Line 2"),
-    ("a\tbinds\tb\nc\tbinds\td\n", {}, ["a", "binds", "c"], "columns="),
-    ("1;2;0,5\n2;3;1.500\n", {"min_weight": 1}, [1, 2, 3], "thousands"),
-    ('1,2,"1,500"\n', {"min_weight": 1}, [1, 2], "thousands"),
-    ("1;2;0,5\n2;3;1,500\n", {"min_weight": 1}, [1, 2, 3], None),
     ("source,target\n", {}, [], None),
     ("# Nodes: 9 Edges: 0\n", {}, [], None),
-    ("1 22 3", {}, [1, 22], "--data-binary"),
-    ("0 1\n1 0\n", {}, [0, 1], "input=image"),
+    ("1 22 0.5", {}, [1, 22], None),
+    ("0 1\n1 0\n", {}, [0, 1], None),
     ("0 1 1\n1 0 1\n", {"input": "graph"}, [0, 1], None),
-    # An option leaves nothing to guess, and no row is dropped as a title.
     (WORDS, {"header": True}, ["cat", "dog", "eel", "hen", "ibis", "source", "target"], None),
     (WORDS, {"header": True, "columns": "0,1", "format": "edges"},
      ["cat", "dog", "eel", "hen", "ibis", "source", "target"], None),
     ("John Smith,\na,b\n", {"header": False}, ["John Smith", "a", "b"], None),
-    ("John Smith,\na,b\n", {"columns": "0,1"}, ["John Smith", "a", "b"], "could be a title"),
-    ("John Smith,\na,b\n", {"format": "edges"}, ["John Smith", "a", "b"], "could be a title"),
-    ("My links,\nfrom,to\na,b\n", {"format": "edges"}, ["My links", "a", "b", "from", "to"],
-     "could be a title"),
-    ("My links,\nfrom,to\na,b\n", {"header": True}, ["a", "b", "from", "to"],
-     "could be a title"),
+    ("John Smith,\na,John Smith\n", {}, ["John Smith", "a"], None),
+    ("My links,\nfrom,to\na,b\n", {"format": "edges"}, ["a", "b"], "title"),
+    ("My links,\nfrom,to\na,b\n", {"header": True}, ["a", "b"], "title"),
     ("My links,\nx,y\na,b\n", {"columns": "x,y"}, ["a", "b"], "title"),
     ("Links\nx,y\na,b\n", {"header": True}, ["a", "b"], "title"),
-    # R's numbers, but not those that a spreadsheet or "%g" has rounded.
+    # R's numbers.
     ('"from","to"\n99999,1e+05\n100000,100001\n-1.2e+07,6\n', {},
      [-12000000, 6, 99999, 100000, 100001], None),
-    ("from,to\n1,1.23457e+11\n", {}, ["1", "1.23457e+11"], "not a plain"),
-    ("from,to\n1,1E+11\n2,1e+03\n", {}, ["1", "1E+11", "1e+03", "2"], "not a plain"),
     # Rows' names, from R and from pandas, after rows were filtered out.
     ('"from" "to"\n"2" 10 20\n"5" 20 30\n', {}, [10, 20, 30], None),
     ('"x" "y"\n"2" 10 20\n"5" 20 30\n', {}, [10, 20, 30], None),
-    ('"x"\t"y"\n"first"\t10\t20\n"last"\t20\t30\n', {}, [10, 20, 30], "rows' names"),
+    ('"x"\t"y"\n"first"\t10\t20\n"last"\t20\t30\n', {}, [10, 20, 30], None),
     (" from to\n2 10 20\n5 20 30\n", {}, [10, 20, 30], None),
-    ('"from","to"\n10,20,0.5\n20,30,0.5\n', {}, [10, 20, 30], "differ"),
     # The size line of a matrix.
-    ("7 7 2\n2 1 1\n4 3 1\n", {}, [1, 2, 3, 4, 7], "numbers of vertices and edges"),
-    ("3 9 2\n2 8\n1 3\n", {}, [1, 2, 3, 8, 9], "numbers of vertices and edges"),
     ("7 7 2\n2 1 1\n4 3 1\n", {"header": True}, [1, 2, 3, 4], None),
     ("1 2 2\n2 3 1\n4 3 1\n", {}, [1, 2, 3, 4], None),
 ])
-def test_what_is_assumed_is_said(skerry, body, options, vertices, warning):
+def test_what_is_skipped_is_said(skerry, body, options, vertices, warning):
     reply = skerry.label(body, **options).json()
     assert vertices_of(reply) == vertices
     warnings = reply.get("warnings", [])
@@ -204,9 +190,9 @@ def test_what_is_assumed_is_said(skerry, body, options, vertices, warning):
     ("source,target\na,b\nSmith, J,c\n", {}, 400, "line 3"),
     ("1,2,0.5\n2,3,high\n", {"min_weight": 1}, 400, '"high" on line 2'),
     ("1,2\n2,3\n", {"min_weight": 1}, 422, "min_weight"),
-    ("source,target,cost,score\n1,2,3,4\n", {"min_weight": 1}, 400, "columns="),
+    ("source,target,cost,score\n1,2,3,4\n", {"min_weight": 1}, 400, "weight_column=score"),
     ("match_weight,match_probability,unique_id_l,unique_id_r\n1.0,0.667,1,2\n5,0.97,3,4\n",
-     {"min_weight": 0.9}, 400, '"match_weight", "match_probability"'),
+     {"min_weight": 0.9}, 400, "weight_column=match_weight or weight_column=match_probability"),
     ("a,b,w\n1,2,x\n", {"min_weight": 1, "weight_column": "w"}, 400, 'line 2, in column "w"'),
     ("a,b\n1,2\n", {"source_columns": "a"}, 400, "target_columns"),
     ("a,b\n1,2\n", {"source_columns": "a,b", "target_columns": "b"}, 400, "equally many"),
@@ -263,11 +249,23 @@ def test_missing_weights_are_left_out_with_a_warning(skerry):
     assert "2 in all" in reply["warnings"][0]
 
 
-@pytest.mark.parametrize("comment, warns", [("# Directed graph", True), ("# Undirected", False)])
-def test_a_comment_does_not_set_the_direction(skerry, comment, warns):
-    reply = skerry.bfs(comment + "\n1\t2\n", source=2).json()
-    assert reply["distances"] == [1, 0]
-    assert any("directed" in text for text in reply.get("warnings", [])) == warns
+@pytest.mark.parametrize("body, directed", [
+    ("# Directed graph (each unordered pair of nodes is saved once): x.txt\n1\t2\n", True),
+    ("% asym unweighted\n1 2\n", True),
+    ("Source,Target,Type\n1,2,Directed\n", True),
+    ('[{"source": 1, "target": 2, "type": "directed"}]', True),
+    (columns_body({"Source": [1], "Target": [2], "Type": ["Directed"]}), True),
+    ("# Undirected graph\n1\t2\n", False),
+    ("# directed: false\n1\t2\n", False),
+    ("# A directed graph,\n# made undirected\n1\t2\n", False),
+    ("Source,Target,Type\n1,2,Undirected\n", False),
+    ("Source,Target,Type\n1,2,Directed\n1,2,Produced\n", False),
+], ids=lambda value: str(value)[:20])
+def test_searches_follow_a_declared_direction(skerry, body, directed):
+    reply = skerry.bfs(body, source=2).json()
+    assert reply["distances"] == [-1 if directed else 1, 0] and "warnings" not in reply
+    overruled = skerry.bfs(body, source=2, directed=not directed).json()
+    assert overruled["distances"] == [1 if directed else -1, 0]
 
 
 PIXELS = np.random.default_rng(5).integers(0, 3, (9, 11)) / 2

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pipelines/values/key_spelling.h"
+
 // numpy.savetxt's "%.18e". A double holds every integer below 2^53, so those are what was saved.
 static bool parse_savetxt(const char *text, size_t size, uint64_t *magnitude)
 {
@@ -69,7 +71,13 @@ static int compare_integer(const struct vertex_ids *ids, uint32_t position, uint
 
 bool ids_find(const struct vertex_ids *ids, const char *text, size_t size, uint32_t *position)
 {
+    enum { LONGEST_RESPELLED = 4096 };
+    char key[LONGEST_RESPELLED + MOST_ADDED_QUOTES];
     struct integer_id id = {0};
+    if (ids->key_parts > 0 && size <= LONGEST_RESPELLED) {
+        size = (size_t)(key_respell(key, text, size, ids) - key);
+        text = key;
+    }
     if (ids->kind != IDS_STRING) {
         if (!ids_parse_integer(text, size, &id))
             return false;

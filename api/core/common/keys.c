@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/core/common/parallel.h"
+#include "pipelines/values/key_spelling.h"
 
 // As Python's json.dumps escapes them, so that a client can spell a key.
 static const char ESCAPED[] = "\"\\\b\f\n\r\t", LETTERS[] = "\"\\bfnrt";
@@ -34,6 +35,7 @@ struct selection {
     atomic_bool has_text, has_negative, has_huge;
     uint64_t *offsets;
     char *text; // NULL while the parts are only measured
+    bool *is_integer;
 };
 
 // A key's part as it is written there, quotes and all.
@@ -43,11 +45,8 @@ static const char *find_part(const struct selection *selection, size_t index, si
     const char *at = keys->text + keys->offsets[index], *start = at;
     const char *end = keys->text + keys->offsets[index + 1] - 1; // at the bracket
     for (unsigned k = 0; k <= selection->part && at < end; k++) {
-        start = ++at;
-        for (bool quoted = false; at < end && (quoted || *at != ','); at++) {
-            quoted ^= *at == '"';
-            at += *at == '\\' && end - at > 1;
-        }
+        start = at + 1;
+        at = key_part_end(start, end);
     }
     *size = (size_t)(at - start);
     return start;
@@ -105,12 +104,14 @@ static void select_text(void *context, size_t block)
             unescape(part, size, selection->text + selection->offsets[i]);
         else
             selection->offsets[i + 1] = unescape(part, size, NULL);
+        selection->is_integer[i] = *part != '"';
     }
 }
 
 bool keys_select_part(struct arena *arena, const struct vertex_ids *keys, unsigned part,
-                      struct vertex_ids *values)
+                      struct vertex_ids *values, const bool **is_integer)
 {
+    *is_integer = NULL;
     size_t blocks = keys->count / BLOCK + 1;
     void *words = arena_alloc(arena, (keys->count + 1UL) * sizeof(uint64_t));
     struct selection selection = {keys, part, .integers = words, .offsets = words};
@@ -122,7 +123,12 @@ bool keys_select_part(struct arena *arena, const struct vertex_ids *keys, unsign
                                       .is_unsigned = selection.has_huge};
         return true;
     }
+    selection.is_integer = arena_alloc(arena, keys->count);
+    if (!selection.is_integer)
+        return false;
     parallel_for(blocks, select_text, &selection);
+    if (memchr(selection.is_integer, true, keys->count))
+        *is_integer = selection.is_integer;
     selection.offsets[0] = 0;
     for (uint32_t i = 0; i < keys->count; i++)
         selection.offsets[i + 1] += selection.offsets[i];

@@ -52,13 +52,12 @@ static bool read_weight(struct graph_builder *builder, struct span line, double 
                        builder->place);
 }
 
-static bool add_line(const void *context, struct piece *piece, struct span line)
+static bool add_line(const void *text_end, struct piece *piece, struct span line)
 {
     struct graph_builder *builder = piece->builder;
     struct span rest = line, word;
     uint64_t source = 0, target = 0;
     double weight = 0;
-    (void)context;
     next_word(&rest, &word);
     int letter = word.size == 1 ? word.text[0] : 0;
     if (letter > 0 && strchr("nvdx", letter)) // facts about vertices, and a solver's settings
@@ -68,8 +67,9 @@ static bool add_line(const void *context, struct piece *piece, struct span line)
     if (!next_count(&rest, &source) || !next_count(&rest, &target))
         return failure_set(builder->decoding->arena->failure, FAILURE_MALFORMED,
                            "The DIMACS file has \"%.*s\" on line %" PRIu64
-                           ", where \"a U V WEIGHT\" or \"e U V\" should be.",
-                           SPAN_QUOTE(line), builder->place);
+                           ", where \"a U V WEIGHT\" or \"e U V\" should be.%s",
+                           SPAN_QUOTE(line), builder->place,
+                           line.text + line.size == text_end ? " Was it cut short?" : "");
     piece->counts[letter == 'a' ? ARCS : EDGES]++;
     return (!builder->rules.weighs || read_weight(builder, rest, &weight)) &&
            graph_builder_add(builder, (int64_t)source, (int64_t)target, weight);
@@ -83,19 +83,13 @@ static bool check_counts(const struct dimacs *dimacs)
         return failure_set(dimacs->failure, FAILURE_AMBIGUOUS,
                            "The DIMACS file has both arcs and edges. Give directed=true or "
                            "directed=false.");
-    if (found == declared)
-        return true;
-    if (dimacs->arcs > 0 || (2 * found != declared && found != 2 * declared))
-        return failure_set(dimacs->failure, FAILURE_MALFORMED,
-                           "The DIMACS problem line declares %" PRIu64
-                           " edges, but there are %" PRIu64 " by the end, at line %" PRIu64
-                           ". Was it cut short?",
-                           declared, found, dimacs->lines.number);
-    warnings_add(decoding->warnings,
-                 "The DIMACS problem line declares %" PRIu64 " edges and there are %" PRIu64
-                 ". One of the two was taken to count both directions.",
-                 declared, found);
-    return true;
+    // Files of edges differ in whether they list and count each one once or twice.
+    return found == declared ||
+           (dimacs->arcs == 0 && (2 * found == declared || found == 2 * declared)) ||
+           failure_set(dimacs->failure, FAILURE_MALFORMED,
+                       "The DIMACS problem line declares %" PRIu64 " edges, but there are %" PRIu64
+                       " by the end, at line %" PRIu64 ". Was it cut short?",
+                       declared, found, dimacs->lines.number);
 }
 
 static bool read_lines(struct decoding *decoding, struct span text, struct input *input)
@@ -118,7 +112,8 @@ static bool read_lines(struct decoding *decoding, struct span text, struct input
     struct piece whole = {.builder = builder};
     graph_builder_wants_weights(builder);
     if (!check_edge_count(decoding, dimacs.declared) ||
-        !read_lines_in_pieces(&(struct line_reader){add_line, "c#%", NULL}, &dimacs.lines, &whole))
+        !read_lines_in_pieces(&(struct line_reader){add_line, "c#%", text.text + text.size},
+                              &dimacs.lines, &whole))
         return false;
     dimacs.arcs = whole.counts[ARCS];
     dimacs.edges = whole.counts[EDGES];

@@ -25,6 +25,16 @@ static inline bool growing_reserve(const struct progress *progress, struct growi
     return buffer->capacity - buffer->size >= more || growing_enlarge(progress, buffer, more);
 }
 
+static inline bool growing_append(const struct progress *progress, struct growing *buffer,
+                                  const void *item, size_t size)
+{
+    if (!growing_reserve(progress, buffer, size))
+        return false;
+    memcpy(buffer->data + buffer->size, item, size);
+    buffer->size += size;
+    return true;
+}
+
 // Start one as zeros. It holds integers or text, never both.
 struct id_list {
     struct growing values; // integers, or offsets from 0

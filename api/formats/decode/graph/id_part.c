@@ -1,6 +1,5 @@
 #include "api/formats/decode/graph/id_part.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <unistr.h>
 
@@ -8,16 +7,14 @@
 #include "api/formats/decode/array/npy.h"
 #include "api/formats/decode/columns/columns.h"
 #include "api/formats/decode/json/json_scanner.h"
-#include "api/formats/decode/table/column_names.h"
-#include "api/formats/decode/table/table_columns.h"
+#include "api/formats/decode/table/table_rows.h"
+#include "pipelines/values/key_spelling.h"
 
 struct list {
     struct span text;
     struct stored_array array;
-    size_t characters; // in each of the array's strings
-    struct table table;
-    size_t width; // of the table
-    struct edge_columns columns;
+    size_t characters;                 // in each of the array's strings
+    const struct graph_columns *edges; // to which it adds vertices, or NULL
     struct scratch scratches[MAX_KEY_PARTS + 1];
 };
 
@@ -31,7 +28,8 @@ static bool refuse_width(const struct graph_builder *builder, uint64_t width)
 static bool add_json_ids(struct graph_builder *builder, void *context)
 {
     struct list *list = context;
-    struct span text = list->text, id[MAX_KEY_PARTS + 1];
+    struct span text = list->text;
+    struct cell id[MAX_KEY_PARTS + 1];
     struct json json = {text.text, text.text, text.text + text.size, builder->decoding->arena};
     unsigned parts = builder->rules.parts;
     for (bool more = json_open(&json, '[', "a list of ids"); more; more = json_next(&json, ']')) {
@@ -47,82 +45,29 @@ static bool add_json_ids(struct graph_builder *builder, void *context)
     return json_peek(&json) == 0 ? json_ok(&json) : json_expected(&json, "nothing more");
 }
 
-static bool add_table_rows(struct graph_builder *builder, void *context)
-{
-    struct list *list = context;
-    struct arena *arena = builder->decoding->arena;
-    struct table table = list->table;
-    unsigned parts = builder->rules.parts;
-    for (struct table_row row; table_read_row(&table, &row);) {
-        struct span id[MAX_KEY_PARTS];
-        builder->place = row.line;
-        if (row.used > list->width)
-            return refuse_width(builder, row.used);
-        for (unsigned k = 0; k < parts; k++)
-            if (!row_id(&row, list->columns.sources[k], arena, &list->scratches[k], &id[k]))
-                return false;
-        if (!graph_builder_add_vertex(builder, id))
-            return false;
-    }
-    return table_check_end(&table, arena->failure);
-}
-
-// Such as "id", "unique_id" and "nodeId", but not "David" or "bid".
-static bool says_id(struct span name)
-{
-    if (name.size < 2 || !span_is((struct span){name.text + name.size - 2, 2}, "id"))
-        return false;
-    const char *id = name.text + name.size - 2;
-    return name.size == 2 ||
-           ((*id == 'I' || !isalpha((uint8_t)id[-1])) && (column_role(name) & ANY_END));
-}
-
-// The header is an early row that says "id", under any titles. Or else it is the first row, if that
-// has another usual name of ids, or a word above numbers.
-static size_t count_header_rows(struct decoding *decoding, const struct table_sample *sample)
-{
-    size_t count = 0;
-    for (size_t i = 0; count == 0 && i < sample->count && i < MOST_TITLE_ROWS; i++)
-        for (size_t column = 0; column < sample->rows[i].used && column < MAX_COLUMNS; column++)
-            count = says_id(row_text(&sample->rows[i], column)) ? i + 1 : count;
-    if (count == 1 || sample->count == 0)
-        return count;
-    size_t last = sample->rows[0].used - 1;
-    struct span name = row_text(&sample->rows[0], last);
-    bool named = name.size > 1 && (column_role(name) & ANY_END) &&
-                 (sample->count < 2 || !(column_role(row_text(&sample->rows[1], last)) & ANY_END));
-    if (count == 0)
-        count = named || (is_word(name) && column_is_numeric(sample, 1, last));
-    if (count > 0)
-        warnings_add(decoding->warnings,
-                     "A list of ids was read from after line %" PRIu64 ", which was taken for its "
-                     "header. A first line \"id\" settles it.",
-                     sample->rows[count - 1].line);
-    return count;
-}
-
 static bool add_text(struct graph_builder *builder, struct list *list)
 {
     struct decoding *decoding = builder->decoding;
     struct json json = {.at = list->text.text, .end = list->text.text + list->text.size};
-    builder->rules.place_unit = json_peek(&json) == '[' ? "byte" : "line";
-    if (json_peek(&json) == '[')
+    bool is_json_list = json_peek(&json) == '[';
+    json.at += is_json_list;
+    if (json_peek(&json) == '{' && (json.at++, json_peek(&json) == '"'))
+        return add_json_records(builder, list->text);
+    if (is_json_list) {
+        builder->rules.place_unit = "byte";
         return graph_builder_read(builder, add_json_ids, list);
+    }
     if (span_starts_with(list->text, "```"))
         return failure_set(decoding->arena->failure, FAILURE_MALFORMED,
                            "Line 1 is a Markdown code fence. Remove it, and the one at the end.");
     struct table_sample *sample = sample_table(decoding, list->text, builder->rules.parts);
-    struct table_header header = {0};
-    if (!sample)
-        return false;
-    header.first_row = count_header_rows(decoding, sample);
-    header.named = header.first_row > 0;
-    if (header.named)
-        header.names = sample->rows[header.first_row - 1];
-    list->width = header.named ? header.names.count : builder->rules.parts;
-    list->table = sample->from_row[header.first_row];
-    return pick_list_columns(builder, sample, &header, &list->columns) &&
-           graph_builder_read(builder, add_table_rows, list);
+    struct table_header header;
+    struct picked_columns columns;
+    bool read = sample && find_list_header(decoding, sample, list->edges, &header) &&
+                pick_columns(builder, sample, &header, &columns) &&
+                add_table_rows(builder, sample, &header, &columns);
+    arena_free(decoding->arena, sample);
+    return read;
 }
 
 static bool array_text(struct graph_builder *builder, struct list *list, size_t index,
@@ -159,12 +104,14 @@ static bool add_array_rows(struct graph_builder *builder, void *context)
     const struct stored_array *array = &list->array;
     unsigned parts = builder->rules.parts;
     for (size_t row = 0; row < array->shape[0]; row++) {
-        struct span id[MAX_KEY_PARTS];
-        for (unsigned k = 0; k < parts; k++)
+        struct cell id[MAX_KEY_PARTS];
+        for (unsigned k = 0; k < parts; k++) {
+            id[k].kind = list->characters > 0 ? CELL_TEXT : CELL_NUMBER;
             if (!array_text(builder, list,
                             array->fortran ? k * array->shape[0] + row : row * parts + k,
-                            &list->scratches[k], &id[k]))
+                            &list->scratches[k], &id[k].text))
                 return false;
+        }
         if (!graph_builder_add_vertex(builder, id))
             return false;
     }
@@ -182,7 +129,7 @@ static bool add_array(struct graph_builder *builder, struct list *list)
                            list->characters ? "strings" : dtypes[array->dtype].name,
                            describe_shape(array->rank, array->shape).text);
     if (list->characters > 0)
-        builder->rules.text_parts = UINT32_MAX;
+        builder->rules.cells.text_columns = UINT64_MAX;
     return (list->characters > 0 ||
             (make_little_endian(arena, array) && floats_to_ids(arena, array))) &&
            graph_builder_read(builder, add_array_rows, list);
@@ -198,18 +145,13 @@ static bool is_npy(struct bytes file)
     return has_magic(file, "\x93NUMPY");
 }
 
-// `as_text` keeps ids that are not keys as they are written.
-static bool read_list(struct graph_builder *builder, struct decoding *decoding,
-                      const struct source *source, unsigned key_parts, bool as_text)
+static bool read_list(struct graph_builder *builder, const struct source *source,
+                      const struct graph_columns *edges)
 {
+    struct decoding *decoding = builder->decoding;
     struct bytes file = source->file;
-    struct list list = {0};
+    struct list list = {.edges = edges};
     struct text text;
-    bool all_text = key_parts ? decoding->options->string_ids : as_text;
-    *builder = (struct graph_builder){
-        decoding,
-        {"row", key_parts ? key_parts : 1, .text_parts = all_text ? UINT32_MAX : 0},
-        .progress = {decoding->arena}};
     if (source->table)
         return add_listed_table(builder, source->table);
     if (source->array) {
@@ -230,26 +172,38 @@ static bool read_list(struct graph_builder *builder, struct decoding *decoding,
 
 bool decode_add_vertices(struct decoding *decoding, struct input *input)
 {
+    struct arena *arena = decoding->arena;
     const struct graph_columns *edges = input->graph.columns;
-    if (!edges || edges->holds_positions)
-        return failure_set(decoding->arena->failure, FAILURE_INAPPLICABLE,
+    if (!edges || edges->holds_positions || edges->records)
+        return failure_set(arena->failure, FAILURE_INAPPLICABLE,
                            "The part `vertices` goes with a list of edges, but this graph's "
-                           "vertices are given by their count. Leave out one of the two.");
-    bool has_text = decoding->options->string_ids;
-    for (size_t i = 0; i < edges->chunk_count; i++)
-        has_text |= edges->chunks[i].ids[0].text != NULL;
+                           "vertices are %s. Leave out one of the two.",
+                           edges && edges->records ? "its records" : "given by their count");
     struct graph_builder builder;
-    struct graph_columns *all = arena_alloc(decoding->arena, sizeof *all);
-    if (!all || !read_list(&builder, decoding, &decoding->parts[PART_VERTICES],
-                           input->ids.key_parts, has_text))
-        return blame_part(decoding->arena->failure, PART_VERTICES);
-    for (size_t i = 0; i < edges->chunk_count; i++)
-        if (!graph_builder_add_chunk(&builder, edges->chunks[i]))
+    struct graph_columns listed;
+    graph_builder_start_list(&builder, decoding, edges->key_parts ? edges->key_parts : 1);
+    if (!edges->key_parts && columns_hold_text(edges))
+        builder.rules.cells.text_columns = UINT64_MAX;
+    if (!read_list(&builder, &decoding->parts[PART_VERTICES], edges) ||
+        !graph_builder_columns(&builder, &listed))
+        return blame_part(arena->failure, PART_VERTICES);
+    size_t count = listed.chunk_count + edges->chunk_count;
+    struct graph_columns *all = arena_alloc(arena, sizeof *all);
+    struct edge_chunk *chunks = all ? arena_zeroed(arena, count, sizeof *chunks) : NULL;
+    if (!chunks)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        bool is_listed = i < listed.chunk_count;
+        chunks[i] = is_listed ? listed.chunks[i] : edges->chunks[i - listed.chunk_count];
+        if (is_listed && !keys_respell(arena, chunks[i].ids, chunks[i].row_count, &input->ids))
             return false;
-    builder.rules.weighs = edges->has_weights;
-    builder.rules.weight_dtype = edges->weight_dtype;
+    }
+    *all = *edges;
+    all->chunks = chunks;
+    all->chunk_count = count;
     input->graph.columns = all;
-    return graph_builder_columns(&builder, all);
+    input->options_used |= decoding->options_used;
+    return true;
 }
 
 bool read_listed_ids(struct decoding *decoding, const struct source *source,
@@ -268,7 +222,14 @@ bool read_listed_ids(struct decoding *decoding, const struct source *source,
     }
     struct graph_builder builder;
     struct graph_columns *ids = arena_alloc(arena, sizeof *ids);
-    if (!ids || !read_list(&builder, decoding, source, like->key_parts, true))
+    graph_builder_start_list(&builder, decoding, like->key_parts ? like->key_parts : 1);
+    // Whether a word is an id is for the graph to say.
+    struct cell_rules *cells = &builder.rules.cells;
+    cells->knows_missing = true;
+    cells->missing.count = 0;
+    cells->exact |= !like->key_parts;
+    cells->text_columns |= cells->exact ? UINT64_MAX : 0;
+    if (!ids || !read_list(&builder, source, NULL))
         return false;
     if (builder.missing_ids > 0)
         return failure_set(arena->failure, FAILURE_IMPOSSIBLE,

@@ -1,5 +1,5 @@
-// Multipart parts that list ids: as text with one a line, a JSON list, npy, or the columns format.
-// A key takes a column for each of its parts. On false, arena->failure says why.
+// Multipart parts that list ids: as text with one a line, a JSON list, npy, or a table in any
+// form. A key takes a column for each of its parts. On false, arena->failure says why.
 #pragma once
 
 #include "api/formats/decode/decode.h"

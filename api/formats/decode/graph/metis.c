@@ -17,7 +17,10 @@ struct metis {
     uint64_t entries;
     uint64_t imbalance; // 0 if each edge is listed from both ends
     size_t header_width;
-    bool ragged; // a line with words has another number of them than the header
+    bool ragged;        // a line with words has another number of them than the header
+    size_t first_width; // of a vertex's line
+    bool uneven;        // those lines differ too, as no edge table's may
+    bool ends_early;
 };
 
 // Blank lines count, as vertices with no neighbour.
@@ -54,8 +57,15 @@ static bool read_header(struct metis *metis)
     return true;
 }
 
-static bool refuse_word(const struct metis *metis, struct span word, const char *what)
+static bool refuse_word(struct metis *metis, struct span word, const char *what)
 {
+    if (word.size == 0 && metis->lines.rest.size == 0) {
+        metis->ends_early = true;
+        return failure_set(metis->failure, FAILURE_MALFORMED,
+                           "The METIS file ends early, in line %" PRIu64
+                           ", where %s should be. Was it cut short?",
+                           metis->lines.number, what);
+    }
     return failure_set(metis->failure, FAILURE_MALFORMED,
                        "The METIS file has \"%.*s\" on line %" PRIu64 ", where %s should be.",
                        SPAN_QUOTE(word), metis->lines.number, what);
@@ -97,6 +107,8 @@ static bool read_vertex(struct metis *metis, uint64_t vertex, struct span line)
                 return false;
         }
     }
+    metis->first_width = metis->first_width ? metis->first_width : width;
+    metis->uneven |= width == 1 || (width > 0 && width != metis->first_width);
     metis->ragged |= width > 0 && width != metis->header_width;
     return true;
 }
@@ -113,15 +125,16 @@ static bool read_vertices(struct metis *metis)
                            "The METIS header declares %" PRIu64 " vertices, but line %" PRIu64
                            " is one more. Note that a blank line counts as a vertex.",
                            metis->vertex_count, metis->lines.number);
+    metis->ends_early = done < metis->vertex_count && metis->entries < 2 * metis->edge_count;
     // Editors trim blank lines from a file's end. The count of edges shows that nothing else went.
     bool listed_once = metis->entries == metis->edge_count;
     if (metis->entries != 2 * metis->edge_count && !(listed_once && metis->directed))
         return failure_set(metis->failure, FAILURE_MALFORMED,
                            "The METIS header declares %" PRIu64
                            " edges, each to be listed from both "
-                           "ends, but there are %" PRIu64 " neighbours by the end, at line %" PRIu64
-                           ". Was it cut short?%s",
-                           metis->edge_count, metis->entries, metis->lines.number,
+                           "ends, but the file ends at line %" PRIu64 ", after %" PRIu64
+                           " neighbours. Was it cut short?%s",
+                           metis->edge_count, metis->lines.number, metis->entries,
                            listed_once ? " If they are arcs, give directed=true." : "");
     return metis->builder || done == metis->vertex_count || metis->entries > 0;
 }
@@ -130,8 +143,11 @@ enum metis_likeness metis_likeness(const struct arena *arena, struct span text)
 {
     struct failure ignored = {0};
     struct metis metis = {.failure = &ignored, .lines = {.rest = text, .arena = arena}};
-    if (!read_header(&metis) || metis.vertex_count == 0 || !read_vertices(&metis) ||
-        metis.imbalance != 0)
+    if (!read_header(&metis) || metis.vertex_count == 0)
+        return NOT_METIS;
+    if (!read_vertices(&metis)) // its reader then says that it was cut short
+        return metis.ends_early && metis.uneven && metis.lines.number > 3 ? ONLY_METIS : NOT_METIS;
+    if (metis.imbalance != 0)
         return NOT_METIS;
     // Blank lines alone under two numbers are far more often one edge.
     if (metis.entries == 0)

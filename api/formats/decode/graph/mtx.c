@@ -9,9 +9,11 @@ struct matrix {
     struct graph_builder builder;
     struct failure *failure;
     struct lines lines;
+    const char *end; // of the text
     bool dense, symmetric, skew;
     unsigned value_count; // on each line: 0 for a pattern, 2 for complex numbers
     uint64_t rows, columns, entries;
+    bool mirrors; // an entry across the diagonal is another edge
 };
 
 static bool read_banner(struct matrix *matrix)
@@ -62,8 +64,14 @@ static bool read_size(struct matrix *matrix)
     return graph_builder_declare_matrix(&matrix->builder, 1, matrix->rows, matrix->columns);
 }
 
-static bool refuse_entry(const struct matrix *matrix, const struct graph_builder *builder)
+static bool refuse_entry(const struct matrix *matrix, const struct graph_builder *builder,
+                         struct span line)
 {
+    if (line.text && line.text + line.size == matrix->end)
+        return failure_set(builder->decoding->arena->failure, FAILURE_MALFORMED,
+                           "The Matrix Market file ends early, within the entry on line %" PRIu64
+                           ". Was it cut short?",
+                           builder->place);
     const char *values = matrix->value_count == 1 ? "a number" : "two numbers";
     return failure_set(builder->decoding->arena->failure, FAILURE_MALFORMED,
                        "The Matrix Market entry on line %" PRIu64
@@ -83,19 +91,17 @@ static bool read_values(const struct matrix *matrix, struct graph_builder *build
         if (!next_word(line, &word) ||
             ((matrix->dense || builder->rules.weighs) && !parse_decimal(word, &number) &&
              (matrix->dense || !graph_builder_forgoes_weights(builder))))
-            return refuse_entry(matrix, builder);
+            return refuse_entry(matrix, builder, *line);
         values[i] = number.real;
     }
     return true;
 }
 
-// Between rows and columns that are different vertices, the entry across the diagonal is another
-// edge.
 static bool add_entry(const struct matrix *matrix, struct graph_builder *builder, uint64_t row,
                       uint64_t column, double weight)
 {
     return graph_builder_add(builder, (int64_t)row, (int64_t)column, weight) &&
-           (!matrix->symmetric || !builder->rules.bipartite || row == column ||
+           (!matrix->mirrors || row == column ||
             graph_builder_add(builder, (int64_t)column, (int64_t)row,
                               matrix->skew ? -weight : weight));
 }
@@ -107,7 +113,7 @@ static bool add_line(const void *context, struct piece *piece, struct span line)
     double values[2] = {0};
     piece->counts[0]++;
     if (!next_count(&line, &row) || !next_count(&line, &column))
-        return refuse_entry(matrix, piece->builder);
+        return refuse_entry(matrix, piece->builder, line);
     return read_values(matrix, piece->builder, &line, values) &&
            add_entry(matrix, piece->builder, row, column, values[0]);
 }
@@ -155,7 +161,7 @@ static bool read_dense(struct matrix *matrix, uint64_t *found)
         if (++*found > matrix->entries)
             break;
         if (!read_values(matrix, builder, &line, values) ||
-            (next_word(&line, &word) && !refuse_entry(matrix, builder)) ||
+            (next_word(&line, &word) && !refuse_entry(matrix, builder, (struct span){0})) ||
             ((values[0] != 0 || values[1] != 0) &&
              !add_entry(matrix, builder, row, column, values[0])))
             return false;
@@ -172,7 +178,8 @@ static bool read_dense(struct matrix *matrix, uint64_t *found)
 static bool read_matrix(struct decoding *decoding, struct span text, struct input *input)
 {
     struct matrix matrix = {.failure = decoding->arena->failure,
-                            .lines = {.rest = text, .arena = decoding->arena}};
+                            .lines = {.rest = text, .arena = decoding->arena},
+                            .end = text.text + text.size};
     struct graph_builder *builder = &matrix.builder;
     if (!graph_builder_start(builder, decoding, "line") || !read_banner(&matrix) ||
         !read_size(&matrix))
@@ -182,16 +189,13 @@ static bool read_matrix(struct decoding *decoding, struct span text, struct inpu
         graph_builder_wants_weights(builder);
     struct lines entries = matrix.lines;
     uint64_t found = 0;
-    bool one_triangle = matrix.symmetric && !builder->rules.bipartite;
+    matrix.mirrors = matrix.symmetric && (builder->rules.bipartite || decoding->options->directed);
+    bool one_triangle = matrix.symmetric && !matrix.mirrors;
     enum symmetry symmetry = matrix.skew ? MATRIX_SKEW : MATRIX_SYMMETRIC;
     if (!(matrix.dense ? read_dense(&matrix, &found) : read_sparse(&matrix, &found)) ||
         !check_entry_count(&matrix, entries, found) ||
         !sum_repeated_entries(builder, one_triangle ? symmetry : MATRIX_GENERAL))
         return false;
-    if (one_triangle && decoding->options->directed)
-        warnings_add(decoding->warnings,
-                     "The matrix is symmetric, and stores each pair once. With directed=true, each "
-                     "stored entry leads only from its row to its column.");
     return graph_builder_finish(builder, !matrix.symmetric && !builder->rules.bipartite, input);
 }
 

@@ -7,7 +7,7 @@
 
 #include "api/formats/decode/graph/graph_builder.h"
 
-enum { MAX_PIECE_NOTES = 6 };
+enum { MAX_PIECE_NOTES = 2 };
 
 struct piece {
     struct graph_builder *builder;

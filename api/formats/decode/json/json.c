@@ -5,6 +5,7 @@
 
 #include "api/formats/decode/array/number_grid.h"
 #include "api/formats/decode/json/json_body.h"
+#include "api/formats/decode/table/table_rows.h"
 #include "api/formats/decode/text/text_formats.h"
 
 #define KEY_BIT(key) (1U << (key))
@@ -78,11 +79,13 @@ static bool find_members(struct json *json, struct json_body *body)
     }
     if (json_peek(json) != 0)
         return json_expected(json, "nothing more");
-    if (json_has(body, KEY_NODES))
-        return json_ok(json);
+    bool has_edges = json_has(body, KEY_EDGES) || json_has(body, KEY_LINKS);
+    body->has_no_repeats = span_is(extras.multigraph, "false");
     return json_ok(json) &&
-           (!extras.graph.text || set_option(body->decoding, "graph", extras.graph)) &&
-           (!extras.multigraph.text || set_option(body->decoding, "multigraph", extras.multigraph));
+           (!extras.graph.text || json_has(body, KEY_NODES) ||
+            set_option(body->decoding, "graph", extras.graph)) &&
+           (!extras.multigraph.text || has_edges ||
+            set_option(body->decoding, "multigraph", extras.multigraph));
 }
 
 // Unbalanced brackets mislead the quick pass, which then fails somewhere later. A strict pass over
@@ -185,10 +188,48 @@ static bool read_image(const struct json_body *body, struct input *input)
            number_grid_finish(&reader.grid, reader.rank, reader.shape, input);
 }
 
+// Whether the text is a table: a list of objects, objects one after another, or a single one that
+// can be neither data nor options.
+static bool holds_records(const struct options *options, struct span text)
+{
+    enum { LONGEST_RECORD = 64 << 10 }; // so that a large body is not read twice
+    struct failure ignored = {0};
+    struct arena arena = {.failure = &ignored}; // nothing is allocated
+    struct json json = {text.text, text.text,
+                        text.text + (text.size < LONGEST_RECORD ? text.size : LONGEST_RECORD),
+                        &arena};
+    if (json_peek(&json) == '[')
+        return json_open(&json, '[', "") && json_peek(&json) == '{';
+    unsigned ends = 0;
+    bool names_graph = option_given(options, OPTION_GRAPH), has_data = false;
+    for (bool more = json_open(&json, '{', ""); more; more = json_next(&json, '}')) {
+        struct json_scalar key;
+        size_t containers = 0;
+        if (!json_read_escaped_key(&json, &key))
+            return false;
+        char first = json_peek(&json);
+        for (size_t i = 0; i < KEY_COUNT; i++)
+            has_data |= span_is(key.text, keys[i].name) && (first == '[' || first == '{');
+        names_graph |= span_is(key.text, "graph");
+        ends += span_is(key.text, "source") + span_is(key.text, "target");
+        json_skip_unchecked(&json, &containers);
+    }
+    if (!json_ok(&json))
+        return false;
+    if (json_peek(&json) == '{')
+        return !has_data || ends == 2 || (options->given & COLUMN_OPTIONS);
+    return !has_data && !names_graph && (ends == 2 || (options->given & COLUMN_OPTIONS));
+}
+
 static bool read_body(struct decoding *decoding, struct span text, struct input *input)
 {
     struct json json = {text.text, text.text, text.text + text.size, decoding->arena};
     struct json_body body = {.decoding = decoding};
+    if (holds_records(decoding->options, text)) {
+        struct graph_builder builder;
+        return graph_builder_start(&builder, decoding, "record") &&
+               add_json_records(&builder, text) && graph_builder_finish(&builder, false, input);
+    }
     if (!find_members(&json, &body)) {
         blame_earlier_fault(&body);
         return false;

@@ -20,6 +20,7 @@ struct json_body {
     struct decoding *decoding;
     struct json values[KEY_COUNT]; // a scanner at each key's value; `at` is NULL if it is absent
     size_t containers[KEY_COUNT];  // how many arrays and objects each value has
+    bool has_no_repeats;           // "multigraph" is false, so an edge that is listed twice is one
 };
 
 static inline bool json_has(const struct json_body *body, enum json_key key)

@@ -10,14 +10,55 @@ enum { LONGEST_ADJACENCY_KEY = 1024 };
 struct reader {
     const struct json_body *body;
     struct graph_builder builder;
-    struct scratch source_text, target_text, key_text;
+    struct scratch texts[2 * MAX_KEY_PARTS], key_text;
+    // Ids that are lists are read as keys for as long as they all have the first one's form.
+    uint32_t string_parts;
+    bool has_other_id;
 };
 
-static const struct span NO_ID = {"", 0};
+enum { SOURCE, TARGET };
 
 static bool is_key(struct span key, const char *name)
 {
     return span_equals(key, (struct span){name, strlen(name)});
+}
+
+// The number of parts in the list at `json`, if all are integers or strings; else 0.
+static unsigned read_parts(struct json *json, struct scratch *texts, struct cell *cells,
+                           unsigned most, uint32_t *string_parts)
+{
+    unsigned count = 0;
+    *string_parts = 0;
+    if (json_peek(json) != '[')
+        return 0;
+    for (bool more = json_open(json, '[', "a key"); more; more = json_next(json, ']'), count++) {
+        char first = json_peek(json);
+        if (count == most || (first != '"' && first != '-' && !is_digit(first)) ||
+            !json_read_id(json, &texts[count], &cells[count]) || cells[count].text.size == 0 ||
+            (first != '"' && !parse_id(cells[count].text, &(struct integer_id){0})))
+            return 0;
+        *string_parts |= (uint32_t)(first == '"') << count;
+    }
+    return json_ok(json) ? count : 0;
+}
+
+// Fills in one side of `cells`. Also false, with no failure, if the ids prove not to be keys.
+static bool read_id(struct reader *reader, struct json *json, unsigned side, struct cell *cells)
+{
+    unsigned parts = reader->builder.rules.parts;
+    uint32_t string_parts = 0;
+    cells += (size_t)side * parts;
+    if (parts == 1)
+        return json_read_node_id(json, &reader->texts[side], cells);
+    if (json_peek(json) == 'n') {
+        for (unsigned k = 0; k < parts; k++)
+            cells[k] = (struct cell){{"", 0}, CELL_TEXT};
+        return json_skip(json);
+    }
+    reader->has_other_id = read_parts(json, reader->texts + (size_t)side * parts, cells, parts,
+                                      &string_parts) != parts ||
+                           string_parts != reader->string_parts;
+    return !reader->has_other_id;
 }
 
 static bool read_weight(struct reader *reader, struct json *json, double *weight)
@@ -41,7 +82,8 @@ static bool read_weight(struct reader *reader, struct json *json, double *weight
 }
 
 struct edge {
-    struct span source, target; // with no `text` until they are read
+    struct cell *cells;
+    bool has_source, has_target;
     bool has_weight;
     double weight;
 };
@@ -49,15 +91,17 @@ struct edge {
 // A whole edge, or the attributes that follow its ends in a list.
 static bool read_edge_object(struct reader *reader, struct json *json, struct edge *edge)
 {
-    bool wants_ends = !edge->source.text;
+    bool wants_ends = !edge->has_source;
     for (bool more = json_open(json, '{', "an object"); more; more = json_next(json, '}')) {
         struct span key;
         if (!json_read_key(json, &reader->key_text, &key))
             return false;
         if (wants_ends && is_key(key, "source")) {
-            json_read_node_id(json, &reader->source_text, &edge->source);
+            if (!(edge->has_source = read_id(reader, json, SOURCE, edge->cells)))
+                return false;
         } else if (wants_ends && is_key(key, "target")) {
-            json_read_node_id(json, &reader->target_text, &edge->target);
+            if (!(edge->has_target = read_id(reader, json, TARGET, edge->cells)))
+                return false;
         } else if (is_key(key, "weight")) {
             edge->has_weight = read_weight(reader, json, &edge->weight);
         } else {
@@ -70,10 +114,9 @@ static bool read_edge_object(struct reader *reader, struct json *json, struct ed
 static bool read_edge_list(struct reader *reader, struct json *json, struct edge *edge)
 {
     if (!json_open(json, '[', "an edge such as [0, 1]") ||
-        !json_read_node_id(json, &reader->source_text, &edge->source) || !json_next(json, ']'))
-        return json_ok(json);
-    if (!json_read_node_id(json, &reader->target_text, &edge->target) || !json_next(json, ']'))
-        return json_ok(json);
+        !(edge->has_source = read_id(reader, json, SOURCE, edge->cells)) || !json_next(json, ']') ||
+        !(edge->has_target = read_id(reader, json, TARGET, edge->cells)) || !json_next(json, ']'))
+        return json_ok(json) && !reader->has_other_id;
     struct json_scalar unused;
     if (json_peek(json) == '{')
         read_edge_object(reader, json, edge);
@@ -113,37 +156,38 @@ static bool add_edge(struct reader *reader, struct json *json)
     if (!builder->rules.weighs && graph_builder_takes_integers(builder) &&
         take_plain_pair(json, ends))
         return graph_builder_add(builder, ends[0], ends[1], 0);
-    struct edge edge = {0};
+    struct cell cells[2 * MAX_KEY_PARTS];
+    struct edge edge = {.cells = cells};
     if (!(is_object ? read_edge_object(reader, json, &edge) : read_edge_list(reader, json, &edge)))
         return false;
-    if (!edge.source.text || !edge.target.text)
+    if (!edge.has_source || !edge.has_target)
         return failure_set(json->arena->failure, FAILURE_MALFORMED,
                            "The edge at byte %" PRIu64 " needs two ends, as in %s.", builder->place,
                            is_object ? "{\"source\": 0, \"target\": 1}" : "[0, 1]");
-    if (builder->rules.weighs && !edge.has_weight && edge.source.size > 0 && edge.target.size > 0 &&
-        !graph_builder_forgoes_weights(builder))
+    if (builder->rules.weighs && !edge.has_weight && cells[0].text.size > 0 &&
+        cells[builder->rules.parts].text.size > 0 && !graph_builder_forgoes_weights(builder))
         return failure_set(json->arena->failure, FAILURE_INAPPLICABLE,
                            "min_weight needs a weight on every edge, and the one at byte %" PRIu64
                            " has none. Give it as %s.",
                            builder->place, is_object ? "\"weight\"" : "[u, v, weight]");
-    return graph_builder_add_text(builder, &edge.source, &edge.target, edge.weight);
+    return graph_builder_add_row(builder, cells, edge.weight);
 }
 
-static bool read_vertex(struct reader *reader, struct json *json, struct span *id)
+static bool read_vertex(struct reader *reader, struct json *json, struct cell *id)
 {
     if (json_peek(json) != '{')
-        return json_read_node_id(json, &reader->source_text, id);
+        return read_id(reader, json, SOURCE, id);
+    bool has_id = false;
     size_t start = json_offset(json);
     for (bool more = json_open(json, '{', "a node"); more; more = json_next(json, '}')) {
         struct span key;
         if (!json_read_key(json, &reader->key_text, &key))
             return false;
-        if (is_key(key, "id"))
-            json_read_node_id(json, &reader->source_text, id);
-        else
-            json_skip(json);
+        has_id |= is_key(key, "id");
+        if (!(is_key(key, "id") ? read_id(reader, json, SOURCE, id) : json_skip(json)))
+            return false;
     }
-    if (!id->text)
+    if (!has_id)
         return failure_set(json->arena->failure, FAILURE_MALFORMED,
                            "The node at byte %zu has no \"id\". Give each node one.", start);
     return json_ok(json);
@@ -159,9 +203,9 @@ static bool add_vertices(struct reader *reader, enum json_key key)
                            "With bipartite=true, a list of ids does not say on which side they "
                            "are. Give a vertex with no edge as [id, null] or [null, id].");
     for (bool more = json_open(&json, '[', "a list of ids"); more; more = json_next(&json, ']')) {
-        struct span id = {0};
+        struct cell id[MAX_KEY_PARTS];
         reader->builder.place = json_offset(&json);
-        if (!read_vertex(reader, &json, &id) || !graph_builder_add_vertex(&reader->builder, &id))
+        if (!read_vertex(reader, &json, id) || !graph_builder_add_vertex(&reader->builder, id))
             return false;
     }
     return json_ok(&json);
@@ -188,6 +232,52 @@ static bool add_edges(struct graph_builder *builder, void *context)
     return json_ok(&json);
 }
 
+// Moves to the first id in the body, if it is where a writer of tuples puts it.
+static struct json find_first_id(struct reader *reader)
+{
+    const struct json_body *body = reader->body;
+    const enum json_key keys[] = {KEY_VERTICES, KEY_NODES, edges_key(body)};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        struct json json = body->values[keys[i]];
+        if (!json_has(body, keys[i]) || json_peek(&json) != '[' || !json_open(&json, '[', "a list"))
+            continue;
+        if (json_peek(&json) == '[' && keys[i] == edges_key(body)) {
+            json.at++;
+        } else if (json_peek(&json) == '{') {
+            struct span key;
+            for (bool more = json_open(&json, '{', "an object");
+                 more && json_read_key(&json, &reader->key_text, &key) && !is_key(key, "id") &&
+                 !is_key(key, "source");
+                 more = json_next(&json, '}'))
+                json_skip(&json);
+        }
+        return json;
+    }
+    return (struct json){.arena = body->decoding->arena};
+}
+
+static bool read_edges_and_vertices(struct reader *reader)
+{
+    struct graph_builder *builder = &reader->builder;
+    struct json first = find_first_id(reader);
+    struct cell cells[MAX_KEY_PARTS];
+    unsigned parts =
+        read_parts(&first, reader->texts, cells, MAX_KEY_PARTS - 1, &reader->string_parts);
+    graph_builder_wants_weights(builder);
+    builder->rules.parses_weights = true;
+    struct graph_rules plain = builder->rules;
+    if (parts > 1 && !plain.declared) {
+        builder->rules.parts = parts;
+        bool read = graph_builder_read(builder, add_edges, reader);
+        if (!reader->has_other_id)
+            return read;
+        graph_builder_clear(builder);
+        builder->rules = plain;
+        reader->has_other_id = false;
+    }
+    return json_ok(&first) && graph_builder_read(builder, add_edges, reader);
+}
+
 // {"a": ["b", "c"], ...}, as networkx.to_dict_of_lists gives it.
 static bool add_named_neighbours(struct graph_builder *builder, void *context)
 {
@@ -195,12 +285,13 @@ static bool add_named_neighbours(struct graph_builder *builder, void *context)
     struct json json = reader->body->values[KEY_ADJACENCY];
     builder->implies_vertices = true;
     for (bool more = json_open(&json, '{', "an object"); more; more = json_next(&json, '}')) {
-        struct span source = NO_ID, target = NO_ID;
+        // A key must be a string, so that says nothing of its type.
+        struct cell ends[2] = {{.kind = CELL_QUOTED}};
         builder->place = json_offset(&json);
-        if (!json_read_key(&json, &reader->source_text, &source) ||
-            !graph_builder_add_vertex(builder, &source))
+        if (!json_read_key(&json, &reader->texts[SOURCE], &ends[SOURCE].text) ||
+            !graph_builder_add_vertex(builder, ends))
             return false;
-        if (source.size > LONGEST_ADJACENCY_KEY)
+        if (ends[SOURCE].text.size > LONGEST_ADJACENCY_KEY)
             return failure_set(json.arena->failure, FAILURE_IMPOSSIBLE,
                                "The key at byte %" PRIu64
                                " is longer than %d bytes. Send such ids as \"edges\".",
@@ -208,8 +299,8 @@ static bool add_named_neighbours(struct graph_builder *builder, void *context)
         for (bool next = json_open(&json, '[', "a list of neighbours"); next;
              next = json_next(&json, ']')) {
             builder->place = json_offset(&json);
-            if (!json_read_id(&json, &reader->target_text, &target) ||
-                !graph_builder_add_text(builder, &source, &target, 0))
+            if (!json_read_id(&json, &reader->texts[TARGET], &ends[TARGET]) ||
+                !graph_builder_add_row(builder, ends, 0))
                 return false;
         }
     }
@@ -231,40 +322,53 @@ static bool read_integer(struct json *json, const char *what, int64_t *value)
     return true;
 }
 
+// Lists of neighbours are square only if each has every vertex once.
+static bool looks_like_matrix(struct json json, size_t count)
+{
+    bool lists_all = true;
+    for (bool more = json_open(&json, '[', "a list of neighbour lists"); more;
+         more = json_next(&json, ']')) {
+        size_t degree = 0;
+        for (bool next = json_open(&json, '[', "a list of neighbours"); next;
+             next = json_next(&json, ']'), degree++) {
+            struct json_scalar scalar;
+            uint64_t value = 0;
+            if (!json_read_scalar(&json, "a neighbour's position, counted from 0,", &scalar))
+                return false;
+            lists_all &= parse_count(scalar.text, &value) && value == degree;
+        }
+        if (degree != count)
+            return false;
+    }
+    return count > 1 && !lists_all;
+}
+
 static bool add_neighbours(struct reader *reader, struct input *input)
 {
     struct graph_builder *builder = &reader->builder;
     struct json json = reader->body->values[KEY_ADJACENCY];
     size_t containers = reader->body->containers[KEY_ADJACENCY];
     size_t count = containers > 0 ? containers - 1 : 0; // anything nested deeper is refused below
-    bool square = count > 2, binary = true;
     int64_t source = 0, target = 0;
-    if (!graph_builder_declare(builder, 0, count))
+    if (looks_like_matrix(json, count))
+        return failure_set(
+            json.arena->failure, FAILURE_MALFORMED,
+            "\"adjacency\" is %zu by %zu, so it looks like a matrix. It "
+            "takes a list of neighbours for each vertex. Send \"edges\" instead, such as "
+            "numpy.argwhere(matrix), with num_vertices.",
+            count, count);
+    if (!json_ok(&json) || !graph_builder_declare(builder, 0, count))
         return false;
     for (bool more = json_open(&json, '[', "a list of neighbour lists"); more;
          more = json_next(&json, ']'), source++) {
-        size_t degree = 0;
         for (bool next = json_open(&json, '[', "a list of neighbours"); next;
-             next = json_next(&json, ']'), degree++) {
+             next = json_next(&json, ']')) {
             builder->place = json_offset(&json);
             if (!read_integer(&json, "a neighbour's position, counted from 0,", &target) ||
                 !graph_builder_add(builder, source, target, 0))
                 return false;
-            binary &= target <= 1;
         }
-        square &= degree == count;
     }
-    if (square && binary)
-        return failure_set(
-            json.arena->failure, FAILURE_AMBIGUOUS,
-            "\"adjacency\" is %zu by %zu and all 0 or 1, so it looks like a matrix. It "
-            "takes a list of neighbours for each vertex; or send \"edges\", such as "
-            "numpy.argwhere(matrix), with num_vertices.",
-            count, count);
-    if (square)
-        warnings_add(builder->decoding->warnings,
-                     "\"adjacency\" is square, but was read as lists of neighbours, not as a "
-                     "matrix of weights.");
     return json_ok(&json) && graph_builder_finish(builder, true, input);
 }
 
@@ -356,7 +460,8 @@ bool read_json_graph(const struct json_body *body, struct input *input)
     struct graph_builder *builder = &reader.builder;
     if (!graph_builder_start(builder, body->decoding, "byte"))
         return false;
-    builder->rules.is_matrix = json_has(body, KEY_INDPTR) || json_has(body, KEY_ADJACENCY);
+    builder->rules.is_matrix =
+        body->has_no_repeats || json_has(body, KEY_INDPTR) || json_has(body, KEY_ADJACENCY);
     if (json_has(body, KEY_INDPTR))
         return add_csr(&reader, input);
     if (json_has(body, KEY_ADJACENCY) && *body->values[KEY_ADJACENCY].at != '{')
@@ -364,7 +469,5 @@ bool read_json_graph(const struct json_body *body, struct input *input)
     if (json_has(body, KEY_ADJACENCY))
         return graph_builder_read(builder, add_named_neighbours, &reader) &&
                graph_builder_finish(builder, !builder->rules.bipartite, input);
-    graph_builder_wants_weights(builder);
-    return graph_builder_read(builder, add_edges, &reader) &&
-           graph_builder_finish(builder, false, input);
+    return read_edges_and_vertices(&reader) && graph_builder_finish(builder, false, input);
 }

@@ -157,7 +157,7 @@ bool json_unescape(struct json *json, const struct json_scalar *scalar, struct s
     return true;
 }
 
-bool json_read_id(struct json *json, struct scratch *scratch, struct span *id)
+bool json_read_id(struct json *json, struct scratch *scratch, struct cell *id)
 {
     struct json_scalar scalar;
     if (!json_read_scalar(json, "an id (a number or a string)", &scalar))
@@ -166,11 +166,11 @@ bool json_read_id(struct json *json, struct scratch *scratch, struct span *id)
         json->at = scalar.text.text;
         return json_expected(json, "an id (a number or a string)");
     }
-    *id = scalar.kind == JSON_NULL ? (struct span){"", 0} : scalar.text;
-    return !scalar.escaped || json_unescape(json, &scalar, scratch, id);
+    *id = json_cell(&scalar);
+    return !scalar.escaped || json_unescape(json, &scalar, scratch, &id->text);
 }
 
-bool json_read_node_id(struct json *json, struct scratch *scratch, struct span *id)
+bool json_read_node_id(struct json *json, struct scratch *scratch, struct cell *id)
 {
     if (json_peek(json) != '[')
         return json_read_id(json, scratch, id);
@@ -185,11 +185,11 @@ bool json_read_node_id(struct json *json, struct scratch *scratch, struct span *
         if (*at == '\\')
             *out++ = *++at;
     }
-    *id = (struct span){scratch->data, (size_t)(out - scratch->data)};
+    *id = (struct cell){{scratch->data, (size_t)(out - scratch->data)}, CELL_TEXT};
     return true;
 }
 
-static bool read_key(struct json *json, struct json_scalar *key)
+bool json_read_escaped_key(struct json *json, struct json_scalar *key)
 {
     if (json_peek(json) != '"')
         return json_expected(json, "a key in double quotes");
@@ -204,7 +204,7 @@ static bool read_key(struct json *json, struct json_scalar *key)
 bool json_read_key(struct json *json, struct scratch *scratch, struct span *key)
 {
     struct json_scalar scalar = {0};
-    return read_key(json, &scalar) && json_unescape(json, &scalar, scratch, key);
+    return json_read_escaped_key(json, &scalar) && json_unescape(json, &scalar, scratch, key);
 }
 
 bool json_skip(struct json *json)
@@ -213,7 +213,7 @@ bool json_skip(struct json *json)
     size_t depth = 0;
     struct json_scalar scalar;
     do {
-        if (depth > 0 && closings[depth - 1] == '}' && !read_key(json, &scalar))
+        if (depth > 0 && closings[depth - 1] == '}' && !json_read_escaped_key(json, &scalar))
             return false;
         char first = json_peek(json);
         if (first != '[' && first != '{') {

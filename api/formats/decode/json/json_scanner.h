@@ -3,7 +3,7 @@
 // arena, the scanner moves to the end, and every loop over it stops.
 #pragma once
 
-#include "api/formats/decode/text/text.h"
+#include "api/formats/decode/graph/cells.h"
 
 struct json {
     const char *start; // of the whole text, which errors count bytes from
@@ -18,6 +18,13 @@ struct json_scalar {
     struct span text; // a string's is between its quotes, still escaped
     bool escaped;
 };
+
+// Its text is still escaped, and is empty for null.
+static inline struct cell json_cell(const struct json_scalar *scalar)
+{
+    return (struct cell){scalar->kind == JSON_NULL ? (struct span){"", 0} : scalar->text,
+                         scalar->kind == JSON_NUMBER ? CELL_NUMBER : CELL_TEXT};
+}
 
 static inline bool json_ok(const struct json *json)
 {
@@ -72,11 +79,12 @@ bool json_read_scalar(struct json *json, const char *what, struct json_scalar *s
 bool json_unescape(struct json *json, const struct json_scalar *scalar, struct scratch *scratch,
                    struct span *text);
 // Reads a number or a string as the text of an id, which is empty for null.
-bool json_read_id(struct json *json, struct scratch *scratch, struct span *id);
+bool json_read_id(struct json *json, struct scratch *scratch, struct cell *id);
 // Likewise, or a list, as NetworkX writes a node that is a tuple: its compact text is the id.
-bool json_read_node_id(struct json *json, struct scratch *scratch, struct span *id);
+bool json_read_node_id(struct json *json, struct scratch *scratch, struct cell *id);
 // Reads a key and its colon.
 bool json_read_key(struct json *json, struct scratch *scratch, struct span *key);
+bool json_read_escaped_key(struct json *json, struct json_scalar *key);
 
 // Checks one value and steps over it.
 bool json_skip(struct json *json);

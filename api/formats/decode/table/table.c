@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "api/formats/decode/table/json_rows.h"
+
 static const char *skip_padding(const struct table *table, const char *at)
 {
     while (at < table->end && (*at == ' ' || (*at == '\t' && table->delimiter != '\t')))
@@ -14,49 +16,6 @@ static void end_line(struct table *table, const char *at)
     bool gives_up = gives_up_at(table->arena, table->line++);
     table->at = gives_up ? table->end : skip_line_end(at, table->end);
     table->in_row = false;
-}
-
-static bool is_spreadsheet_error(const struct table *table, const char *at)
-{
-    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
-                                         "#NUM!", "#NAME?",  NULL};
-    const char *stop = find_stop(at, table->end, table->delimiter);
-    return span_is_any((struct span){at, (size_t)(stop - at)}, errors);
-}
-
-// Steps over the line at `at` if it is a comment.
-static bool skip_comment(struct table *table, const char *at)
-{
-    bool slashes = at[0] == '/' && table->end - at > 1 && at[1] == '/';
-    if ((at[0] != '#' && at[0] != '%' && !slashes) ||
-        (table->is_grid && is_spreadsheet_error(table, at)))
-        return false;
-    const char *text = at + 1 + slashes, *stop = line_end(text, table->end);
-    struct span comment = {text, (size_t)(stop - text)};
-    if (comment.size > 0 && !is_blank(text[0]) &&
-        (table->is_list || memchr(text, table->delimiter, comment.size))) {
-        table->doubtful = table->doubtful ? table->doubtful : table->line;
-        if (table->doubtful_is_row)
-            return false;
-    }
-    table->last_comment = comment;
-    end_line(table, stop);
-    return true;
-}
-
-bool table_start_row(struct table *table)
-{
-    while (table->at < table->limit) {
-        const char *at = skip_padding(table, table->at);
-        if (at == table->end || is_line_end(*at)) {
-            end_line(table, at);
-        } else if (!skip_comment(table, at)) {
-            table->column = 0;
-            table->in_row = true;
-            return true;
-        }
-    }
-    return false;
 }
 
 // "1 2 # why" has a comment, and "a #tag" an id.
@@ -93,7 +52,8 @@ static bool read_quoted(struct table *table, const char *quote, struct table_fie
         lines += is_line_end(*at);
         at = is_line_end(*at) ? skip_line_end(at, end) : at + 1 + (*at == '"');
     }
-    *field = (struct table_field){{quote + 1, (size_t)(at - quote - 1)}, doubled};
+    *field = (struct table_field){{{quote + 1, (size_t)(at - quote - 1)}, CELL_QUOTED},
+                                  .is_escaped = doubled};
     if (at < end && end_field(table, at + 1)) {
         table->line += lines;
         return true;
@@ -130,7 +90,7 @@ static struct table_field read_other(struct table *table, const char *start)
     end_field(table, at);
     while (at > start && is_blank(at[-1]))
         at--;
-    return (struct table_field){{start, (size_t)(at - start)}, false};
+    return (struct table_field){.cell = {{start, (size_t)(at - start)}, CELL_BARE}};
 }
 
 struct table_field table_next_field(struct table *table)
@@ -141,14 +101,82 @@ struct table_field table_next_field(struct table *table)
     while (at < table->end && (is_digit(*at) || *at == '.'))
         at++;
     if (at > start && end_field(table, at))
-        return (struct table_field){{start, (size_t)(at - start)}, false};
+        return (struct table_field){.cell = {{start, (size_t)(at - start)}, CELL_BARE}};
     if (start < table->end && *start == '"' && read_quoted(table, start, &field))
         return field;
     return read_other(table, start);
 }
 
+struct span without_comment_mark(struct span text)
+{
+    size_t size = text.size > 0 && (text.text[0] == '#' || text.text[0] == '%');
+    if (text.size > 1 && text.text[0] == '/' && text.text[1] == '/')
+        size = 2;
+    return (struct span){text.text + size, text.size - size};
+}
+
+// For a line that starts with a comment mark, after which comes `rest`.
+static bool is_marked_row(const struct table *table, const char *at, struct span rest)
+{
+    const struct marked_rows *marked = &table->marked;
+    bool spaced = rest.size == 0 || is_blank(rest.text[0]), by_spaces = table->delimiter == ' ';
+    if (table->is_list)
+        return !spaced;
+    struct table line = *table;
+    line.end = rest.text + rest.size;
+    line.column = 0;
+    line.in_row = true;
+    if (is_spreadsheet_error(table_next_field(&line).cell.text))
+        return true;
+    if (!marked->from || at < marked->from ||
+        (spaced && (!marked->under_header || by_spaces || marked->numeric_columns & 1)))
+        return false;
+    while (line.in_row) {
+        bool is_prose = spaced && line.at < line.end && *line.at == ' ';
+        bool is_numeric = line.column < 64 && marked->numeric_columns >> line.column & 1;
+        struct span text = table_next_field(&line).cell.text;
+        if (is_prose || (is_numeric && is_word(text)) ||
+            (by_spaces && !marked->width && line.column == 2 && (!text.size || *text.text != *at)))
+            return false;
+    }
+    if (!marked->width)
+        return line.column > 1;
+    return line.column == marked->width || (line.unended && !spaced && line.column < marked->width);
+}
+
+// Steps over the line at `at` if it is a comment.
+static bool skip_comment(struct table *table, const char *at)
+{
+    struct span comment = without_comment_mark((struct span){at, (size_t)(table->end - at)});
+    if (comment.text == at)
+        return false;
+    comment.size = (size_t)(line_end(comment.text, table->end) - comment.text);
+    if (is_marked_row(table, at, comment))
+        return false;
+    table->last_comment = comment;
+    end_line(table, comment.text + comment.size);
+    return true;
+}
+
+bool table_start_row(struct table *table)
+{
+    while (table->at < table->limit) {
+        const char *at = skip_padding(table, table->at);
+        if (at == table->end || is_line_end(*at)) {
+            end_line(table, at);
+        } else if (!skip_comment(table, at)) {
+            table->column = 0;
+            table->in_row = true;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool table_read_row(struct table *table, struct table_row *row)
 {
+    if (table->json_keys)
+        return read_json_row(table, row);
     while (table_start_row(table)) {
         row->count = row->used = 0;
         row->line = table->line;
@@ -157,34 +185,64 @@ bool table_read_row(struct table *table, struct table_row *row)
             struct table_field field = table_next_field(table);
             if (row->count++ < MAX_COLUMNS)
                 row->fields[row->count - 1] = field;
-            row->used = field.text.size > 0 ? row->count : row->used;
+            row->used = field.cell.text.size > 0 ? row->count : row->used;
         }
-        if (row->used > 0)
+        if (row->used > 0 || table->keeps_empty_rows)
             return !table->unended;
     }
     return false;
 }
 
-bool row_id(const struct table_row *row, size_t column, struct arena *arena,
-            struct scratch *scratch, struct span *id)
+static bool is_padding(const struct table *table, char c)
 {
-    struct span text = *id = row_text(row, column);
-    if (text.size == 0 || !row->fields[column].has_doubled_quotes)
+    return is_blank(c) && c != table->delimiter;
+}
+
+static struct span with_blanks(const struct table *table, const struct table_row *row,
+                               struct span text)
+{
+    const char *start = text.text, *stop = start + text.size;
+    while (start > row->start && is_padding(table, start[-1]))
+        start--;
+    while (stop < table->end && is_padding(table, *stop))
+        stop++;
+    return (struct span){start, (size_t)(stop - start)};
+}
+
+bool row_cell(const struct table *table, const struct table_row *row, size_t column,
+              struct scratch *scratch, struct cell *cell)
+{
+    struct table_field field = row_field(row, column);
+    struct span text = field.cell.text;
+    *cell = field.cell;
+    if (field.is_no_id)
+        return failure_set(
+            table->arena->failure, FAILURE_IMPOSSIBLE,
+            "Record %" PRIu64 " has %.*s for \"%.*s\", where a number or a string should be.",
+            row->line, SPAN_QUOTE(text), SPAN_QUOTE(row_text(table->json_keys, column)));
+    if (table->json_keys)
+        return !field.is_escaped || unescape_json_field(table, scratch, &cell->text);
+    if (table->keeps_blanks && cell->kind == CELL_BARE && text.size > 0)
+        cell->text = with_blanks(table, row, text);
+    if (!(cell->kind == CELL_BARE ? table->quotes_text : table->quotes_only_text))
+        cell->kind = CELL_UNTYPED;
+    if (!field.is_escaped)
         return true;
-    if (!scratch_reserve(arena, scratch, text.size))
+    if (!scratch_reserve(table->arena, scratch, text.size))
         return false;
-    *id = (struct span){scratch->data, 0};
+    cell->text = (struct span){scratch->data, 0};
     for (size_t i = 0; i < text.size; i += 1U + (text.text[i] == '"'))
-        scratch->data[id->size++] = text.text[i];
+        scratch->data[cell->text.size++] = text.text[i];
     return true;
 }
 
 bool table_check_end(const struct table *table, struct failure *failure)
 {
-    return !table->unended ||
-           failure_set(failure, FAILURE_MALFORMED,
+    if (!table->unended)
+        return failure->kind == FAILURE_NONE;
+    return failure_set(failure, FAILURE_MALFORMED,
                        "The quote that opens on line %" PRIu64
-                       " does not close at the end of a field. "
+                       " does not close at the end of a field. Was the file cut short? "
                        "To have a quote in an id, double it and put the whole id in quotes.",
                        table->unended);
 }

@@ -3,19 +3,7 @@
 #include <stdio.h>
 
 #include "api/core/common/words.h"
-#include "api/formats/decode/table/column_names.h"
-
-struct picker {
-    struct decoding *decoding;
-    const struct table_sample *sample;
-    const struct table_header *header;
-    size_t width;
-    uint8_t roles[MAX_COLUMNS]; // 0 once picked, or with no name and no value
-};
-
-struct choice {
-    size_t count, columns[MAX_COLUMNS];
-};
+#include "api/formats/decode/table/picker.h"
 
 static void survey(struct picker *picker)
 {
@@ -24,21 +12,12 @@ static void survey(struct picker *picker)
     for (size_t i = header->first_row; i < sample->count + header->named; i++) {
         const struct table_row *row = i < sample->count ? &sample->rows[i] : &header->names;
         for (size_t column = 0; column < row->count && column < MAX_COLUMNS; column++) {
-            struct span text = row->fields[column].text;
+            struct span text = row_text(row, column);
             if (text.size > 0 || picker->roles[column])
                 picker->roles[column] = i < sample->count ? COLUMN_OTHER : column_role(text);
             picker->width = column < picker->width ? picker->width : column + 1;
         }
     }
-}
-
-static struct choice columns_with(const struct picker *picker, unsigned roles)
-{
-    struct choice choice = {0};
-    for (size_t column = 0; column < picker->width; column++)
-        if (picker->roles[column] & roles)
-            choice.columns[choice.count++] = column;
-    return choice;
 }
 
 struct column_label column_label(const struct table_header *header, size_t column)
@@ -52,84 +31,47 @@ struct column_label column_label(const struct table_header *header, size_t colum
     return label;
 }
 
-static struct word_list labels_of(const struct picker *picker, const struct choice *choice)
+static struct word_list labels_of(const struct picker *picker)
 {
     struct word_list labels = {0};
-    for (size_t i = 0; i < (choice ? choice->count : picker->width); i++)
-        word_list_add(&labels, column_label(picker->header, choice ? choice->columns[i] : i).text);
+    for (size_t i = 0; i < picker->width; i++)
+        word_list_add(&labels, column_label(picker->header, i).text);
     return labels;
 }
 
-static bool take_asked(struct picker *picker, const char *wanted, size_t *column)
+// "option=a or option=b", for the first few.
+struct offers {
+    char text[400];
+};
+
+static struct offers offers_of(const struct picker *picker, const char *option,
+                               const struct choice *choice)
 {
-    const struct table_header *header = picker->header;
-    *column = find_column(header->named ? &header->names : NULL, wanted);
+    enum { MOST_OFFERS = 5 };
+    struct offers offers = {""};
+    for (size_t i = 0, size = 0; i < choice->count && i < MOST_OFFERS; i++)
+        size +=
+            (size_t)snprintf(offers.text + size, sizeof offers.text - size, "%s%s=%s",
+                             i ? " or " : "", option, column_word(picker, choice->columns[i]).text);
+    return offers;
+}
+
+static const struct table_row *names_of(const struct picker *picker)
+{
+    return picker->header->named ? &picker->header->names : NULL;
+}
+
+static bool take_asked(struct picker *picker, struct span wanted, size_t *column)
+{
+    *column = find_column(names_of(picker), wanted);
     if (*column < picker->width)
         picker->roles[*column] = 0;
     return *column < picker->width || picker->width == 0 ||
            failure_set(picker->decoding->arena->failure, FAILURE_IMPOSSIBLE,
-                       "There is no column \"%.48s\": the table's columns are %s%s. Correct "
+                       "There is no column \"%.*s\": the table's columns are %s%s. Correct "
                        "columns=, or the option that names it.",
-                       wanted, labels_of(picker, NULL).text,
-                       header->named ? "" : ", and it has no header to name them");
-}
-
-// With no header, the ends come first, and a third column should be the weight.
-static bool doubt_unnamed_ends(const struct picker *picker, const struct choice *choice,
-                               bool *doubt)
-{
-    const struct table_sample *sample = picker->sample;
-    size_t first_row = picker->header->first_row;
-    struct span third = row_text(&sample->rows[sample->count - 1], 2);
-    bool spaced = sample->table.delimiter == ' ';
-    bool weighted = column_is_numeric(sample, first_row, 2) || span_starts_with(third, "{");
-    bool indexed = !spaced && sample->count >= first_row + 3 &&
-                   parse_count(third, &(uint64_t){0}) && column_counts_rows(sample, first_row, 0);
-    *doubt = choice->columns[1] != 1 || choice->count > 2U + (weighted && !indexed);
-    // Three words or more may be a sentence, or names that have spaces in them.
-    return !spaced || sample->width < 3 || weighted || column_is_numeric(sample, first_row, 1) ||
-           option_given(picker->decoding->options, OPTION_FORMAT) ||
-           failure_set(picker->decoding->arena->failure, FAILURE_AMBIGUOUS,
-                       "The body is lines of words. If it is an edge table, say which are the "
-                       "ends, as in columns=0,1, and put quotes around ids that have spaces.");
-}
-
-static bool guess_ends(struct picker *picker, size_t *source, size_t *target)
-{
-    const struct table_header *header = picker->header;
-    struct choice sources = columns_with(picker, COLUMN_SOURCE);
-    struct choice targets = columns_with(picker, COLUMN_TARGET);
-    struct choice choice = columns_with(picker, ANY_END | COLUMN_OTHER);
-    struct choice ids = columns_with(picker, ANY_END);
-    bool doubt = false;
-    if (choice.count < 2)
-        choice = columns_with(picker, ~(unsigned)COLUMN_INDEX);
-    if (sources.count > 0 && targets.count > 0) {
-        choice = (struct choice){2, {sources.columns[0], targets.columns[0]}};
-    } else if (choice.count < 2) {
-        choice = (struct choice){2, {0, 1}};
-    } else if (ids.count == 2) { // sure if they come first, and neither is a row's bare "id"
-        doubt = choice.count > 2 && (ids.columns[1] != choice.columns[1] ||
-                                     span_is(row_text(&header->names, ids.columns[0]), "id") ||
-                                     span_is(row_text(&header->names, ids.columns[1]), "id"));
-        choice = ids;
-    } else if (header->named) {
-        doubt = choice.count > 2;
-    } else if (!doubt_unnamed_ends(picker, &choice, &doubt)) {
-        return false;
-    }
-    *source = choice.columns[0];
-    *target = choice.columns[1];
-    picker->roles[*source] = picker->roles[*target] = 0;
-    if (doubt)
-        warnings_add(picker->decoding->warnings,
-                     "Columns %s and %s were read as the ends of the edges. Give %s.",
-                     column_label(header, *source).text, column_label(header, *target).text,
-                     header->named
-                         ? "columns= to pick others, or source_columns= and "
-                           "target_columns= for keys of several columns"
-                         : "others as in columns=1,2, or input=image for a grid of pixels");
-    return true;
+                       SPAN_QUOTE(wanted), labels_of(picker).text,
+                       picker->header->named ? "" : ", and it has no header to name them");
 }
 
 static bool guess_weight(struct picker *picker, struct graph_builder *builder, size_t *column)
@@ -144,7 +86,7 @@ static bool guess_weight(struct picker *picker, struct graph_builder *builder, s
         if (!column_is_numeric(picker->sample, header->first_row, i))
             picker->roles[i] = 0;
     if (!by_name)
-        choice = columns_with(picker, COLUMN_OTHER);
+        choice = columns_with(picker, COLUMN_OTHER | COLUMN_THING | COLUMN_DETAIL);
     *column = choice.columns[0];
     if ((choice.count == 1 && by_name == header->named) || graph_builder_forgoes_weights(builder) ||
         picker->sample->count == header->first_row)
@@ -152,71 +94,192 @@ static bool guess_weight(struct picker *picker, struct graph_builder *builder, s
     if (choice.count == 0)
         return failure_set(failure, FAILURE_INAPPLICABLE,
                            "min_weight needs a column of weights. Name it with weight_column=.");
-    if (choice.count > 1 && header->named)
-        return failure_set(failure, FAILURE_AMBIGUOUS,
-                           "min_weight could apply to each of the columns %s. Name the one that is "
-                           "meant with weight_column=, or third in columns=.",
-                           labels_of(picker, &choice).text);
-    warnings_add(picker->decoding->warnings,
-                 "Column %s was read as the weight. Give weight_column= to settle it.",
-                 column_label(header, *column).text);
-    return true;
+    return choice.count == 1 || !header->named ||
+           failure_set(failure, FAILURE_AMBIGUOUS,
+                       "min_weight could apply to several columns. Give %s.",
+                       offers_of(picker, "weight_column", &choice).text);
 }
 
-bool pick_columns(struct graph_builder *builder, const struct table_sample *sample,
-                  const struct table_header *header, struct edge_columns *columns)
+// Whether it does say so in every row is for the reader of the rows to see.
+static void find_direction(const struct picker *picker, struct picked_columns *columns)
 {
-    struct decoding *decoding = builder->decoding;
-    const struct options *options = decoding->options;
-    struct picker picker = {.decoding = decoding, .sample = sample, .header = header};
+    const struct table_sample *sample = picker->sample;
+    size_t column = columns->direction = find_column(names_of(picker), span_of("type"));
+    if (column >= picker->width || !picker->roles[column] ||
+        option_given(picker->decoding->options, OPTION_DIRECTED))
+        return;
+    for (size_t i = picker->header->first_row; i < sample->count; i++) {
+        struct span text = row_text(&sample->rows[i], column);
+        columns->has_direction |= text.size > 0 && direction_word(text) != SAYS_OTHER;
+    }
+}
+
+static bool pick_edge_columns(struct picker *picker, struct graph_builder *builder,
+                              struct picked_columns *columns)
+{
+    const struct options *options = picker->decoding->options;
+    struct failure *failure = picker->decoding->arena->failure;
     struct asked_columns asked = asked_columns(options);
-    decoding->options_used |= COLUMN_OPTIONS;
-    if (options->source_columns.count != options->target_columns.count ||
-        asked.sources.count >= MAX_KEY_PARTS ||
+    size_t parts = asked.sources.count;
+    if (options->source_columns.count != options->target_columns.count || parts >= MAX_KEY_PARTS ||
         (options->column_count && options->source_columns.count) ||
         (options->column_count == 3 && options->weight_column))
-        return failure_set(decoding->arena->failure, FAILURE_BAD_OPTION,
+        return failure_set(failure, FAILURE_BAD_OPTION,
                            "Name each column once: with columns=, or with source_columns= and "
                            "target_columns=, which need equally many, at most %d.",
                            MAX_KEY_PARTS - 1);
-    if (asked.sources.count > 1 && builder->rules.declared)
-        return failure_set(decoding->arena->failure, FAILURE_INAPPLICABLE,
+    if (parts > 1 && builder->rules.declared)
+        return failure_set(failure, FAILURE_INAPPLICABLE,
                            "num_vertices counts integer ids, and these are keys. Leave it out.");
-    survey(&picker);
-    *columns = (struct edge_columns){0};
-    for (size_t k = 0; k < asked.sources.count; k++)
-        if (!take_asked(&picker, asked.sources.texts[k], &columns->sources[k]) ||
-            !take_asked(&picker, asked.targets.texts[k], &columns->targets[k]))
+    for (size_t k = 0; k < parts; k++)
+        if (!take_asked(picker, span_of(asked.sources.texts[k]), &columns->cells[k]) ||
+            !take_asked(picker, span_of(asked.targets.texts[k]), &columns->cells[parts + k]))
             return false;
-    builder->rules.parts = asked.sources.count > 0 ? (unsigned)asked.sources.count : 1;
-    return (!asked.weight || take_asked(&picker, asked.weight, &columns->weight)) &&
-           (asked.sources.count > 0 || guess_ends(&picker, columns->sources, columns->targets)) &&
-           (!graph_builder_wants_weights(builder) || asked.weight ||
-            guess_weight(&picker, builder, &columns->weight));
+    builder->rules.parts = parts > 0 ? (unsigned)parts : 1;
+    if ((asked.weight && !take_asked(picker, span_of(asked.weight), &columns->weight)) ||
+        (parts == 0 && !guess_ends(picker, columns->cells)))
+        return false;
+    if (parts == 0)
+        picker->roles[columns->cells[0]] = picker->roles[columns->cells[1]] = 0;
+    find_direction(picker, columns);
+    return !graph_builder_wants_weights(builder) || asked.weight ||
+           guess_weight(picker, builder, &columns->weight);
 }
 
-bool pick_list_columns(const struct graph_builder *builder, const struct table_sample *sample,
-                       const struct table_header *header, struct edge_columns *columns)
+static bool check_record_options(const struct decoding *decoding)
 {
-    struct picker picker = {.decoding = builder->decoding, .sample = sample, .header = header};
-    struct names asked = asked_columns(builder->decoding->options).sources;
-    unsigned parts = builder->rules.parts;
-    survey(&picker);
+    static const enum option for_edges[] = {
+        OPTION_COLUMNS,    OPTION_SOURCE_COLUMNS, OPTION_TARGET_COLUMNS, OPTION_WEIGHT_COLUMN,
+        OPTION_MIN_WEIGHT, OPTION_NUM_VERTICES,   OPTION_BIPARTITE,      OPTION_DIRECTED};
+    const struct options *options = decoding->options;
+    uint64_t given = options->given & ~options->left_unset;
+    given &= ~(options->bipartite ? 0 : OPTION_BIT(OPTION_BIPARTITE));
+    given &= ~(options->directed ? 0 : OPTION_BIT(OPTION_DIRECTED));
+    for (size_t i = 0; i < sizeof for_edges / sizeof *for_edges; i++)
+        if (given & OPTION_BIT(for_edges[i]))
+            return failure_set(decoding->arena->failure, FAILURE_INAPPLICABLE,
+                               "`%s` is for a table of edges, and with `link_by` each row is a "
+                               "record. Leave out one of the two.",
+                               option_name(for_edges[i]));
+    return true;
+}
+
+// Adds the link's columns to the row's cells, unless they are there already.
+static bool take_link(struct picker *picker, struct graph_rules *rules, struct span link,
+                      struct picked_columns *columns, uint64_t *value_bits)
+{
+    size_t *values = columns->cells + rules->parts, column = 0;
+    do {
+        if (!take_asked(picker, take_link_name(names_of(picker), &link), &column))
+            return false;
+        unsigned at = 0;
+        while (at < rules->value_count && values[at] != column)
+            at++;
+        if (at == MAX_CELLS - 1)
+            return failure_set(picker->decoding->arena->failure, FAILURE_BAD_OPTION,
+                               "`link_by` takes at most %d columns. For more, give a row for each "
+                               "value, and link by two columns, as in band:hash.",
+                               MAX_CELLS - 1);
+        values[at] = column;
+        rules->value_count += at == rules->value_count;
+        *value_bits |= (uint64_t)1 << at;
+    } while (link.size > 0);
+    return true;
+}
+
+static bool pick_record_columns(struct picker *picker, struct graph_rules *rules,
+                                struct picked_columns *columns)
+{
+    struct decoding *decoding = picker->decoding;
+    const struct options *options = decoding->options;
+    uint64_t *links = arena_zeroed(decoding->arena, options->link_by.count, sizeof *links);
+    decoding->options_used |= OPTION_BIT(OPTION_ID_COLUMN) | OPTION_BIT(OPTION_MAX_SHARED);
+    rules->rows = ROW_RECORD;
+    rules->parts = options->id_column != NULL;
+    rules->links = links;
+    if (!links || !check_record_options(decoding) ||
+        (options->id_column && !take_asked(picker, span_of(options->id_column), columns->cells)))
+        return false;
+    for (size_t i = 0; i < options->link_by.count; i++) {
+        uint64_t link = 0;
+        if (!take_link(picker, rules, span_of(options->link_by.texts[i]), columns, &link))
+            return false;
+        size_t same = 0;
+        while (same < rules->link_count && links[same] != link)
+            same++;
+        links[same] = link;
+        rules->link_count += same == rules->link_count;
+    }
+    rules->cells.link_columns = UINT64_MAX << rules->parts;
+    return true;
+}
+
+// Those named like the sources' without their suffix, as "unique_id" for "unique_id_l".
+static struct choice named_like_sources(const struct picker *picker)
+{
+    struct names asked = asked_columns(picker->decoding->options).sources;
     struct choice choice = {0};
-    for (size_t k = 0; header->named && k < asked.count && k < parts; k++) {
-        const char *name = asked.texts[k], *suffix = strrchr(name, '_'); // as in "unique_id_l"
-        for (size_t i = 0; suffix && i < picker.width && choice.count == k; i++)
-            if (span_equals(row_text(&header->names, i),
-                            (struct span){name, (size_t)(suffix - name)}))
+    for (size_t k = 0; k < asked.count; k++) {
+        const char *name = asked.texts[k], *suffix = strrchr(name, '_');
+        for (size_t i = 0; suffix && suffix > name && i < picker->width && choice.count == k; i++)
+            if (span_equals(column_name(picker, i), (struct span){name, (size_t)(suffix - name)}))
                 choice.columns[choice.count++] = i;
     }
+    return choice;
+}
+
+// Of a table of records, the one that is named "id", or else the only one that is named like an id.
+static struct choice named_id(const struct picker *picker)
+{
+    struct choice choice = {0};
+    size_t id = find_column(names_of(picker), span_of("id"));
+    for (size_t i = 0; i < picker->width; i++) {
+        struct span name = column_name(picker, i);
+        if (id < MAX_COLUMNS ? i == id : picker->roles[i] & ANY_END && !name_mentions(name, "name"))
+            choice.columns[choice.count++] = i;
+    }
+    return choice;
+}
+
+static bool pick_list_columns(struct picker *picker, unsigned parts, struct picked_columns *columns)
+{
+    struct decoding *decoding = picker->decoding;
+    struct choice all = columns_with(picker, ~(unsigned)COLUMN_INDEX),
+                  choice = named_like_sources(picker);
+    if (parts == 1 && decoding->options->id_column && !decoding->options->link_by.count) {
+        decoding->options_used |= OPTION_BIT(OPTION_ID_COLUMN);
+        if (picker->width > 1)
+            return take_asked(picker, span_of(decoding->options->id_column), columns->cells);
+    }
     if (choice.count != parts)
-        choice = columns_with(&picker, ~(unsigned)COLUMN_INDEX);
+        choice = parts == 1 && all.count > 1 ? named_id(picker) : all;
     for (size_t k = 0; k < parts; k++)
-        columns->sources[k] = choice.count == parts ? choice.columns[k] : k;
-    return choice.count == parts || picker.width == parts || picker.width == 0 ||
-           failure_set(builder->decoding->arena->failure, FAILURE_AMBIGUOUS,
+        columns->cells[k] = choice.count == parts ? choice.columns[k] : k;
+    if (choice.count == parts || picker->width == parts || picker->width == 0)
+        return true;
+    if (parts == 1)
+        return failure_set(
+            decoding->arena->failure, FAILURE_AMBIGUOUS,
+            "The list has several columns. Give %s. Or send just the ids, with quotes "
+            "around any that has a delimiter in it.",
+            offers_of(picker, "id_column", choice.count > 1 ? &choice : &all).text);
+    return failure_set(decoding->arena->failure, FAILURE_MALFORMED,
                        "The list has the columns %s, but each id of this graph takes %u. Send just "
                        "the ids, with quotes around any that has a delimiter in it.",
-                       labels_of(&picker, NULL).text, parts);
+                       labels_of(picker).text, parts);
+}
+
+bool pick_columns(struct graph_builder *builder, const struct table_sample *sample,
+                  const struct table_header *header, struct picked_columns *columns)
+{
+    struct decoding *decoding = builder->decoding;
+    struct picker picker = {.decoding = decoding, .sample = sample, .header = header};
+    survey(&picker);
+    *columns = (struct picked_columns){0};
+    if (builder->rules.rows == ROW_VERTEX)
+        return pick_list_columns(&picker, builder->rules.parts, columns);
+    decoding->options_used |= COLUMN_OPTIONS;
+    return decoding->options->link_by.count > 0
+               ? pick_record_columns(&picker, &builder->rules, columns)
+               : pick_edge_columns(&picker, builder, columns);
 }

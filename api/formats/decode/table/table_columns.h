@@ -1,23 +1,22 @@
-// Picks the columns that hold the ids and the weight, by one set of rules for text and for the
-// columns format. Both obey the options, and warn of whatever they have to assume.
+// Picks the columns that hold the ids, the links and the weight, by one set of rules for text, JSON
+// and typed columns. It obeys the options, and refuses what has two readings.
 // On false, arena->failure says why.
 #pragma once
 
 #include "api/formats/decode/graph/graph_builder.h"
 #include "api/formats/decode/table/table_header.h"
 
-// Of each end, as many as the builder's `rules.parts`.
-struct edge_columns {
-    size_t sources[MAX_KEY_PARTS], targets[MAX_KEY_PARTS];
-    size_t weight; // if `rules.weighs`
+struct picked_columns {
+    size_t cells[MAX_CELLS]; // in the order of the builder's rows
+    size_t weight;           // if its rules weigh
+    bool has_direction;
+    size_t direction; // which says "Directed" or "Undirected", as Gephi's does
 };
 
-// Sets those two rules.
+// For edges, or with link_by for records; or for a builder whose rows are vertices. It sets the
+// builder's rules to suit.
 bool pick_columns(struct graph_builder *builder, const struct table_sample *sample,
-                  const struct table_header *header, struct edge_columns *columns);
-// For a list of vertices. Sets `sources` alone.
-bool pick_list_columns(const struct graph_builder *builder, const struct table_sample *sample,
-                       const struct table_header *header, struct edge_columns *columns);
+                  const struct table_header *header, struct picked_columns *columns);
 
 // A column's name in quotes, or else its position.
 struct column_label {

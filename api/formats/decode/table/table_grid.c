@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "api/formats/decode/array/number_grid.h"
-#include "api/formats/decode/table/table_header.h"
 
 struct grid_reader {
     struct number_grid grid;
@@ -12,13 +11,15 @@ struct grid_reader {
     bool has_margin; // the last is always empty, as where each row ends with the delimiter
     size_t width;    // in fields, once the first row is read
     uint32_t height;
+    char decimal_mark;
+    unsigned decimals; // for judge_decimals
 };
 
 static bool has_words(const struct table_row *row)
 {
     static const char *const pixels[] = {"true", "false", NULL};
     struct span first = row_text(row, row_text(row, 0).size == 0 ? 1 : 0);
-    return is_word(first) && !span_is_any(first, pixels);
+    return is_word(first) && !is_spreadsheet_error(first) && !span_is_any(first, pixels);
 }
 
 static bool skip_headers(struct grid_reader *reader, const struct table_sample *sample)
@@ -59,11 +60,13 @@ static bool add_row(struct grid_reader *reader)
     reader->grid.place = table->line;
     for (; table->in_row; width++) {
         char buffer[DECIMAL_SIZE];
-        struct span text = table_next_field(table).text;
+        struct span text = table_next_field(table).cell.text;
         if ((width == 0 && reader->has_index) || (!table->in_row && reader->has_margin))
             continue;
-        if (!number_grid_add(&reader->grid,
-                             text.size > 1 ? without_decimal_comma(text, buffer) : text))
+        if (!number_grid_add(&reader->grid, text.size > 1
+                                                ? plain_decimal(text, reader->decimal_mark,
+                                                                &reader->decimals, buffer)
+                                                : text))
             return false;
     }
     if (reader->height++ == 0)
@@ -81,7 +84,7 @@ static bool skip_empty_rows(struct table *table)
     while (table_start_row(table)) {
         struct table row = *table;
         while (table->in_row)
-            if (table_next_field(table).text.size > 0) {
+            if (table_next_field(table).cell.text.size > 0) {
                 *table = row;
                 return true;
             }
@@ -107,29 +110,65 @@ static bool add_rows(struct grid_reader *reader)
     return true;
 }
 
+static bool add_all_rows(struct grid_reader *reader)
+{
+    struct arena *arena = reader->grid.decoding->arena;
+    struct grid_reader unread = *reader;
+    if (!add_rows(reader))
+        return false;
+    enum decimal_verdict verdict =
+        judge_decimals(&unread.decimal_mark, reader->decimals, reader->table.delimiter);
+    if (verdict != DECIMALS_MISREAD)
+        return verdict == DECIMALS_RIGHT || refuse_decimals(arena->failure, "pixels");
+    arena_free(arena, reader->grid.values.data);
+    *reader = unread;
+    return add_rows(reader);
+}
+
+// Such as "0110" above "0100".
+static bool has_rows_of_bits(const struct table_sample *sample)
+{
+    size_t size = row_text(sample->rows, 0).size;
+    for (size_t i = 0; i < sample->count; i++) {
+        struct span text = row_text(&sample->rows[i], 0);
+        for (size_t at = 0; at < size; at++)
+            if (text.size != size || sample->rows[i].count > 1 || (text.text[at] | 1) != '1')
+                return false;
+    }
+    return size > 1;
+}
+
+static bool check_is_grid(struct failure *failure, const struct table_sample *sample)
+{
+    const struct table *table = &sample->table;
+    if (sample->count > 0 && has_rows_of_bits(sample))
+        return failure_set(
+            failure, FAILURE_MALFORMED,
+            "Each line is one run of 0s and 1s. Put commas or spaces between the pixels of a row.");
+    return sample->width < 3 || line_end(table->at, table->end) < table->end ||
+           failure_caused(
+               failure, FAILURE_MALFORMED, CAUSE_LOST_LINE_ENDS,
+               "The grid is one line with no end. If it has only one row, end the line.");
+}
+
 bool read_grid(struct decoding *decoding, const struct table_sample *sample, struct input *input)
 {
     struct grid_reader reader = {.grid = {.decoding = decoding, .place_unit = "line"},
-                                 .has_margin = true};
-    decoding->options_used |= OPTION_BIT(OPTION_HEADER);
-    if (!skip_headers(&reader, sample))
+                                 .has_margin = true,
+                                 .decimal_mark = (char)decoding->options->decimal};
+    decoding->options_used |= OPTION_BIT(OPTION_HEADER) | OPTION_BIT(OPTION_DECIMAL);
+    if (!check_is_grid(decoding->arena->failure, sample) || !skip_headers(&reader, sample))
         return false;
     struct table rest = reader.table;
     for (struct table_row row; reader.has_margin && table_read_row(&rest, &row);)
         reader.has_margin = row.used < row.count;
-    if (!add_rows(&reader))
+    if (!add_all_rows(&reader))
         return false;
     uint32_t shape[] = {reader.height,
                         (uint32_t)(reader.width - reader.has_index - reader.has_margin)};
     if (reader.has_margin)
         warnings_add(decoding->warnings,
                      "The last field of every row is empty, and was not read as a pixel.");
-    if (shape[1] == 1)
-        warnings_add(decoding->warnings, "Each line was read as one pixel. Put commas or spaces "
-                                         "between the pixels of a row.");
-    if (shape[0] == 1)
-        warnings_add_caused(decoding->warnings, CAUSE_LOST_LINE_ENDS,
-                            "The grid was read as one row of pixels.");
     return table_check_end(&reader.table, decoding->arena->failure) &&
            number_grid_finish(&reader.grid, 2, shape, input);
 }

@@ -1,38 +1,28 @@
-// Finds where an edge table's rows start: after any title, and after a header if it has one.
+// Finds where a table's rows start: after any title, and after a header if it has one.
+// On false, arena->failure says why.
 #pragma once
 
-#include "api/formats/decode/table/table.h"
+#include "api/formats/decode/table/asked_columns.h"
 
 enum { MOST_TITLE_ROWS = 12 };
 
 struct table_header {
-    size_t first_row; // of edges, in the sample
+    size_t first_row; // of data, in the sample
     bool named;       // `names` holds the columns' names
     bool is_row;      // they come from a row, rather than from a comment above the table
     struct table_row names;
 };
 
-#define COLUMN_OPTIONS                                                                             \
-    (OPTION_BIT(OPTION_COLUMNS) | OPTION_BIT(OPTION_SOURCE_COLUMNS) |                              \
-     OPTION_BIT(OPTION_TARGET_COLUMNS) | OPTION_BIT(OPTION_WEIGHT_COLUMN))
-
-// What those options ask for, whichever of them was used.
-struct asked_columns {
-    struct names sources, targets; // empty if they are left open
-    const char *weight;            // or NULL
-};
-struct asked_columns asked_columns(const struct options *options);
-
-// Obeys the options, and warns of whatever it has to assume.
-void find_header(struct decoding *decoding, const struct table_sample *sample,
+// For edges or records. It obeys the options, and refuses what has two readings. It also settles
+// which lines that start like comments are rows, and so may change the sample.
+bool find_header(struct decoding *decoding, struct table_sample *sample,
                  struct table_header *header);
 
-// By position, or else among `names`, which may be NULL. MAX_COLUMNS if there is none.
-size_t find_column(const struct table_row *names, const char *wanted);
+// For a list of ids. `edges` are those that the list adds vertices to, or NULL.
+bool find_list_header(struct decoding *decoding, const struct table_sample *sample,
+                      const struct graph_columns *edges, struct table_header *header);
 
-// Whether the sample has a number in this column from `first_row` on, and otherwise only blanks.
-bool column_is_numeric(const struct table_sample *sample, size_t first_row, size_t column);
-// Whether it runs 0, 1, 2, ... from column `first`, as pandas names the columns of an array.
-bool row_counts_columns(const struct table_row *row, size_t first);
-// Whether the sample has two rows or more that count up by one, from 0 or 1.
-bool column_counts_rows(const struct table_sample *sample, size_t first_row, size_t column);
+// The sample and the header of JSON Lines, or of a JSON list of objects. The sample refers to
+// `header`.
+struct table_sample *sample_json_rows(struct decoding *decoding, struct span text,
+                                      struct table_header *header);

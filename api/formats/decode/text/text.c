@@ -3,17 +3,29 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
+
+static int in_lower_case(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c | 0x20 : c;
+}
+
+bool spans_match(struct span a, struct span b)
+{
+    for (size_t i = 0; a.size == b.size && i < a.size; i++)
+        if (in_lower_case(a.text[i]) != in_lower_case(b.text[i]))
+            return false;
+    return a.size == b.size;
+}
 
 bool span_starts_with(struct span span, const char *prefix)
 {
-    size_t size = strlen(prefix);
-    return span.size >= size && (size == 0 || strncasecmp(span.text, prefix, size) == 0);
+    struct span start = span_of(prefix);
+    return span.size >= start.size && spans_match((struct span){span.text, start.size}, start);
 }
 
 bool span_is(struct span span, const char *word)
 {
-    return span.size == strlen(word) && span_starts_with(span, word);
+    return spans_match(span, span_of(word));
 }
 
 bool span_is_any(struct span span, const char *const *words)
@@ -25,8 +37,17 @@ bool span_is_any(struct span span, const char *const *words)
 
 bool is_missing_value(struct span span)
 {
-    static const char *const words[] = {"", "NA", "N/A", "#N/A", "null", "None", NULL};
-    return span_is_any(span, words);
+    static const char *const words[] = {"",     "NA",   "N/A",    "#N/A", "<NA>", "NaN",
+                                        "-NaN", "null", "(null)", "None", "nil",  "\\N",
+                                        "-",    "?",    ".",      NULL};
+    return span.size <= sizeof "(null)" - 1 && span_is_any(span, words);
+}
+
+bool is_spreadsheet_error(struct span span)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  "#NULL!",  NULL};
+    return span.size > 0 && span.text[0] == '#' && span_is_any(span, errors);
 }
 
 const char *line_end(const char *at, const char *end)
@@ -204,64 +225,6 @@ bool parse_decimal(struct span text, struct number *number)
     if (negative)
         number->real = -number->real;
     return true;
-}
-
-struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE])
-{
-    const char *comma = text.size <= DECIMAL_SIZE ? memrchr(text.text, ',', text.size) : NULL;
-    if (!comma)
-        return text;
-    const char *point = memrchr(text.text, '.', text.size);
-    bool commas_group = (point && point > comma) || memchr(text.text, ',', text.size) != comma;
-    char grouping = commas_group ? ',' : '.';
-    size_t size = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.text[i] != grouping) {
-            buffer[size++] = text.text[i] == ',' ? '.' : text.text[i];
-            continue;
-        }
-        size_t digits = 0;
-        while (i + 1 + digits < text.size && is_digit(text.text[i + 1 + digits]))
-            digits++;
-        if (digits != 3)
-            return text;
-    }
-    return (struct span){buffer, size};
-}
-
-bool is_number(struct span text)
-{
-    char buffer[DECIMAL_SIZE];
-    struct number number;
-    return parse_decimal(without_decimal_comma(text, buffer), &number);
-}
-
-// The weight in "{'weight': 0.5}", as networkx.write_edgelist writes it. Empty if it has none.
-static struct span weight_attribute(struct span attributes)
-{
-    static const char key[] = "'weight': ";
-    const char *start = memmem(attributes.text, attributes.size, key, sizeof key - 1);
-    const char *end = attributes.text + attributes.size;
-    if (!start)
-        return (struct span){"", 0};
-    start += sizeof key - 1;
-    const char *stop = start;
-    for (; stop < end && !strchr(",})", *stop); stop++)
-        if (*stop == '(') // np.float64(0.5)
-            start = stop + 1;
-    return (struct span){start, (size_t)(stop - start)};
-}
-
-bool parse_weight(struct span text, double *weight)
-{
-    char buffer[DECIMAL_SIZE];
-    struct number number;
-    if (text.size > 0 && text.text[0] == '{')
-        text = weight_attribute(text);
-    bool is_decimal =
-        parse_decimal(text, &number) || parse_decimal(without_decimal_comma(text, buffer), &number);
-    *weight = is_decimal ? number.real : NAN;
-    return is_decimal || is_missing_value(text);
 }
 
 bool scratch_reserve(struct arena *arena, struct scratch *scratch, size_t size)

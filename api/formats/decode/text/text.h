@@ -51,7 +51,13 @@ static inline bool span_equals(struct span a, struct span b)
     return a.size == b.size && (a.size == 0 || memcmp(a.text, b.text, a.size) == 0);
 }
 
+static inline struct span span_of(const char *text)
+{
+    return (struct span){text, strlen(text)};
+}
+
 // These compare ASCII letters in either case.
+bool spans_match(struct span a, struct span b);
 bool span_is(struct span span, const char *word);
 bool span_starts_with(struct span span, const char *prefix);
 // `words` ends with NULL.
@@ -59,6 +65,8 @@ bool span_is_any(struct span span, const char *const *words);
 
 // Nothing, or a word such as "NA" with which tools mark a missing number.
 bool is_missing_value(struct span span);
+// Such as "#DIV/0!".
+bool is_spreadsheet_error(struct span span);
 
 // The first `mark` or line end, or else `end`.
 static inline const char *find_stop(const char *at, const char *end, char mark)
@@ -150,22 +158,6 @@ bool parse_count(struct span text, uint64_t *count);
 bool next_count(struct span *line, uint64_t *count);
 // A decimal number with a point or an exponent or neither, or "nan" or "inf".
 bool parse_decimal(struct span text, struct number *number);
-
-// Rewrites "0,5" and "1.234,5" and "1,234.5" as plain decimals in `buffer`. Other text is
-// returned as it is.
-enum { DECIMAL_SIZE = 64 };
-struct span without_decimal_comma(struct span text, char buffer[DECIMAL_SIZE]);
-
-// In any of those spellings.
-bool is_number(struct span text);
-
-// Such a number, or NetworkX's "{'weight': 0.5}"; or else a missing value, which gives NaN.
-bool parse_weight(struct span text, double *weight);
-
-static inline bool is_word(struct span text)
-{
-    return !is_number(text) && !is_missing_value(text);
-}
 
 // Room that is used again for each value that has to be rewritten. Start it as zeros.
 struct scratch {

@@ -99,6 +99,16 @@ static bool convert(struct arena *arena, struct bytes body, const char *encoding
     return text->copy != NULL;
 }
 
+// The offset of the first character of several bytes that is valid UTF-8, or else the body's size.
+static size_t find_utf8(struct bytes body)
+{
+    size_t at = 0;
+    for (ucs4_t code; at < body.size; at++)
+        if (body.data[at] >= 0xC2 && u8_mbtoucr(&code, body.data + at, body.size - at) > 1)
+            break;
+    return at;
+}
+
 static bool decode_narrow(struct decoding *decoding, struct bytes body, enum failure_kind if_binary,
                           struct text *text)
 {
@@ -113,10 +123,21 @@ static bool decode_narrow(struct decoding *decoding, struct bytes body, enum fai
                 "The body is in no known binary format, and is not text: byte %zu is a NUL or a "
                 "control character. For bare values, give format=raw with dtype= and shape=.",
                 i);
+    size_t bad = (size_t)(u8_check(body.data, body.size) - body.data), good = find_utf8(body);
+    if (u8_mbtoucr(&(ucs4_t){0}, body.data + bad, body.size - bad) == -2 && good < bad)
+        return failure_set(decoding->arena->failure, FAILURE_MALFORMED,
+                           "The text ends early, within a character at byte %zu. Was it cut short?",
+                           bad);
+    if (good < body.size) // one name could then be spelled in two ways
+        return failure_set(
+            decoding->arena->failure, FAILURE_MALFORMED,
+            "The text mixes encodings: byte %zu starts a character in UTF-8, but byte %zu "
+            "is not UTF-8. Save all of it as UTF-8.",
+            good, bad);
     warnings_add(decoding->warnings,
                  "Byte %zu is not UTF-8, so the text was read as Windows-1252. "
                  "If names come back garbled, save it as UTF-8.",
-                 (size_t)(u8_check(body.data, body.size) - body.data));
+                 bad);
     return convert(decoding->arena, body, "WINDOWS-1252", if_binary, text);
 }
 

@@ -1,7 +1,7 @@
 // Tells the text formats apart.
 #include "api/formats/decode/text/text_sniff.h"
 
-#include "api/formats/decode/table/table_header.h"
+#include "api/formats/decode/table/asked_columns.h"
 #include "api/formats/decode/text/text_formats.h"
 
 // Files that people do post, and that would otherwise be misread as edge tables.
@@ -25,6 +25,22 @@ static const struct {
     {"*vertices", "Pajek"},
     {"*network", "Pajek"},
     {"nodedef>", "GDF"},
+    {"leda.graph", "LEDA"},
+    {"dl n=", "UCINET DL"},
+    {"dl n =", "UCINET DL"},
+    {"@relation ", "ARFF"},
+    {"ncols ", "an ESRI ASCII grid"},
+    {"ncols\t", "an ESRI ASCII grid"},
+    {"objecttype =", "a MetaImage header (.mhd or .mha)"},
+    {"ndims =", "a MetaImage header (.mhd or .mha)"},
+    {"envi\n", "an ENVI header"},
+    {"envi\r", "an ENVI header"},
+    {"# vtk datafile", "VTK"},
+    {"ply\nformat ", "PLY"},
+    {"ply\r\nformat ", "PLY"},
+    {"/* xpm */", "XPM"},
+    {"#define ", "XBM, or C"},
+    {"simple  =", "FITS"},
     {"%PDF-", "PDF"},
     {"{\\rtf", "RTF"},
     {"version https://git-lfs", "a Git LFS pointer"},
@@ -34,10 +50,12 @@ static bool refuse_foreign(struct failure *failure, struct span text)
 {
     for (size_t i = 0; i < sizeof foreign_formats / sizeof *foreign_formats; i++)
         if (span_starts_with(text, foreign_formats[i].start))
-            return failure_set(failure, FAILURE_UNKNOWN_FORMAT,
-                               "The body looks like %s, which is not read. Export an edge list or "
-                               "node-link JSON instead, or give format=edges if it is a table.",
-                               foreign_formats[i].name);
+            return failure_set(
+                failure, FAILURE_UNKNOWN_FORMAT,
+                "The body looks like %s, which is not read. Export a graph as an edge list or "
+                "node-link JSON, and an image as TIFF or npy. Or give format=edges if it is a "
+                "table.",
+                foreign_formats[i].name);
     for (size_t i = 0; i < text.size && i < 1024; i++) {
         char c = text.text[i];
         if ((uint8_t)c < ' ' && !is_blank(c) && !is_line_end(c))
@@ -95,7 +113,7 @@ static const char *sniff(struct decoding *decoding, struct span text)
     if (span_starts_with(start, "%%MatrixMarket") || span_starts_with(start, "%MatrixMarket"))
         return "mtx";
     if (options->input == INPUT_IMAGE || option_given(options, OPTION_HEADER) ||
-        (options->given & COLUMN_OPTIONS))
+        option_given(options, OPTION_DELIMITER) || (options->given & COLUMN_OPTIONS))
         return "edges";
     if (looks_like_dimacs(decoding->arena, text))
         return "dimacs";

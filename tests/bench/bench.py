@@ -53,6 +53,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "questions": searches.questions,
     "requests": whole.requests,
     "transports": whole.transports,
+    "arrays": calls.arrays,
     "python": calls.images,
     "python-shapes": calls.shapes,
     "python-tables": calls.tables,
@@ -72,7 +73,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
 GROUPS = {
     "all": list(SECTIONS),
     "kernels": ["images", "small-images", "volumes", "stats", "graphs", "bfs"],
-    "calls": ["python", "python-shapes", "python-tables", "command"],
+    "calls": ["arrays", "python", "python-shapes", "python-tables", "command"],
     "wire": ["requests", "transports", "python", "clients"],
     "algorithms": ["mazes", "image-algorithms", "graph-algorithms", "bfs-algorithms", "playne"],
 }

@@ -20,6 +20,7 @@ import clients
 import clustering
 import command
 import compute
+import editing
 import files
 import growth
 import measuring
@@ -47,6 +48,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "graphs": compute.graphs,
     "strong": clustering.strong,
     "thresholds": clustering.thresholds,
+    "edits": editing.edits,
     "bfs": compute.bfs,
     "pixel-searches": searches.pixels,
     "separate-searches": searches.separately,

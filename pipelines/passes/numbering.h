@@ -17,8 +17,8 @@ struct labelling {
 enum forest_kind { FOREST_OF_GRAPH, FOREST_OF_IMAGE };
 
 // Numbers a forest's trees in the order of their roots, a graph's from 0 and an image's from 1.
-// Each root must be its tree's smallest element; trees may be deep. An element whose parent is
-// `count` or more is background, and gets 0.
+// That is scipy's numbering if each root is its tree's smallest element. Trees may be deep. An
+// element whose parent is `count` or more is background, and gets 0.
 void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, enum forest_kind kind,
                    struct labelling *out);
 

@@ -1,5 +1,5 @@
 // Gives each element the rank of its root, on a device that runs workgroups about in order. A
-// parent comes before its children, so nearly all can take their parent's label. The labels start
+// parent mostly comes before its children, so nearly all can take their parent's label. The labels start
 // as NONE. An invocation has a word of the roots' bits.
 #version 460
 #extension GL_GOOGLE_include_directive : require

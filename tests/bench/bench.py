@@ -20,10 +20,12 @@ import clients
 import clustering
 import command
 import compute
+import edges
 import editing
 import files
 import growth
 import measuring
+import objects
 import ports
 import searches
 import shapes
@@ -44,11 +46,14 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "stats": compute.stats,
     "intensities": measuring.intensities,
     "cleaning": shapes.cleaning,
+    "distances": objects.distances,
+    "host-stats": objects.statistics,
     "shapes": shapes.shapes,
     "graphs": compute.graphs,
     "strong": clustering.strong,
     "thresholds": clustering.thresholds,
     "edits": editing.edits,
+    "edges": edges.edges,
     "bfs": compute.bfs,
     "pixel-searches": searches.pixels,
     "separate-searches": searches.separately,

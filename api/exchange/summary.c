@@ -12,6 +12,12 @@ static void print_json_count(struct printer *printer, const char *name, int64_t 
     print_integer(printer, value);
 }
 
+static void print_ignored_values(struct printer *printer, const struct vertex_ids *ids)
+{
+    if (ids->traits.limits_sharing)
+        print_json_count(printer, "ignored_values", (int64_t)ids->traits.ignored_values);
+}
+
 void print_graph_start(struct printer *printer, const struct named_graph *named)
 {
     const struct graph *graph = &named->input.graph;
@@ -21,6 +27,7 @@ void print_graph_start(struct printer *printer, const struct named_graph *named)
     print_json_string(printer, named->version.text);
     print_json_count(printer, "num_vertices", graph->vertex_count);
     print_json_count(printer, "num_edges", graph->edge_count);
+    print_ignored_values(printer, &named->input.ids);
     print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
     print_text(printer,
                named->resident->graph.weights ? ",\"weighted\":true" : ",\"weighted\":false");
@@ -49,6 +56,7 @@ void print_summary_start(struct printer *printer, const struct call *call)
         const struct graph *graph = &call->input.graph;
         print_json_count(printer, "num_vertices", graph->vertex_count);
         print_json_count(printer, "num_edges", graph->edge_count);
+        print_ignored_values(printer, &call->input.ids);
         if (call->job.kind == JOB_SEARCH || call->operation == &export_operation)
             print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
         return;

@@ -60,8 +60,8 @@ bool load_execute(struct call *call)
         return false;
 
     if (input->graph.columns && !input->graph.columns->holds_positions) {
-        loaded->ids.key_parts = input->ids.key_parts;
         input->ids = loaded->ids;
+        input->graph.edge_count = loaded->graph.edge_count; // the edges of records are new
     }
     if (loaded->missing_count > 0)
         warnings_add(&call->warnings,

@@ -11,7 +11,6 @@ struct input {
     struct raster raster;
     struct graph graph;
     struct vertex_ids ids;
-    bool comment_says_directed;
     uint64_t options_used; // OPTION_BIT of each option FOR_READERS that its reader applied
 };
 

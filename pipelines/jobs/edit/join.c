@@ -41,6 +41,9 @@ bool join_graphs(const struct graph_edit *edit, uint64_t max_vertices, struct lo
     bool joined = unite_ids(edit, max_vertices, &both) && join_edges(edit, &both, edited);
     gpu_persistent_release(edit->device, &both.loaded.memory);
     edited->ids = both.loaded.ids;
-    edited->ids.key_parts = (edit->ids->count > 0 ? edit->ids : edit->body_ids)->key_parts;
+    const struct vertex_ids *first = edit->ids->count > 0 ? edit->ids : edit->body_ids;
+    edited->ids.key_parts = first->key_parts;
+    edited->ids.traits = first->traits;
+    edited->ids.traits.has_id_columns = false;
     return joined;
 }

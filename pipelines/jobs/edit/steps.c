@@ -1,5 +1,7 @@
 #include "pipelines/jobs/edit/steps.h"
 
+#include "pipelines/values/key_spelling.h"
+
 static void add_timing(struct gpu_timing *sum, const struct gpu_timing *more)
 {
     sum->wait_ms += more->wait_ms;
@@ -58,6 +60,8 @@ bool unite_ids(const struct graph_edit *edit, uint64_t max_vertices, struct id_u
     struct gpu_timing timing = {0};
     if (!list_vertices(edit->arena, edit->ids, &lists[0]) ||
         !list_vertices(edit->arena, edit->body_ids, &lists[1]) ||
+        (edit->ids->count > 0 &&
+         !keys_respell(edit->arena, lists[1].ids, lists[1].row_count, edit->ids)) ||
         !load_graph(edit->device, &load, edit->arena, &both->loaded, &timing))
         return false;
     add_timing(edit->timing, &timing);

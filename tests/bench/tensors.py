@@ -122,6 +122,6 @@ def tensors(bench: Bench) -> Iterator[Row]:
     if not torch or not torch.cuda.is_available():
         yield Row("Not run: this needs CuPy, PyTorch and an NVIDIA card")
         return
-    with optional("skerry").local() as engine:
+    with optional("client_package").package.local() as engine:
         yield from _labelling(bench, engine, torch)
         yield from _cleaning_and_measuring(bench, engine, torch)

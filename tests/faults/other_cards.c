@@ -174,7 +174,7 @@ uint32_t *other_card_shuffle(VkShaderModuleCreateInfo *module)
 {
     enum { HEADER = 5, BOUND = 3, CONSTANT = 43, FUNCTION = 54, LOAD = 61, ACCESS_CHAIN = 65 };
     enum { TYPE_INT = 21, DECORATE = 71, XOR = 198, ADD_SUBGROUP = 349 };
-    enum { BUILT_IN = 11, LOCAL_INVOCATION_ID = 27, SWAPPED_BITS = 0x21 };
+    enum { BUILT_IN = 11, LOCAL_INVOCATION_ID = 27, SWAPPED_BITS = 9 };
     const uint32_t *from = module->pCode, *end = from + module->codeSize / sizeof *from;
     uint32_t *code = malloc(2 * module->codeSize), *to = code + HEADER;
     if (!code)

@@ -1,8 +1,6 @@
 """No job may hold the device for long in one submission, which others would have to wait out.
 
-The device's clock is made to say that it is very slow, so each submission shrinks to the least that
-Skerry can cut: a wave of workgroups. On a software driver, the processor time that one takes then
-shows any kernel whose invocations go on for as long as the input lets them.
+On a software driver a submission's work shows as processor time, however busy the machine is.
 """
 
 import numpy as np
@@ -10,12 +8,12 @@ import pytest
 
 from daemon import Daemon
 
-MOST_PROCESSOR_MS = 250  # five times what a submission should take
-SIDE, VERTICES = 300, 30_000
+MOST_PROCESSOR_MS = 700  # seven times what two threads should spend on a submission
+SIDE, VERTICES = 700, 150_000
 
-OPEN = np.ones((SIDE, SIDE), bool)
-NOISE = np.random.default_rng(0).integers(0, 3, OPEN.shape, dtype=np.uint8)
-SNAKE = OPEN.copy()
+OPEN = np.ones((300, 300), bool)
+NOISE = np.random.default_rng(0).integers(0, 3, (SIDE, SIDE), dtype=np.uint8)
+SNAKE = np.ones((SIDE, SIDE), bool)
 SNAKE[1::4, 1:] = SNAKE[3::4, :-1] = False
 ENDS = np.arange(VERTICES, dtype=np.int32)
 STAR = np.stack([0 * ENDS, ENDS], 1)
@@ -29,10 +27,10 @@ JOBS = {
     "measuring": ("label", NOISE, dict(mode="value", measure="shape", fields="stats,contacts")),
     "components": ("label", STAR * 7919, dict(input="graph", fields="labels,stats")),
     "strong components": ("label", RINGS, dict(GRAPH, directed="true", connection="strong")),
-    "a search of pixels": ("bfs", SNAKE, dict(source="0,0", target="298,0", fields="path")),
+    "a search of pixels": ("bfs", SNAKE, dict(source="0,0", target="698,0", fields="path")),
     "a search of a graph": ("bfs", STAR, dict(GRAPH, source=1, fields="predecessors,visited")),
     "separate searches of pixels": ("bfs", OPEN, dict(source=PIXELS, separately="true",
-                                                      max_depth=20, fields="none")),
+                                                      max_depth=30, fields="none")),
     "separate searches of a graph": ("bfs", STAR, dict(GRAPH, source=list(range(64)),
                                                        separately="true", fields="none")),
 }
@@ -42,7 +40,7 @@ def test_every_kind_of_job_comes_in_short_submissions(faults, skerry):
     if not skerry.get("/info").json()["software"]:
         pytest.skip("only a software driver's work shows as processor time")
     longest = {}
-    with faults.on("slow-clock"), Daemon("--warm-up", "off", env=faults.env) as daemon:
+    with Daemon("--warm-up", "off", env={**faults.env, "LP_NUM_THREADS": "2"}) as daemon:
         for name, (method, data, options) in JOBS.items():
             getattr(daemon, method)(data, **options).ok()  # compiles, and learns the pace
             with faults.on("submissions") as notes:

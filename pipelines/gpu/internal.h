@@ -219,7 +219,7 @@ struct run_state {
     struct booking booked;
     uint64_t compute_start;
     uint64_t awaited_copy; // the timeline's value that the next submission waits for, or 0
-    bool has_turn;
+    bool began_alone, has_turn;
     bool brief; // its latest submission
     double started_at, expected_until;
     double seconds_served, ms_displaced; // by the device; by other runs, since its first pass
@@ -280,6 +280,7 @@ struct gpu_device {
 
     pthread_mutex_t lanes_lock;
     pthread_cond_t lane_freed;
+    atomic_uint lanes_taken;
     struct gpu_run lanes[MAX_LANES];
 };
 

@@ -86,6 +86,7 @@ struct gpu_run *lane_take(struct gpu_device *device)
     for (; !lane; lane = free_lane(device))
         pthread_cond_wait(&device->lane_freed, &device->lanes_lock);
     lane->taken = true;
+    device->lanes_taken++;
     pthread_mutex_unlock(&device->lanes_lock);
     return lane;
 }
@@ -95,6 +96,7 @@ void lane_give(struct gpu_run *lane)
     struct gpu_device *device = lane->device;
     pthread_mutex_lock(&device->lanes_lock);
     lane->taken = false;
+    device->lanes_taken--;
     pthread_cond_signal(&device->lane_freed);
     pthread_mutex_unlock(&device->lanes_lock);
 }

@@ -18,6 +18,7 @@ struct gpu_run *gpu_begin(struct gpu_device *device, struct arena *arena, bool p
     struct gpu_run *run = lane_take(device);
     run->state = (struct run_state){.arena = arena,
                                     .profile = profile,
+                                    .began_alone = device->lanes_taken == 1,
                                     .status = gpu_is_lost(device) ? GPU_LOST : GPU_OK,
                                     .timing.wait_ms = (clock_seconds() - start) * 1e3};
     if (gpu_ok(run))

@@ -7,10 +7,12 @@
 enum {
     // A smaller copy is over before a submission of its own would start.
     WORTH_A_TRANSFER_QUEUE = 1 << 20,
+    // The same, for a run that has no other's passes to copy beside. The queue costs it 70 us.
+    WORTH_IT_WHEN_ALONE = 32 << 20,
     // Ordinary memory goes through this much staging memory at a time, rather than be held twice.
-    MOST_RELAYED = 8 << 20,
+    MOST_RELAYED = 16 << 20,
     PIECES = 8, // of a large upload, so that little of it is sent with no copy alongside
-    LEAST_PIECE = 2 << 20,
+    LEAST_PIECE = 4 << 20,
     THREAD_SHARE = 128 << 10,
     WIDEST_LOAD = 16, // bytes that a shader reads at once
     UPLOAD_QUEUE = 0,
@@ -24,7 +26,10 @@ static struct buffer_offset locate_staged(struct gpu_run *run, const void *memor
 
 static bool uses_transfer_queue(const struct gpu_run *run, uint64_t bytes)
 {
-    return run->device->physical.transfer_queue_count && bytes >= WORTH_A_TRANSFER_QUEUE;
+    // Tests poison the pools, and must reach the transfer queues with small inputs.
+    bool is_alone = run->state.began_alone && !run->device->settings.poison;
+    return run->device->physical.transfer_queue_count &&
+           bytes >= (is_alone ? WORTH_IT_WHEN_ALONE : WORTH_A_TRANSFER_QUEUE);
 }
 
 static void send_staged(struct gpu_run *run, struct buffer_offset to, struct buffer_offset from,
@@ -45,9 +50,16 @@ static struct buffer_offset past(struct buffer_offset place, uint64_t bytes)
     return (struct buffer_offset){place.block, place.offset + bytes};
 }
 
-static uint64_t next_relayed(uint64_t bytes)
+static uint64_t least(uint64_t a, uint64_t b)
 {
-    return bytes < MOST_RELAYED ? bytes : MOST_RELAYED;
+    return a < b ? a : b;
+}
+
+// How much of an array goes through staging memory at a time.
+static uint64_t relayed_piece(uint64_t bytes)
+{
+    uint64_t share = divide_up(bytes, (uint64_t)PIECES * LEAST_PIECE) * LEAST_PIECE;
+    return least(least(share, MOST_RELAYED), bytes);
 }
 
 struct host_copy {
@@ -78,11 +90,11 @@ static void begin_host_copy(struct host_copy *copy, void *to, const void *from, 
 // While one half of the staging memory is sent, the host fills the other.
 static void relay(struct gpu_run *run, struct buffer_offset to, const char *data, uint64_t bytes)
 {
-    uint64_t piece = next_relayed(divide_up(bytes, (uint64_t)PIECES * LEAST_PIECE) * LEAST_PIECE);
-    struct gpu_block *staging = run_take_staging(run, bytes < 2 * piece ? bytes : 2 * piece);
+    uint64_t piece = relayed_piece(bytes);
+    struct gpu_block *staging = run_take_staging(run, least(bytes, 2 * piece));
     struct host_copy filling;
     if (staging)
-        begin_host_copy(&filling, staging->mapped, data, bytes < piece ? bytes : piece);
+        begin_host_copy(&filling, staging->mapped, data, piece);
     for (uint64_t done = 0, half = 0; staging && done < bytes; done += piece, half = piece - half) {
         double start = clock_seconds();
         parallel_finish(&filling.loop);
@@ -92,9 +104,9 @@ static void relay(struct gpu_run *run, struct buffer_offset to, const char *data
         uint64_t size = filling.bytes, left = bytes - done - size;
         if (left)
             begin_host_copy(&filling, staging->mapped + piece - half, data + done + size,
-                            left < piece ? left : piece);
+                            least(left, piece));
         send_staged(run, past(to, done), (struct buffer_offset){staging, half}, size);
-        if (left > piece && !uses_transfer_queue(run, size)) // before this half is filled again
+        if (left) // if the copy was only recorded
             run_submit(run);
     }
 }
@@ -167,7 +179,7 @@ void gpu_download(struct gpu_run *run, void *to, gpu_address from, uint64_t byte
                                 .bytes = bytes};
     download.is_relayed = !download.staged.block;
     if (download.is_relayed)
-        download.staged.block = run_take_staging(run, next_relayed(bytes));
+        download.staged.block = run_take_staging(run, relayed_piece(bytes));
     if (gpu_ok(run))
         state->downloads[state->download_count++] = download;
 }
@@ -207,7 +219,8 @@ void *gpu_keep(struct gpu_run *run, gpu_address from, uint64_t bytes)
 
 static uint64_t piece_of(const struct download *download, uint64_t done)
 {
-    return download->is_relayed ? next_relayed(download->bytes - done) : download->bytes;
+    return download->is_relayed ? least(relayed_piece(download->bytes), download->bytes - done)
+                                : download->bytes;
 }
 
 static void record_piece(struct gpu_run *run, const struct download *download, uint64_t done)

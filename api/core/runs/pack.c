@@ -2,7 +2,7 @@
 #include "api/core/runs/words.h"
 #include "pipelines/values/parallel.h"
 
-enum { PIECE_BLOCKS = 4 };
+enum { PIECE_BLOCKS = 2 };
 
 enum test { TEST_NONZERO, TEST_NONZERO_FLOAT, TEST_CHANGED };
 

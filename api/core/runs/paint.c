@@ -17,6 +17,7 @@ struct runs_band {
     const struct runs_canvas *canvas;
     size_t first_block, value_count;
     const uint8_t *values;
+    size_t first_own; // the index of the band's first run: 1 if the value before it is there too
     atomic_bool damaged;
 };
 
@@ -130,8 +131,11 @@ INLINE bool paint_block(unsigned size, bool avx2, const struct runs_band *band, 
         if (run + runs > band->value_count)
             return false;
         _Alignas(32) uint8_t wide[(1 + STRETCH_WORDS * WORD_PIXELS + LANES) * sizeof(uint64_t)];
-        FOR_SIZE(canvas->value_size, widen, size, band->values + run * canvas->value_size, 1 + runs,
-                 wide);
+        size_t before = run + band->first_own > 0; // whether a run came before the stretch
+        memset(wide, 0, size);
+        FOR_SIZE(canvas->value_size, widen, size,
+                 band->values + (run + band->first_own - before) * canvas->value_size,
+                 before + runs, wide + (1 - before) * size);
         paint_stretch(size, avx2, canvas, words, first, cursor.word, wide);
         run += runs;
     }
@@ -166,8 +170,8 @@ bool runs_finish(struct runs_canvas *canvas)
     return !canvas->damaged;
 }
 
-void runs_paint(struct runs_canvas *canvas, size_t first_block, size_t end_block,
-                const void *values, size_t value_count)
+static void begin_band(struct runs_canvas *canvas, size_t first_block, size_t end_block,
+                       const void *values, size_t value_count, size_t first_own)
 {
     bool possible = canvas->layout.row && canvas->value_size &&
                     canvas->value_size <= canvas->size && first_block < end_block &&
@@ -185,31 +189,22 @@ void runs_paint(struct runs_canvas *canvas, size_t first_block, size_t end_block
                            .canvas = canvas,
                            .first_block = first_block,
                            .value_count = value_count,
-                           .values = values};
+                           .values = values,
+                           .first_own = first_own};
     canvas->band = band;
     parallel_begin(&band->job);
 }
 
-// A band needs the value before its own. So the blocks before which no run starts are painted from
-// a copy that has room for one, and the rest from where the values lie.
+void runs_paint(struct runs_canvas *canvas, size_t first_block, size_t end_block,
+                const void *values, size_t value_count)
+{
+    begin_band(canvas, first_block, end_block, values, value_count, 1);
+}
+
 bool runs_paint_all(struct runs_canvas *canvas, const void *values)
 {
     const struct runs_layout *layout = &canvas->layout;
-    size_t blocks = divide_up(layout->pixel_count, RUNS_BLOCK_PIXELS), size = canvas->value_size;
-    size_t early_blocks = 1;
-    while (early_blocks < blocks && layout->index[early_blocks] == 0)
-        early_blocks++;
-    size_t early = early_blocks < blocks ? layout->index[early_blocks] : layout->run_count;
-    uint8_t *copy = early <= layout->run_count ? calloc(1 + early, size) : NULL;
-    if (!copy)
-        return false;
-    if (early > 0)
-        memcpy(copy + size, values, early * size);
-    runs_paint(canvas, 0, early_blocks, copy, early);
-    if (early_blocks < blocks)
-        runs_paint(canvas, early_blocks, blocks, (const uint8_t *)values + (early - 1) * size,
-                   layout->run_count - early);
-    bool whole = runs_finish(canvas);
-    free(copy);
-    return whole;
+    begin_band(canvas, 0, divide_up(layout->pixel_count, RUNS_BLOCK_PIXELS), values ? values : "",
+               layout->run_count, 0);
+    return runs_finish(canvas);
 }

@@ -187,7 +187,7 @@ def test_cut_columns_are_an_error(server, skerry):
 
 def test_what_is_not_http_is_no_reply(server, monkeypatch):
     monkeypatch.setattr(Scripted, "protocol_version", "SSH-2.0")
-    with pytest.raises(package.Unreachable, match="broken HTTP"):
+    with pytest.raises(package.Unreachable, match="does not speak HTTP"):
         package.Client(server.url).info()
     with pytest.raises(ValueError, match="control characters"):
         package.Client(server.url, token="a\r\nHost: b")

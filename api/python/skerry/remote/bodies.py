@@ -16,8 +16,9 @@ from .._options import BLIND_TO_VALUES, CONNECTIVITIES, as_list
 from .._request import Request
 from . import runs
 from .columns import columns_parts
+from .connection import OnDisk, Part
 from .runs import Runs
-from .transport import Body, OnDisk, Part
+from .transport import Body
 
 
 def _memory_body(parts: list[bytes | NDArray[Any]]) -> Body:

@@ -69,8 +69,8 @@ class Client(Calls):
             read = Reader(request, runs)
             query.append(("output", read.form))
             return self._transport.request(method, path, read, query, body)
-        headers = {CONDITIONS[name]: value if value == "*" else f'"{value}"'
-                   for name, value in query if name in CONDITIONS}
+        headers = [f"{CONDITIONS[name]}: " + (value if value == "*" else f'"{value}"')
+                   for name, value in query if name in CONDITIONS]
         query = [(name, value) for name, value in query if name not in CONDITIONS]
         repeatable = not headers and request.operation not in NOT_REPEATABLE
         return self._transport.request(method, path, self._read_json, query, body, repeatable,

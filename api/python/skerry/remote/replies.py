@@ -59,7 +59,7 @@ class Reader:
 
     def __call__(self, incoming: Incoming) -> dict[str, Any]:
         try:
-            fields: dict[str, Any] = json.loads(incoming.headers["Skerry-Summary"])
+            fields: dict[str, Any] = json.loads(incoming.headers["skerry-summary"])
             arrays = view_columns(incoming.rest()) if self.form == "columns" else \
                 self._from_runs(incoming, tuple(fields["shape"]))
         except (KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:

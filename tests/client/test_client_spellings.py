@@ -5,6 +5,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from scipy import ndimage
@@ -145,12 +146,29 @@ def test_otsus_threshold_cleaned_pixels_and_contacts(client):
 
 @pytest.mark.parametrize("image, options", [
     (MASK, {}), (RGB // 128, {"mode": "value", "connectivity": 6, "measure": "shape"}),
+    (RGB[..., 0] * MASK, {"measure": "median,weighted_centroid", "spacing": (1, 2)}),
     (np.stack([MASK, MASK & False, ~MASK]), {"batch": True})])
 def test_a_table_of_stats_is_the_csv(client, skerry, image, options):
     csv = skerry.label(image, fields="stats", output="csv", input="image", **options).ok().body
     for fields in ("stats", "labels,stats"):
         pd.testing.assert_frame_equal(client.label(image, fields=fields, **options).to_pandas(),
                                       pd.read_csv(io.BytesIO(csv)), check_dtype=False)
+
+
+def test_other_arrays_and_tables_beside_the_labels(client, skerry):
+    tiff = io.BytesIO()
+    tifffile.imwrite(tiff, MASK.astype(np.uint8), imagej=True, resolution=(2, 2),
+                     metadata={"unit": "um"})
+    csv = skerry.label(tiff.getvalue(), fields="stats", output="csv").ok().body
+    result = client.label(tiff.getvalue(), input="image", reference=RGB[..., 0] // 128,
+                          fields="labels,stats,edt,overlaps")
+    pd.testing.assert_frame_equal(result.to_pandas(), pd.read_csv(io.BytesIO(csv)),
+                                  check_dtype=False)
+    assert result.spacing.tolist() == [0.5, 0.5]
+    assert_allclose(result.edt, ndimage.distance_transform_edt(MASK, 0.5), rtol=1e-6)
+    shared = np.bincount(result.labels[RGB[..., 0] >= 128])[1:]
+    for found in (result, client.label(MASK, reference=RGB[..., 0] // 128)):
+        assert found.to_pandas("overlaps")["size"].tolist() == shared[shared > 0].tolist()
 
 
 def test_many_sources_in_an_image(client):

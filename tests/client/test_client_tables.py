@@ -157,6 +157,13 @@ def test_the_two_sides_of_a_bipartite_table(client):
     ("label", {"fields": "labels,representatives", "min_size": 2}),
     ("label", {"fields": "stats", "min_weight": (0.9, 0.5)}),
     ("label", {"fields": "stats"}),
+    ("label", {"fields": "stats", "measure": "edges"}),
+    ("label", {"fields": "labels,representatives,degrees", "min_weight": (0.9, 0.5)}),
+    ("label", {"fields": "bridges"}),
+    ("label", {"fields": "bridges", "min_weight": (0.9, 0.5), "bipartite": True}),
+    ("label", {"fields": "contacts", "min_weight": 0.9}),
+    ("bfs", {"source": ["a", "d"], "fields": "distances,predecessors,nearest"}),
+    ("bfs", {"source": "b", "avoid": "d", "fields": "edges"}),
     ("bfs", {"source": "b", "fields": "distances,predecessors"}),
     ("bfs", {"source": "b", "fields": "visited"}),
     ("bfs", {"source": "b", "fields": "levels"}),
@@ -207,6 +214,19 @@ def test_more_sources_than_a_url_holds(client, name):
         {node: number % 2 for number, node in enumerate(graph)}
     assert_array_equal(client.bfs(graph, result.distances == 0).distances, result.distances)
     assert client.bfs(edges=list(graph.edges), source=sources, max_depth=0).reached == 4000
+
+
+@pytest.mark.parametrize("name", [int, str, lambda n: (n, 0.5)])
+def test_avoiding_and_skipping_by_the_callers_ids(client, name):
+    graph = nx.relabel_nodes(nx.cycle_graph(range(10, 110)), name)
+    for data in ({"data": graph}, {"edges": list(graph.edges)}):
+        for avoid, reached in ([], 100), ([name(11)], 99), (list(map(name, range(12, 70))), 42):
+            assert client.bfs(**data, source=[name(10)], avoid=avoid).reached == reached
+        found = client.bfs(**data, source=[name(10), name(0), name(1)], skip_missing=True,
+                           max_depth=1, fields="edges")
+        assert found.skipped_sources == 2
+        assert set(map(frozenset, zip(found.edges["source"], found.edges["target"]))) == \
+            set(map(frozenset, graph.edges(name(10))))
 
 
 def test_strong_components_follow_the_objects_own_direction(client):

@@ -67,6 +67,8 @@ def _stats(fields: Fields, _: Fields) -> Columns:
             columns.update(_side_by_side(name, column, suffixes))
         else:
             columns.update(split(name, column))
+    if "unit" in fields:
+        columns["unit"] = np.full(len(labels), fields["unit"], object)
     return columns
 
 

@@ -46,6 +46,7 @@ class Result:
     degrees: NDArray[np.int32]
     contacts: dict[str, NDArray[Any]]
     overlaps: dict[str, NDArray[Any]]
+    reference_count: int
     bridges: dict[str, NDArray[Any]]
     threshold: float
     thresholds: NDArray[Any]
@@ -70,7 +71,7 @@ class Result:
 
     # The input. `vertices` gives the id at each position of a graph's arrays.
     shape: tuple[int, ...]
-    spacing: list[float]
+    spacing: NDArray[np.float64]
     unit: str
     vertices: NDArray[Any]
     num_vertices: int
@@ -97,7 +98,11 @@ class Result:
 
     def __init__(self, fields: dict[str, Any], options: dict[str, Any] | None = None,
                  kind: Kind | None = None) -> None:
-        self._fields, self._read, self._options, self._kind = dict(fields), {}, options or {}, kind
+        store = object.__setattr__  # which is quicker than by way of the method below
+        store(self, "_fields", dict(fields))
+        store(self, "_read", {})
+        store(self, "_options", options or {})
+        store(self, "_kind", kind)
 
     def to_pandas(self, table: str | None = None) -> pandas.DataFrame:
         """One table of the result, with the columns of its CSV.

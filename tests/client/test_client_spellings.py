@@ -60,7 +60,7 @@ def test_an_output_that_cannot_hold_the_labels(client):
 
 def test_a_colour_array(client):
     for data, options in [(RGB, {}), (RGB / 2, {"threshold": 9}), (RGB[None], {"batch": True})]:
-        with pytest.raises(package.SkerryError, match="channel.*connectivity"):
+        with pytest.raises(package.SkerryError, match="(?=.*channel).*connectivity"):
             client.label(data, **options)
     volume = ndimage.label(RGB > 150)[0]
     assert_array_equal(client.label(RGB, threshold=150, connectivity=6).labels, volume)
@@ -84,8 +84,8 @@ def test_a_colour_array(client):
 
 @pytest.mark.parametrize("mode", ["1", "L", "I", "F", "RGB", "RGBA", "LA", "P", "CMYK"])
 def test_a_pillow_image_is_a_picture(client, mode):
-    picture = Image.fromarray(MASK * np.uint8(255))
-    picture = picture.convert("RGB").quantize() if mode == "P" else picture.convert(mode)
+    red = Image.fromarray(MASK[..., None] * np.uint8([255, 0, 0]))
+    picture = red.quantize() if mode == "P" else Image.fromarray(MASK).convert(mode)
     assert_array_equal(client.label(picture).labels, ndimage.label(MASK)[0])
     assert_array_equal(package.label(picture, np.ones((3, 3)))[0],
                        ndimage.label(MASK, np.ones((3, 3)))[0])

@@ -113,8 +113,9 @@ def test_vertices_beside_a_table_or_a_file(client, tmp_path):
     for data in (PAIRS, tmp_path / "pairs.csv"):
         for vertices in (more, more["id"], {"z", "a"}, np.array(["z"]), tmp_path / "more.txt"):
             assert groups(client.label(data, vertices=vertices)) == [set("abcd"), {"z"}, {"é"}]
+        assert client.label(data, vertices=more.assign(age=[1, 2])).count == 3
         with pytest.raises(ValueError, match="column"):
-            client.label(data, vertices=more.assign(age=[1, 2]))
+            client.label(data, vertices=more.assign(age=[1, 2]).rename(columns={"id": "name"}))
 
 
 def test_a_resident_graph_keeps_its_ids_apart_or_is_refused(client):
@@ -160,7 +161,7 @@ def test_the_two_sides_of_a_bipartite_table(client):
     ("label", {"fields": "stats", "measure": "edges"}),
     ("label", {"fields": "labels,representatives,degrees", "min_weight": (0.9, 0.5)}),
     ("label", {"fields": "bridges"}),
-    ("label", {"fields": "bridges", "min_weight": (0.9, 0.5), "bipartite": True}),
+    ("label", {"fields": "bridges", "min_weight": (0.9, 0.5)}),
     ("label", {"fields": "contacts", "min_weight": 0.9}),
     ("bfs", {"source": ["a", "d"], "fields": "distances,predecessors,nearest"}),
     ("bfs", {"source": "b", "avoid": "d", "fields": "edges"}),

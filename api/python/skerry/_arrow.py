@@ -100,6 +100,14 @@ def may_hold_ids(array: Any) -> bool:
     return not (types.is_temporal(kind) or types.is_nested(kind))
 
 
+def ticks_of(array: Any) -> Column | None:
+    """Dates and times as the integers that they are stored as."""
+    pa = installed()
+    if not pa.types.is_temporal(array.type) or array.type.bit_width > 64:
+        return None
+    return from_array(array.cast(pa.int32() if array.type.bit_width == 32 else pa.int64()))
+
+
 def is_array(cells: Any) -> bool:
     return type(cells).__module__.startswith("pyarrow")
 

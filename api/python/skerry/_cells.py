@@ -77,6 +77,9 @@ class StandIns:
         return {text: cell for cell, text in self._texts.items()}
 
 
+NO_STAND_INS = StandIns()
+
+
 def valid_in(chunk: Chunk) -> NDArray[np.bool_]:
     if chunk.validity is None:
         return np.ones(len(chunk.values), bool)
@@ -130,6 +133,16 @@ def _plain(cell: Any, stand_ins: StandIns) -> str | int | float | None:
     number = float(cell)
     exact = abs(number) < EXACT_IN_A_FLOAT or isinstance(cell, decimal.Decimal)
     return int(cell) if number.is_integer() and exact else number
+
+
+def as_codes(cells: Sequence[Any]) -> Draft:
+    """Equal objects get equal numbers. Numbers and text need none."""
+    if all(_is_plain(kind) or kind.__hash__ is None for kind in set(map(type, cells))):
+        return cells
+    seen: dict[Any, int] = {}
+    codes = np.array([-1 if _plain(cell, NO_STAND_INS) is None else seen.setdefault(cell, len(seen))
+                      for cell in cells])
+    return from_numbers(codes, codes >= 0)
 
 
 def _as_strings(plain: list[Any]) -> Column:

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrow_files import file_kind, open_file
-from ._cells import (Draft, StandIns, as_text_column, cells_of, from_numbers, from_objects,
-                     in_order, object_array)
+from ._cells import (NO_STAND_INS, Draft, StandIns, as_text_column, cells_of, from_numbers,
+                     from_objects, in_order, object_array)
 from ._errors import ambiguous
 from ._id_types import IdSpace, are_mixed
 from ._inputs import LEFT_OUT, TEXT, Column, Input, file_input, is_file, is_masked, type_name
@@ -71,8 +71,9 @@ class Graph:
         ends = self.table.ends or []
         drafts = [self.table.drafts[places[part]] for end, places in enumerate(ends)
                   if side in (None, end) and part < len(places)]
-        is_plain_list = self.listed and len(self.listed.drafts) == len(ends[0] if ends else [0])
-        return drafts + (self.listed.drafts[part:part + 1] if self.listed and is_plain_list else [])
+        if self.listed is not None and drafts and len(self.listed.id_places()) == len(ends[0]):
+            drafts.append(self.listed.drafts[self.listed.id_places()[part]])
+        return drafts
 
     def _with_stand_ins(self, vertex: Any) -> Any:
         if self.keyed and isinstance(vertex, (tuple, list)):
@@ -110,12 +111,12 @@ def _is_key_list(cells: Any) -> bool:
         for kind in set(map(type, itertools.chain.from_iterable(cells))))
 
 
-def _id_table(ids: Any, keyed: bool) -> Table:
+def _id_table(ids: Any, keyed: bool, id_column: Any = None) -> Table:
     """A list of ids, with a column for each part if they are keys."""
     if is_file(ids):
-        return read_ids(open_file(ids, file_kind(ids) or ""))
+        return read_ids(open_file(ids, file_kind(ids) or ""), id_column)
     if is_table(ids):
-        return read_ids(open_table(ids))
+        return read_ids(open_table(ids), id_column)
     if isinstance(ids, np.ndarray) and ids.ndim == 2:
         return Table([draft_of(cells) for cells in ids.T])
     cells: Any = draft_of(ids)
@@ -132,7 +133,7 @@ def ids_input(ids: Any, keyed: bool, graph: Graph | None = None) -> Input:
         columns = list(map(cells_of, table.drafts))
         listed = columns[0] if len(columns) == 1 else list(zip(*columns))
         table = _id_table(graph.as_sent(listed, "id"), keyed)
-    return table.columns(StandIns())
+    return table.columns(NO_STAND_INS)
 
 
 def _wants_weights(options: dict[str, Any]) -> bool:
@@ -240,7 +241,8 @@ def _add_inputs(graph: Graph, edges: Table, others: Any, options: dict[str, Any]
     if others is not None and is_file(others) and not file_kind(others):
         graph.vertices = file_input(others)
     elif others is not None:
-        listed = _id_table(others, graph.keyed)
+        listed = _id_table(others, graph.keyed,
+                           None if graph.keyed else options.get("id_column", "id"))
     tables = [edges, listed] if listed else [edges]
     graph.stand_ins = StandIns([cells for table in tables for cells in table.objects()],
                                not graph.vertices and not any(map(Table.has_typed_ids, tables)))
@@ -301,7 +303,7 @@ def _weight_column(cells: Draft) -> Column:
         return cells
     if cells and isinstance(cells[0], dict):  # as NetworkX lists edges with their data
         cells = [cell.get("weight", 1) if isinstance(cell, dict) else cell for cell in cells]
-    return from_objects(cells, StandIns())
+    return from_objects(cells, NO_STAND_INS)
 
 
 def _weights(graph: Any) -> Column:

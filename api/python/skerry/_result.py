@@ -76,6 +76,7 @@ class Result:
     vertices: NDArray[Any]
     num_vertices: int
     num_edges: int
+    ignored_values: int
     directed: bool
     weighted: bool
     name: str  # of a resident graph

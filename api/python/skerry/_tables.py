@@ -5,13 +5,13 @@ from __future__ import annotations
 import contextlib
 import re
 from dataclasses import dataclass, field
-from typing import Any, Sequence
+from typing import Any, Collection, Sequence
 
 import numpy as np
 
 from . import _arrow
 from ._arrow import Source
-from ._cells import Draft, StandIns, from_numbers, from_objects
+from ._cells import Draft, StandIns, as_codes, from_numbers, from_objects
 from ._errors import ambiguous
 from ._inputs import LEFT_OUT, Column, Columns, is_masked
 from ._options import as_list
@@ -81,7 +81,7 @@ def _open_pandas(data: Any) -> Source:
 def _polars_cells(series: Any) -> Any:
     if str(series.dtype) in POLARS_TYPES_THAT_ARROW_LACKS or _arrow.installed() is None:
         return series.to_list()
-    return series
+    return _arrow.installed().chunked_array([series.to_arrow()])
 
 
 def _open_polars(data: Any) -> Source:
@@ -144,6 +144,17 @@ def draft_of(cells: Any, needed: bool = True) -> Draft:
     return cells.to_pylist() if needed or _arrow.may_hold_ids(cells) else Column()
 
 
+def _link_draft(cells: Any) -> Draft:
+    """The values that link records are never given back, so numbers may stand for them."""
+    if _is_pandas(cells) and cells.dtype.kind in "Mm":
+        codes = cells.factorize()[0]
+        return from_numbers(codes, codes >= 0)
+    if _arrow.is_array(cells) and (ticks := _arrow.ticks_of(cells)) is not None:
+        return ticks
+    draft = draft_of(cells)
+    return draft if isinstance(draft, Column) else as_codes(draft)
+
+
 def _place_of(name: Any, names: list[Any]) -> int | None:
     texts = list(map(str, names))
     if str(name) in texts:
@@ -170,9 +181,11 @@ def _named_places(names: list[Any], options: dict[str, Any]) -> dict[str, list[A
 
     for option in options.keys() & set(END_OPTIONS):
         options[option] = [spelled(option, name) for name in as_list(options[option])]
-    for option in options.keys() & {"weight_column", "id_column"}:
-        options[option] = spelled(option, options[option])
+    if "weight_column" in options:
+        options["weight_column"] = spelled("weight_column", options["weight_column"])
     if "link_by" in options:
+        if "id_column" in options:
+            options["id_column"] = spelled("id_column", options["id_column"])
         options["link_by"] = [":".join(str(spelled("link_by", name)) for name in link)
                               for link in _links(options["link_by"], names)]
     return places
@@ -190,17 +203,25 @@ def _named_ends(places: dict[str, list[Any]]) -> list[list[int]] | None:
     return None
 
 
-def _drafted(source: Source, places: list[int], needed: Sequence[int]) -> Table:
+def _drafted(source: Source, places: list[int], needed: Collection[int] = (),
+             links: Collection[int] = ()) -> Table:
     names = source.names
     drafts: list[Draft] = [Column() for _ in names]
     for place, cells in zip(places, source.read(places)):
-        drafts[place] = draft_of(cells, needed=place in needed or len(names) <= 2)
+        drafts[place] = _link_draft(cells) if place in links else \
+            draft_of(cells, needed=place in needed or len(names) <= 2)
     unnamed = names == list(range(len(names)))  # pandas numbers the columns that have no names
     return Table(drafts, [] if unnamed else list(map(str, names)))
 
 
-def read_ids(source: Source) -> Table:
-    return _drafted(source, list(range(len(source.names))), needed=())
+def read_ids(source: Source, id_column: Any) -> Table:
+    """Only one column is read, if `id_column` names it."""
+    place = None if id_column is None else _place_of(id_column, source.names)
+    if place is None:
+        return _drafted(source, list(range(len(source.names))))
+    table = _drafted(source, [place], needed=[place])
+    table.ends = [[place]]
+    return table
 
 
 def read_edges(source: Source, options: dict[str, Any], weighted: bool) -> Table:
@@ -217,7 +238,8 @@ def read_edges(source: Source, options: dict[str, Any], weighted: bool) -> Table
     # Gephi's column of directions is never named.
     kept = [place for place, name in enumerate(source.names)
             if not is_all_named or place in needed or str(name).lower() == "type"]
-    table = _drafted(source, kept, needed)
+    table = _drafted(source, kept, needed,
+                     set(named.get("link_by", ())) - set(named.get("id_column", ())))
     sent = [place for place in kept if not _is_left_out(table.drafts[place])]
     table.ends = ends or ([sent[:1], sent[1:]] if len(sent) == 2 and not named else None)
     return table

@@ -33,14 +33,18 @@ static bool check_there_is_input(const struct question *question, const struct c
 }
 
 // A write may bring the part `vertices` alone.
-static void start_without_edges(struct call *call)
+static bool start_without_edges(struct call *call)
 {
-    static const struct graph_columns none = {.weight_dtype = DTYPE_FLOAT64};
+    struct graph_columns *none = arena_alloc(call->arena, sizeof *none);
+    if (!none)
+        return false;
+    const struct vertex_ids *ids = &call->expected_ids;
+    *none = (struct graph_columns){.key_parts = ids->key_parts, .traits = ids->traits};
     call->input = (struct input){
         INPUT_GRAPH, "vertices",
-        .graph = {.dtype = DTYPE_UINT32, .directed = call->options.directed, .columns = &none},
-        .ids = call->expected_ids,
-        .options_used = OPTION_BIT(OPTION_IDS) | OPTION_BIT(OPTION_DIRECTED)};
+        .graph = {.dtype = DTYPE_UINT32, .directed = call->options.directed, .columns = none},
+        .ids = *ids, .options_used = OPTION_BIT(OPTION_IDS) | OPTION_BIT(OPTION_DIRECTED)};
+    return true;
 }
 
 static bool read_inputs(struct exchange *exchange)
@@ -60,8 +64,8 @@ static bool read_inputs(struct exchange *exchange)
     if (!decode_main(decoding, &call->input))
         return false;
     if (call->graph_name && call->input.kind == INPUT_ANY &&
-        source_is_given(&decoding->parts[PART_VERTICES]))
-        start_without_edges(call);
+        source_is_given(&decoding->parts[PART_VERTICES]) && !start_without_edges(call))
+        return false;
     for (enum part part = 0; part < PART_COUNT; part++)
         call->seconds[part].is_given = source_is_given(&decoding->parts[part]);
     return add_listed_vertices(decoding, call) && call_take_input(call) &&

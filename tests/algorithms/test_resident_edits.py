@@ -130,6 +130,37 @@ def test_skip_missing_makes_a_removal_safe_to_repeat(kept):
     assert kept.label()["vertices"] == [2, 3, 4]
 
 
+def test_keys_are_removed_as_replies_write_them(kept):
+    keys = {"bipartite": True, "header": True}
+    kept.put("user,email\n1,a@x\n2,a@x\n3,7\n4,7\n", **keys).ok()
+    kept.remove({"vertices": kept.label()["vertices"][:1]}).ok()
+    kept.remove({"vertices": [[0, 2]]}).ok()
+    kept.send("POST", "/remove", *multipart(vertices=b'[[1, "a@x"]]')).ok()
+    kept.remove("user,email\n3,7\n", **keys).ok()
+    assert kept.edges().json()["edges"] == [[4, "7"], [3, None]]
+    assert "bipartite" in kept.remove("4 7\n").problem(422)
+    assert "bipartite" in kept.append({"vertices": [[5, 5]]}).problem(422)
+    assert "ids=string" in kept.append("user,email\nann,a@x\n", **keys).problem(422)
+
+
+def test_a_graph_of_records_refuses_what_needs_their_values(kept):
+    records = "email\na@x\na@x\na@x\n"
+    assert kept.put(records, link_by="email").json()["version"] == kept.put(
+        records, link_by="email").json()["version"]
+    for reply in (kept.append(records, link_by="email"), kept.remove({"vertices": [0]}),
+                  kept.edges()):
+        assert "link_by" in reply.problem(422)
+    assert kept.label()["labels"] == [0, 0, 0]
+
+
+def test_a_symmetric_matrix_is_not_added_one_way(kept):
+    matrix = "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1\n"
+    kept.put("5 6\n", directed=True).ok()
+    assert "directed=true" in kept.append(matrix).problem(400)
+    kept.append(matrix, directed=True).ok()
+    assert sorted(kept.edges().json()["edges"]) == [[1, 2], [2, 1], [5, 6]]
+
+
 def weighed(weights, first=0):
     sources = 2 * (first + np.arange(len(weights)))
     return columns_body({"source": sources, "target": sources + 1, "weight": weights})
@@ -177,6 +208,11 @@ def test_edges_with_and_without_weights_join_as_in_one_table(kept, bodies):
     ({"edges": [[2, 1], [1, 1]]}, {"num_vertices": 5, "directed": True}),
     ("7,8\n8,9\n", {"ids": "string"}),
     ({"edges": [['=a"\n', "NA", 1e999], ["é", "", -0.5]], "vertices": ["#x"]}, {}),
+    pytest.param(weighed(np.array([0.1, 0.9, np.nan], "float32")), {}, id="float32"),
+    ("user,email,weight\n1,a@x,1\n2,a@x,2\n3,,\n,7,\n", {"bipartite": True, "header": True}),
+    ("a,b,c,d\ncrm,1,web,1\n", {"source_columns": "a,b", "target_columns": "c,d"}),
+    ("a,b,c,d\ncrm,1,2,x\n", {"source_columns": "a,b", "target_columns": "c,d", "bipartite": True}),
+    ("2 1\n2\n1\n", {"format": "metis"}),
     ("%%MatrixMarket matrix coordinate real symmetric\n3 3 1\n2 1 0.5\n", {})])
 def test_a_put_reads_the_export_as_the_same_graph(kept, copy, body, options):
     first = kept.put(body, **options).json()

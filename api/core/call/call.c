@@ -53,6 +53,7 @@ bool call_expect_input(struct call *call)
         return false;
     call->options.string_ids |= graph->input.ids.kind == IDS_STRING && !graph->input.ids.key_parts;
     call->expected_ids.key_parts = graph->input.ids.key_parts;
+    call->expected_ids.traits = graph->input.ids.traits;
     registry_release(registry, graph);
     return true;
 }

@@ -67,18 +67,43 @@ static bool check_body_suits_graph(struct call *call, const struct named_graph *
                             "The graph `%s` is %s, and only a PUT can change that. Leave "
                             "`directed` out.",
                             old->name, has->graph.directed ? "directed" : "not directed");
-    if (has->graph.directed && body->graph.is_matrix && !body->graph.directed)
-        return failure_set(call->arena->failure, FAILURE_AMBIGUOUS,
-                           "The graph `%s` is directed, and this `%s` body is not. Give "
-                           "directed=true to read it as the graph's edges are.",
-                           old->name, body->format);
-    return has->ids.count == 0 || body->ids.count == 0 ||
-           has->ids.key_parts == body->ids.key_parts ||
+    return !has->graph.directed || !body->graph.is_matrix || body->graph.directed ||
+           failure_set(call->arena->failure, FAILURE_AMBIGUOUS,
+                       "The graph `%s` is directed, and this `%s` body is not. Give "
+                       "directed=true to read it as the graph's edges are.",
+                       old->name, body->format);
+}
+
+static bool check_same_keys(struct call *call, const struct graph_edit *edit)
+{
+    const struct vertex_ids *has = edit->ids, *body = edit->body_ids;
+    return has->count == 0 || body->count == 0 ||
+           (has->key_parts == body->key_parts && has->traits.sided == body->traits.sided) ||
            inapplicable(call,
                         "The ids of this body and of the graph `%s` are keys of different "
                         "kinds. Give the same `source_columns`, `target_columns` and `bipartite` "
                         "as when you PUT it.",
-                        old->name);
+                        call->graph_name);
+}
+
+// An id comes back with the type that it went in with, unless the caller says otherwise.
+static bool check_types_stay(struct call *call, const struct graph_edit *edit)
+{
+    const struct vertex_ids *has = edit->ids, *body = edit->body_ids;
+    if (has->count == 0)
+        return true;
+    for (unsigned side = 0; side < 2; side++)
+        if (body->count > 0 && body->traits.text_parts[side] & ~has->traits.text_parts[side])
+            return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
+                               "A part of the keys of the graph `%s` is integers, and in this body "
+                               "it is text. Send integers, or PUT the graph anew with ids=string.",
+                               call->graph_name);
+    return has->kind == IDS_STRING || body->kind != IDS_STRING ||
+           option_given(&call->options, OPTION_IDS) ||
+           failure_set(call->arena->failure, FAILURE_AMBIGUOUS,
+                       "The ids of the graph `%s` are integers, and this body's are text. Send "
+                       "integers, or give ids=string to make all of the graph's ids text.",
+                       call->graph_name);
 }
 
 // Fills `edited` from the graph and the body. It may change `next`, which starts as the graph is.
@@ -129,16 +154,10 @@ static bool add_body(struct call *call, const struct graph_edit *edit, struct lo
                               "The graph would have %" PRIu64 " edges, and the limit is %" PRIu64
                               ".",
                               edges, limits->max_edges);
-    bool makes_text =
-        edit->ids->count > 0 && edit->ids->kind != IDS_STRING && edit->body_ids->kind == IDS_STRING;
-    if (makes_text && !option_given(&call->options, OPTION_IDS))
-        return failure_set(call->arena->failure, FAILURE_AMBIGUOUS,
-                           "The ids of the graph `%s` are integers, and this body's are text. Send "
-                           "integers, or give ids=string to make all of the graph's ids text.",
-                           next->name);
     if (edit->graph->edge_count == 0)
         next->input.graph.is_matrix = edit->body->is_matrix;
-    return join_graphs(edit, limits->max_vertices, edited);
+    return check_same_keys(call, edit) && check_types_stay(call, edit) &&
+           join_graphs(edit, limits->max_vertices, edited);
 }
 
 bool graphs_append(struct call *call)
@@ -195,15 +214,22 @@ static bool check_all_were_found(struct call *call, const struct absentees *abse
                                             text_of_id(ids, absent->ends[1]).text, advice);
 }
 
+static bool refuse_for_records(struct call *call, const char *name, const char *consequence)
+{
+    return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
+                       "The graph `%s` was put with `link_by`, and has only as many edges as join "
+                       "its records, so %s. Use the table of records instead.",
+                       name, consequence);
+}
+
 static bool take_body_out(struct call *call, const struct graph_edit *edit,
                           struct loaded_graph *edited, struct named_graph *next)
 {
     if (next->input.graph.is_records)
-        return failure_set(call->arena->failure, FAILURE_IMPOSSIBLE,
-                           "The graph `%s` was put with `link_by`, and has only as many edges as "
-                           "join its records, so a removal could split a cluster. PUT the "
-                           "remaining records anew.",
-                           next->name);
+        return refuse_for_records(call, next->name, "a removal could split a cluster");
+    // Vertices alone may be written as replies write them: as text, and with their side.
+    if (edit->body->edge_count > 0 && !check_same_keys(call, edit))
+        return false;
     struct absentees absent = {0};
     if (!remove_from_graph(edit, edited, &absent) ||
         !(call->options.skip_missing || check_all_were_found(call, &absent)))
@@ -226,6 +252,8 @@ bool graphs_plan_export(struct call *call)
 {
     enum output form = call->options.output;
     call->fields = FIELD_EDGES;
+    if (call->input.graph.is_records)
+        return refuse_for_records(call, call->held->name, "they are not the links between them");
     return form == OUTPUT_JSON || form == OUTPUT_CSV || form == OUTPUT_NPZ ||
            form == OUTPUT_COLUMNS ||
            inapplicable(call, "A graph's edges come with output=json, csv, npz or columns.");

@@ -212,6 +212,7 @@ def test_edges_with_and_without_weights_join_as_in_one_table(kept, bodies):
     ("user,email,weight\n1,a@x,1\n2,a@x,2\n3,,\n,7,\n", {"bipartite": True, "header": True}),
     ("a,b,c,d\ncrm,1,web,1\n", {"source_columns": "a,b", "target_columns": "c,d"}),
     ("a,b,c,d\ncrm,1,2,x\n", {"source_columns": "a,b", "target_columns": "c,d", "bipartite": True}),
+    ("a,b,c,d\n,,2,x\n", {"source_columns": "a,b", "target_columns": "c,d", "bipartite": True}),
     ("2 1\n2\n1\n", {"format": "metis"}),
     ("%%MatrixMarket matrix coordinate real symmetric\n3 3 1\n2 1 0.5\n", {})])
 def test_a_put_reads_the_export_as_the_same_graph(kept, copy, body, options):

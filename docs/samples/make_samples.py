@@ -54,6 +54,20 @@ def nuclei(rng: np.random.Generator) -> NDArray[np.uint8]:
     return np.stack([np.zeros_like(stain), marker, stain], axis=-1).astype(np.uint8)
 
 
+def clumps(rng: np.random.Generator, count: int = 36) -> tuple[NDArray[np.uint8], ...]:
+    """Round nuclei of which many touch, and the number of the one that each pixel was drawn for."""
+    y, x = np.mgrid[:160, :224]
+    centres: list[NDArray[np.float64]] = []
+    while len(centres) < count:
+        centre = rng.uniform(13, np.array(y.shape) - 13)
+        if all(np.hypot(*(centre - other)) > 15 for other in centres):
+            centres.append(centre)
+    radii = np.array([np.hypot(y - at[0], x - at[1]) / rng.uniform(8, 11) for at in centres])
+    light = 190 * np.exp(-radii.min(axis=0) ** 12) + 4 * rng.integers(2, 6, y.shape)
+    truth = (radii.argmin(axis=0) + 1) * (radii.min(axis=0) < 1)
+    return light.astype(np.uint8), truth.astype(np.uint8)
+
+
 def organs(rng: np.random.Generator) -> nibabel.Nifti1Image:
     """A segmentation of three organs, with stray voxels of each, in voxels of 1.5 x 1.5 x 3 mm."""
     voxels = np.zeros((64, 64, 32), np.uint8)
@@ -77,6 +91,8 @@ if __name__ == "__main__":
     for draw in (cells, maze, nuclei):
         picture = Image.fromarray(draw(np.random.default_rng(1)))
         picture.save(folder / (draw.__name__ + ".png"), optimize=True)
+    for name, pixels in zip(["clumps", "clumps_truth"], clumps(np.random.default_rng(1))):
+        Image.fromarray(pixels).save(folder / (name + ".png"), optimize=True)
     nibabel.save(organs(np.random.default_rng(1)), folder / "organs.nii.gz")
     first, *others = map(Image.fromarray, rock(np.random.default_rng(1)))
     first.save(folder / "rock.tif", save_all=True, append_images=others, compression="group4")

@@ -37,6 +37,12 @@ static uint32_t find_basins(struct gpu_run *run, const struct device_image *imag
     struct gpu_kernel kernel = kernel_around("climb_to_peaks", &shader_split_climb, args);
     gpu_dispatch(run, &kernel, &climb, image->count);
 
+    // A slope can be as long as the image. Numbering climbs trees of any depth, but slowly.
+    static const struct gpu_kernel jump = {.name = "jump_to_peaks", .shader = &shader_split_jump};
+    uint64_t longest = (uint64_t)image->width + image->height + image->depth;
+    for (uint64_t reach = JUMP_HOPS + 1; reach < longest; reach *= JUMP_HOPS + 1)
+        gpu_dispatch(run, &jump, &climb, image->count);
+
     // The roots are peaks and not first pixels, which only changes the order of the numbers.
     struct labelling basins = {0};
     number_forest(run, climb.parents, image->count, FOREST_OF_IMAGE, &basins);

@@ -18,7 +18,7 @@ layout(constant_id = 6) const uint AXES = 0; // of a weighted centroid
 const uint FIRST_AXIS = TERM_WORDS + SQUARE_WORDS + COUNT_WORDS;
 const uint AXIS_WORDS = COORDINATE_WORDS + TERM_WORDS + 1;
 const uint MAXIMA = INTENSITY_MAXIMA + uint(LEADING), SUM_WORDS = FIRST_AXIS + AXES * AXIS_WORDS;
-const uint LOADS = 4;
+const uint LOADS = AXES > 0 ? 1u : 4u; // so many sums, four times over, take long to compile
 #include "shaders/measure/tally.glsl"
 
 uint leads[LEAD_WORDS];

@@ -11,6 +11,8 @@ struct climb_args {
     float slopes[8]; // 1 / the length of a step, by a bit for each axis that it moves along
 };
 
+#define JUMP_HOPS 7U // so a round of jumping takes each pixel at least eight times as far
+
 // A cluster is some basins that have merged. It goes by the least of them, counting from 0.
 struct merge_args {
     Words heights, labels;

@@ -83,7 +83,7 @@ def test_split_finds_the_objects_that_flooding_does(skerry, seed):
     pieces = ask(skerry, mask, split=tolerance, spacing=spacing, connectivity=26 if volume else 8)
     components, count = ndimage.label(mask, np.ones((3,) * mask.ndim))
     oracle.check_split(pieces, components, tolerance, spacing)
-    assert oracle.share_with_twins(pieces, oracle.flood(mask, tolerance, spacing)) > 0.9
+    assert oracle.share_with_twins(pieces, oracle.flood(mask, tolerance, spacing)) > 0.95
 
 
 def test_split_of_large_objects_that_touch_another_class(skerry):
@@ -125,3 +125,11 @@ def test_split_parts_real_nuclei(skerry, corpus):
 ])
 def test_refusals(skerry, options, named):
     assert named in skerry.label(np.eye(3), **options).problem(422)
+
+
+@pytest.mark.parametrize("algorithm", ["playne", "propagate"])
+def test_with_another_algorithm(skerry, algorithm):
+    mask = discs(np.random.default_rng(2), (60, 70), 12, (4, 9))
+    for field, options in [("labels", {"split": True, "expand": 2}), ("edt", {"min_size": 150})]:
+        assert_same(ask(skerry, mask, field, algorithm=algorithm, **options),
+                    ask(skerry, mask, field, **options), field)

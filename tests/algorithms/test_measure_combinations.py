@@ -175,3 +175,17 @@ def test_cleaning_and_measuring(skerry, seed):
                     oracle.contacts_of(labels, wraps), "contacts")
         assert_same(table_of(reply, "overlaps", ["a", "b", "size", "iou", "dice"], item),
                     object_oracles.overlaps(labels, reference[item]), "overlaps")
+
+
+@pytest.mark.parametrize("shape, batch", [((0, 5), False), ((4, 5), False), ((0, 4, 5), True),
+                                          ((2, 0, 5), True)])
+def test_every_step_with_no_component(skerry, shape, batch):
+    empty = np.zeros(shape, np.uint8)
+    body, headers = oracle.multipart(file=empty, reference=empty)
+    reply = skerry.label(body, headers=headers, input="image", batch=batch, mode="value", values=1,
+                         fill_holes=True, split=True, min_size=2, sieve=True, expand=2,
+                         measure="intensity,median,weighted_centroid", output="npz",
+                         fields="stats,cleaned,edt,overlaps").array()
+    assert reply["edt"].shape == reply["cleaned"].shape == shape
+    assert not reply["edt"].any() and not reply["cleaned"].any()
+    assert len(reply["intensity_median"]) == len(reply["overlaps_iou"]) == 0

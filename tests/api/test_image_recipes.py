@@ -8,6 +8,7 @@ from PIL import Image
 from scipy import ndimage
 
 import measure_oracles as oracle
+import object_oracles
 from daemon import ROOT
 
 SAMPLES = ROOT / "docs" / "samples"
@@ -19,11 +20,24 @@ def test_the_nuclei(skerry):
     inner = skimage.segmentation.clear_border(ndimage.label(filled)[0])
     labels, _ = ndimage.label((inner > 0) & (np.bincount(inner.ravel()) >= 20)[inner])
     reply = skerry.label((SAMPLES / "nuclei.png").read_bytes(), channel=2, threshold="otsu",
-                         fill_holes=True, clear_border=True, min_size=20, intensity_channel=1,
-                         measure="intensity,shape", fields="labels,stats", output="npz").array()
+                         fill_holes=True, split=True, clear_border=True, min_size=20,
+                         intensity_channel=1, measure="intensity,shape",
+                         fields="labels,stats", output="npz").array()
     assert_array_equal(reply["labels"], labels)
     oracle.check_intensities(reply, labels, marker)
     oracle.check_shapes(reply, labels)
+
+
+def test_the_clumps(skerry):
+    light, truth = (np.array(Image.open(SAMPLES / name))
+                    for name in ["clumps.png", "clumps_truth.png"])
+    body, headers = oracle.multipart(file=light, reference=truth)
+    reply = skerry.label(body, headers=headers, threshold="otsu", split=True,
+                         fields="labels,overlaps").json()
+    labels = np.array(reply["labels"])
+    object_oracles.check_split(labels, ndimage.label(light > oracle.otsu(light))[0], 1)
+    assert list(zip(*reply["overlaps"].values())) == object_oracles.overlaps(labels, truth)
+    assert reply["reference_count"] == truth.max()
 
 
 def test_the_organs(skerry):
@@ -34,8 +48,12 @@ def test_the_organs(skerry):
     for value in (1, 2, 3):
         pieces, _ = ndimage.label(voxels == value)
         expected[pieces == 1 + np.bincount(pieces.ravel())[1:].argmax()] = value
-    body = skerry.label((SAMPLES / "organs.nii.gz").read_bytes(), mode="value", largest=1,
-                        per_value=True, fields="cleaned", output="nifti").ok().body
+        expected[ndimage.binary_fill_holes(expected == value)] = value
+    options = {"mode": "value", "fields": "cleaned", "output": "nifti"}
+    sieved = skerry.label((SAMPLES / "organs.nii.gz").read_bytes(), min_physical_size=100,
+                          sieve=True, **options).ok().body
+    body = skerry.label(sieved, values=(1, 2), largest=1, per_value=True, fill_holes=True,
+                        **options).ok().body
     cleaned = nibabel.Nifti1Image.from_bytes(body)
     assert_array_equal(cleaned.dataobj, expected)
     assert_array_equal(cleaned.affine, scan.affine)

@@ -4,7 +4,7 @@
 
 #include "api/library/handles.h"
 
-// The engine for a call. If the caller left the choice of device to Skerry and the main input is on
+// The engine for a call. If the setting `device` is auto, gpu or cuda:N and the main input is on
 // another card, that card gets an engine of its own, which lasts as long as the handle.
 struct engine *engine_for(const skerry_call *call);
 // Both are for those further engines.

@@ -115,7 +115,8 @@ static skerry_engine *open_engine(const char *const *given, struct failure *fail
     *handle =
         (skerry_engine){engine, 1, .settings = settings, .cards_lock = PTHREAD_MUTEX_INITIALIZER,
                         .follows_tensors = !settings.gpu.portable &&
-                                           (!strcmp(device, "auto") || !strcmp(device, "gpu"))};
+                                           (!strcmp(device, "auto") || !strcmp(device, "gpu") ||
+                                            !strncmp(device, "cuda:", strlen("cuda:")))};
     blocks_count_engine(true);
     return handle;
 }

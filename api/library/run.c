@@ -230,6 +230,8 @@ static bool answer(skerry_call *call, locale_t callers_locale)
         (struct arena){.budget = &engine->budget, .failure = &call->failure, .watch = &watch};
     bool done = engine_attempt(engine, &running.arena, attempt, &running, &running.timing.queue);
     arena_release(&running.arena);
+    if (call->failure.kind == FAILURE_DEVICE_FULL) // so whoever shares the card is short too
+        gpu_release_idle_memory(engine->device);
     return done;
 }
 

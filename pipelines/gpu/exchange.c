@@ -6,6 +6,8 @@
 
 #include "pipelines/gpu/internal.h"
 
+enum { ROOM_BESIDE_DROPPED = 16 }; // times their size and the input's
+
 // Needs the lock.
 static bool connect_cuda(struct gpu_device *device, int ordinal)
 {
@@ -105,10 +107,11 @@ enum gpu_status gpu_exchange_import(struct gpu_exchange *exchange, struct cuda_s
     enum gpu_status status = cuda_await_stream(device->cuda.card, source.stream, watch);
     if (status != GPU_OK)
         return status;
-    reclaim_dropped(device, false);
+    // Behind a busy stream, dropped results could pile up until nothing else fits.
+    uint64_t pending = reclaim_dropped(device, false);
+    if (pending && !pool_could_take(device, ROOM_BESIDE_DROPPED * (room + pending), 0))
+        reclaim_dropped(device, true);
     struct gpu_block *block = pool_take(device, &device->device_pool, room);
-    if (!block && reclaim_dropped(device, true))
-        block = pool_take(device, &device->device_pool, room);
     if (!block)
         return gpu_is_lost(device) ? GPU_LOST : GPU_NO_DEVICE_MEMORY;
     struct gpu_persistent memory = {0};
@@ -198,14 +201,14 @@ void exchange_drop(struct gpu_array *array)
     pthread_mutex_unlock(&link->lock);
 }
 
-bool reclaim_dropped(struct gpu_device *device, bool wait)
+uint64_t reclaim_dropped(struct gpu_device *device, bool wait)
 {
     struct cuda_link *link = &device->cuda;
     pthread_mutex_lock(&link->lock);
     struct gpu_array *dropped = link->dropped;
     link->dropped = NULL;
     pthread_mutex_unlock(&link->lock);
-    bool any = dropped != NULL;
+    uint64_t pending = 0;
     while (dropped) {
         struct gpu_array *array = dropped;
         dropped = array->next;
@@ -213,10 +216,11 @@ bool reclaim_dropped(struct gpu_device *device, bool wait)
             free_array(array);
             continue;
         }
+        pending += array->memory.bytes;
         pthread_mutex_lock(&link->lock);
         array->next = link->dropped;
         link->dropped = array;
         pthread_mutex_unlock(&link->lock);
     }
-    return any;
+    return pending;
 }

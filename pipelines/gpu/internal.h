@@ -349,9 +349,8 @@ enum gpu_status exchange_add(struct gpu_exchange *exchange, struct gpu_persisten
 // 0 for the host's memory. Accepts a NULL exchange.
 gpu_address exchange_locate(const struct gpu_exchange *exchange, const void *pointer);
 void exchange_drop(struct gpu_array *array);
-// Gives the pool those dropped results that CUDA has finished with. False if there were none at
-// all.
-bool reclaim_dropped(struct gpu_device *device, bool wait);
+// Gives the pool those dropped results that CUDA has finished with. Returns the others' bytes.
+uint64_t reclaim_dropped(struct gpu_device *device, bool wait);
 
 // pipeline_cache.c
 VkResult pipeline_cache_open(struct gpu_device *device);

@@ -217,7 +217,7 @@ bool pool_can_spare_block(const struct gpu_device *device)
 
 bool pool_could_take(struct gpu_device *device, uint64_t bytes, uint64_t returning)
 {
-    uint64_t size = block_size_for(bytes, device->physical.info.max_allocation);
+    uint64_t size = block_size_for(bytes, UINT64_MAX);
     uint64_t used = gpu_memory_usage(device).device_used;
     return (used > returning ? used - returning : 0) + size <=
            heap_allowance(device, &device->device_pool);

@@ -36,7 +36,7 @@ bool explain_status(enum gpu_status status, const struct gpu_info *info, struct 
         return failure_set(
             failure, FAILURE_DEVICE_FULL,
             "The device has too little memory for this request, even with no other running. Delete "
-            "resident graphs, or send a smaller input.");
+            "resident graphs, free what else is on the device, or send a smaller input.");
     case GPU_DEVICE_MEMORY_BUSY:
         return failure_set(failure, FAILURE_MEMORY_BUSY,
                            "Other requests hold the device's memory. Try again.");

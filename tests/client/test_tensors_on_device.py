@@ -66,13 +66,18 @@ QUESTIONS = {
     "intensity": ("label", MASK, dict(intensity=GREY)),
     "classes": ("label", GREY // 1500, dict(mode="value", fields="labels,contacts")),
     "colour": ("label", np.dstack([MASK] * 3).astype(np.uint8), dict(connectivity=4)),
+    "objects": ("label", MASK, dict(split=True, expand=2, fields="labels,edt")),
+    "overlaps": ("label", MASK, dict(reference=LABELS[::-1].copy())),
+    "sieve": ("label", GREY // 1500, dict(mode="value", sieve=True, min_size=3, fields="cleaned")),
     "search": ("bfs", MASK, dict(source=tuple(FIRST), target=tuple(LAST),
                                  fields="distances,predecessors,path")),
-    "mask of sources": ("bfs", MASK, dict(source=MASK & (GREY < 90))),
+    "mask of sources": ("bfs", MASK, dict(source=MASK & (GREY < 90), avoid=GREY > 3900,
+                                          fields="distances,nearest")),
     "list of sources": ("bfs", MASK, dict(source=np.stack([FIRST, LAST]))),
     "positions": ("label", EDGES.astype(np.int32), dict(input="graph", num_vertices=900)),
     "edge_index": ("label", EDGES.T.copy(), dict(input="graph", num_vertices=900)),
     "ids": ("label", EDGES * 77, dict(input="graph", fields="labels,representatives,stats")),
+    "about edges": ("label", EDGES, dict(input="graph", fields="degrees,bridges")),
     "narrow ids": ("label", EDGES.astype(np.int16), dict(input="graph", num_vertices=900)),
     "graph search": ("bfs", EDGES * 77, dict(input="graph", source=EDGES[:3, 0] * 77,
                                              fields="distances,predecessors,visited")),
@@ -86,8 +91,15 @@ def test_every_kind_of_question_gets_the_hosts_answer(engine, library, question)
                  for name, value in options.items()}
     found = getattr(engine, method)(library.put(data), **on_device)
     assert_same(library, vars(found), vars(getattr(engine, method)(data, **options)))
-    for name in {"labels", "cleaned", "distances", "predecessors"} & vars(found).keys():
+    for name in {"labels", "cleaned", "distances", "edt", "nearest"} & vars(found).keys():
         assert library.holds(getattr(found, name))
+
+
+def test_the_stand_in_for_scipy_takes_tensors(engine, library, monkeypatch):
+    monkeypatch.delenv("SKERRY_URL", raising=False)
+    monkeypatch.setattr(package.engine.engine, "_shared", [engine])
+    labels, count = package.label(library.put(MASK))
+    assert count == COUNT and np.array_equal(library.get(labels), LABELS)
 
 
 def test_a_graph_from_a_tensor_can_stay_resident(engine, library):
@@ -96,6 +108,8 @@ def test_a_graph_from_a_tensor_can_stay_resident(engine, library):
     matrix = sparse.coo_matrix((np.ones(len(EDGES)), EDGES.T), (900, 900))
     assert np.array_equal(engine.label(graph="tensor").labels,
                           csgraph.connected_components(matrix, directed=False)[1])
+    engine.append_edges("tensor", library.put(np.array([[0, 1], [1, 2], [2, 3]])))
+    assert engine.bfs(graph="tensor", source=0, target=3).distance <= 3
     engine.delete_graph("tensor")
 
 
@@ -173,6 +187,24 @@ def switches(pretend):
     yield folder
     for switch in folder.iterdir():
         switch.unlink()
+
+
+def test_a_second_card_serves_its_own_tensors(pretend, switches):
+    (switches / "two-cards").touch()
+    with package.local() as engine:
+        results = [engine.label(pretend.put(MASK, device=card)) for card in (1, 0, 1)]
+    assert [result.labels.device for result in results] == [1, 0, 1]
+    for result in results:
+        assert stayed_on_device(result) and np.array_equal(pretend.get(result.labels), LABELS)
+
+
+def test_a_dropped_result_is_not_used_again_while_a_stream_may_read_it(engine, pretend, switches):
+    def address():
+        return engine.label(pretend.put(LARGE)).labels.managed.data
+
+    with_idle_streams = {address() for _ in range(6)}
+    (switches / "side-stream").touch()
+    assert len({address() for _ in range(6)}) == 6 > len(with_idle_streams)
 
 
 def test_a_call_waits_for_the_stream_until_its_time_is_up(engine, pretend, switches):

@@ -2,13 +2,14 @@
 
 import gc
 import os
+import re
 import time
 
 import numpy as np
 import pytest
 from scipy import ndimage
 
-from client_package import package
+from daemon import ROOT
 from tensor_libraries import CuPy, Torch
 
 MASK = np.random.default_rng(0).random((1024, 1024)) < 0.55
@@ -129,10 +130,21 @@ def test_thousands_of_results_can_be_kept(engine, torch):
     assert (torch.stack(kept).cpu().numpy() == ndimage.label(MASK[:256, :256])[0]).all()
 
 
-def test_each_card_serves_its_own_tensors(torch):
+def test_the_manuals_examples_run(torch):
+    page = (ROOT / "docs" / "tensors.md").read_text(encoding="utf-8")
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    classes, cleaned = names["classes"][0].cpu().numpy(), names["cleaned"][0].cpu().numpy()
+    for value in 1, 2, 3:
+        pieces = ndimage.label(classes == value)[0]
+        largest = pieces == np.bincount(pieces.ravel())[1:].argmax() + 1
+        assert np.array_equal(cleaned == value, largest)
+
+
+def test_each_card_serves_its_own_tensors(engine, torch):
     if torch.cuda.device_count() < 2:
         pytest.skip("there is only one card")
     for index in range(torch.cuda.device_count()):
-        result = package.label(torch.tensor(MASK, device=f"cuda:{index}"))
+        result = engine.label(torch.tensor(MASK, device=f"cuda:{index}"))
         assert result.labels.device.index == index and result.timing_ms["upload"] == 0
         assert np.array_equal(result.labels.cpu(), LABELS)

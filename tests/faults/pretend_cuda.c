@@ -2,7 +2,9 @@
 // the device can be tested without one. Skerry's memory appears at addresses that the host cannot
 // read, as on a card; any other address stands for itself. All work is done at once.
 //
+//   two-cards      Vulkan has CUDA's device 1 as well as its device 0
 //   busy           CUDA's streams do not finish their work
+//   side-stream    only a stream other than the caller's does not
 //   cuda-full      CUDA has no memory for an import
 #include <string.h>
 #include <sys/mman.h>
@@ -32,6 +34,26 @@ static const uint8_t UUID[VK_UUID_SIZE] = "pretended card";
 
 // ---- Vulkan's side
 
+// Both cards are the driver's one. Skerry examines them once each, in order.
+static _Thread_local uint8_t cards_examined;
+
+VkResult vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *pPhysicalDeviceCount,
+                                    VkPhysicalDevice *pPhysicalDevices)
+{
+    VkResult result =
+        REAL(vkEnumeratePhysicalDevices)(instance, pPhysicalDeviceCount, pPhysicalDevices);
+    cards_examined = 0;
+    if (result == VK_SUCCESS && *pPhysicalDeviceCount == 1 && fault_is_on("two-cards"))
+        pPhysicalDevices[(*pPhysicalDeviceCount)++] = pPhysicalDevices[0];
+    return result;
+}
+
+static void write_uuid(uint8_t *uuid, int card)
+{
+    memcpy(uuid, UUID, sizeof UUID);
+    uuid[0] += card;
+}
+
 void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
                                     VkPhysicalDeviceProperties2 *pProperties)
 {
@@ -39,7 +61,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
     pProperties->properties.vendorID = NVIDIA;
     for (VkBaseOutStructure *next = pProperties->pNext; next; next = next->pNext)
         if (next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)
-            memcpy(((VkPhysicalDeviceVulkan11Properties *)next)->deviceUUID, UUID, sizeof UUID);
+            write_uuid(((VkPhysicalDeviceVulkan11Properties *)next)->deviceUUID, cards_examined++);
 }
 
 VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physicalDevice,
@@ -214,11 +236,9 @@ int cuDeviceGet(int *device, int ordinal)
     return ordinal == 0 || ordinal == 1 ? CUDA_DONE : INVALID_DEVICE;
 }
 
-// Device 1 is never Vulkan's.
 int cuDeviceGetUuid_v2(uint8_t *uuid, int device)
 {
-    memcpy(uuid, UUID, sizeof UUID);
-    uuid[0] += device;
+    write_uuid(uuid, device);
     return CUDA_DONE;
 }
 
@@ -265,7 +285,7 @@ int cuStreamSynchronize(void *stream) { return CUDA_DONE; }
 int cuEventCreate(void **event, unsigned flags) { return create(event); }
 int cuEventDestroy_v2(void *event) { return destroy(event); }
 int cuEventRecord(void *event, void *stream) { return CUDA_DONE; }
-int cuEventQuery(void *event) { return progress(); }
+int cuEventQuery(void *event) { return fault_is_on("side-stream") ? CUDA_NOT_READY : progress(); }
 int cuEventSynchronize(void *event) { return finish(); }
 int cuDestroyExternalMemory(void *memory) { return destroy(memory); }
 int cuDestroyExternalSemaphore(void *semaphore) { return destroy(semaphore); }

@@ -80,6 +80,9 @@ class Kind:
             return array
         return self.library.asarray(array, device=self.device)
 
+    def cast(self, tensor: Any, type_name: str) -> Any:
+        return self.library.astype(tensor, getattr(self.library, type_name))
+
     def from_managed(self, address: int) -> Any:
         """Takes over a DLManagedTensor, even if it raises."""
         export = _Export(address)
@@ -112,6 +115,9 @@ class _Torch(Kind):
             array = array.astype(np.promote_types(array.dtype, np.int8))
         return self.library.from_numpy(np.require(array, requirements="W")).to(self.device)
 
+    def cast(self, tensor: Any, type_name: str) -> Any:
+        return tensor.to(getattr(self.library, type_name))
+
     def _from_export(self, export: _Export) -> Any:
         return self.library.from_dlpack(export.capsule)
 
@@ -132,6 +138,10 @@ class _CuPy(Kind):
     def from_numpy(self, array: NDArray[Any]) -> Any:
         with self.device:
             return self.library.asarray(array, blocking=True)
+
+    def cast(self, tensor: Any, type_name: str) -> Any:
+        with self.device:
+            return tensor.astype(type_name)
 
 
 class _Jax(Kind):

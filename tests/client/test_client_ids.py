@@ -137,6 +137,28 @@ def test_sources_in_a_table_are_the_callers_ids(client):
                 list(graph)
 
 
+def test_rows_that_name_their_cells(client):
+    table = pd.DataFrame({"target": [20, 40], "source": [10, 30]})
+    for given in ({"data": table.to_dict("records")}, {"edges": table.to_dict("records")},
+                  {"edges": table.itertuples()}):
+        assert client.bfs(**given, source=10, directed=True).distances.tolist() == [0, 1, -1, -1]
+
+
+def test_a_grid_is_not_taken_for_edges(client):
+    weighted = nx.to_pandas_adjacency(nx.path_graph(4)) * 7
+    for table in (nx.to_pandas_adjacency(nx.path_graph(3)), weighted, pd.DataFrame(np.eye(5, 8))):
+        with pytest.raises(package.SkerryError, match='input="image"'):
+            client.label(table)
+    assert client.label(weighted, input="graph").vertices.tolist() == [0, 7]
+    assert client.label(pd.DataFrame([[1, 2, 1, 99], [5, 6, 1, 99]])).count == 2
+
+
+def test_dates_beside_a_weight(client):
+    days = pd.date_range("2020", periods=2)
+    table = pd.DataFrame({"source": days[:1], "target": days[1:], "weight": [1.0]})
+    assert client.label(table).vertices.tolist() == list(days)
+
+
 def test_the_levels_of_an_index(client):
     pairs = pd.MultiIndex.from_tuples([(10, 20), (30, 40)])
     scores = pd.DataFrame({"name": [1.0, 0.0], "city": [1.0, 1.0]}, pairs)

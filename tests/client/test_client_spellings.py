@@ -91,6 +91,14 @@ def test_a_pillow_image_is_a_picture(client, mode):
                        ndimage.label(MASK, np.ones((3, 3)))[0])
 
 
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+def test_an_opened_jpeg_is_read_as_its_file_is(client, mode):
+    spots, file = np.zeros((64, 64), np.uint8), io.BytesIO()
+    spots[5:20, 5:23] = spots[37:50, 35:55] = 255
+    Image.fromarray(spots).convert(mode).save(file, "JPEG")
+    assert_array_equal(client.label(Image.open(file)).labels, ndimage.label(spots)[0])
+
+
 def test_masked_pixels_hold_no_data(client):
     row = np.ma.masked_equal([[10, -9999, 20, 30]], -9999)
     assert client.label(row).labels.tolist() == package.label(row)[0].tolist() == [[1, 0, 2, 2]]

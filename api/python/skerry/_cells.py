@@ -5,6 +5,7 @@ from __future__ import annotations
 import decimal
 import itertools
 import numbers
+import os
 from typing import Any, Sequence, Union
 
 import numpy as np
@@ -62,7 +63,8 @@ class StandIns:
                 others |= {kind for kind in types if issubclass(kind, numbers.Integral)}
         found = dict.fromkeys(cell for cell in itertools.chain(*columns)
                               if type(cell) in others) if others else {}
-        self._texts = {cell: f"\x01{rank:010}" for rank, cell in enumerate(in_order(list(found)))}
+        mark = "\x01" + os.urandom(6).hex() if found else ""  # which none of the caller's ids has
+        self._texts = {cell: f"{mark}{rank:010}" for rank, cell in enumerate(in_order(list(found)))}
 
     def __bool__(self) -> bool:
         return bool(self._texts)

@@ -1,21 +1,20 @@
-"""Python's graph types as arrays and columns. None of their libraries is imported here."""
+"""A graph in Python's objects as the inputs that the core is given."""
 
 from __future__ import annotations
 
-import itertools
-import os
 from dataclasses import dataclass, field
-from typing import Any, Iterable, Sequence
+from typing import Any, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arrow_files import file_kind, open_file
-from ._cells import (NO_STAND_INS, Draft, StandIns, as_text_column, cells_of, from_numbers,
-                     from_objects, in_order, object_array)
+from ._cells import NO_STAND_INS, Draft, StandIns, as_text_column, cells_of, from_numbers, in_order
+from ._edge_lists import (are_tuples, by_id, by_position, edges_alone, from_matrix, from_rows,
+                          id_array, is_networkx, is_sparse, rows_table)
 from ._errors import ambiguous
 from ._id_types import IdSpace, are_mixed
-from ._inputs import LEFT_OUT, TEXT, Column, Input, file_input, is_file, is_masked, type_name
+from ._inputs import LEFT_OUT, TEXT, Column, Input, file_input, is_file, type_name
 from ._options import as_list, is_on
 from ._tables import (END_OPTIONS, Table, draft_of, is_indexed, is_table, open_table, read_edges,
                       read_ids)
@@ -84,31 +83,11 @@ class Graph:
 def is_graph(data: Any) -> bool:
     if is_file(data):
         return file_kind(data) is not None
-    return _is_sparse(data) or _is_networkx(data) or is_table(data) or is_indexed(data)
-
-
-def _is_sparse(data: Any) -> bool:
-    return hasattr(type(data), "tocoo")
-
-
-def _is_networkx(data: Any) -> bool:
-    return hasattr(type(data), "is_directed") and hasattr(data, "adj")
+    return is_sparse(data) or is_networkx(data) or is_table(data) or is_indexed(data)
 
 
 def has_keys(options: dict[str, Any]) -> bool:
     return is_on(options.get("bipartite")) or len(as_list(options.get("source_columns"))) > 1
-
-
-def _are_tuples(cells: Any) -> bool:
-    return (isinstance(cells, (list, tuple)) and set(map(type, cells)) == {tuple}
-            and len(set(map(len, cells))) == 1 and len(cells[0]) > 1)
-
-
-def _is_key_list(cells: Any) -> bool:
-    """Whether every cell is a tuple of equally many strings and integers."""
-    return _are_tuples(cells) and all(
-        issubclass(kind, (str, int, np.integer))
-        for kind in set(map(type, itertools.chain.from_iterable(cells))))
 
 
 def _id_table(ids: Any, keyed: bool, id_column: Any = None) -> Table:
@@ -120,7 +99,7 @@ def _id_table(ids: Any, keyed: bool, id_column: Any = None) -> Table:
     if isinstance(ids, np.ndarray) and ids.ndim == 2:
         return Table([draft_of(cells) for cells in ids.T])
     cells: Any = draft_of(ids)
-    is_keys = keyed and not isinstance(cells, Column) and _are_tuples(cells)
+    is_keys = keyed and not isinstance(cells, Column) and are_tuples(cells)
     return Table(list(zip(*cells)) if is_keys else [cells])
 
 
@@ -141,15 +120,19 @@ def _wants_weights(options: dict[str, Any]) -> bool:
     return "min_weight" in options or bool(asked & {"edges", "bridges"})
 
 
-def _edges_alone(data: Any, options: dict[str, Any]) -> Any:
-    """Without the vertices that the object declares, which a removal would take out too."""
-    if _is_networkx(data):
-        return list(data.edges())
-    if not _is_sparse(data):
-        return data
-    pairs = _from_matrix(data, options, weighted=False)
-    del options["num_vertices"]
-    return pairs
+def _refuse_a_grid(table: Table) -> None:
+    """As a mask or an adjacency matrix is, in a DataFrame."""
+    columns = [draft for draft in table.drafts
+               if isinstance(draft, Column) and draft.kind not in (TEXT, LEFT_OUT)]
+    if table.ends is not None or len(columns) < max(3, len(table.drafts)) or not len(columns[0]):
+        return
+    is_square = not table.names and len(columns[0]) == len(columns) > 3
+    chunks: list[Any] = [chunk.values for column in columns for chunk in column.chunks]
+    if is_square or all(np.isin(values[:stop], (0, 1)).all()
+                        for stop in (64, None) for values in chunks):
+        raise ambiguous("This table of numbers may be a grid and not a list of edges. Add "
+                        'input="image" for pixels or input="graph" for edges. Pass an adjacency '
+                        "matrix as a scipy sparse one.")
 
 
 def _is_pairs(tensor: Any) -> bool:
@@ -162,52 +145,53 @@ def to_graph(data: Any, options: dict[str, Any], operation: str) -> Graph:
     graph, resident = Graph(), operation not in ("label", "bfs")
     weighted = operation != "remove_edges" and (resident or _wants_weights(options))
     if operation == "remove_edges":
-        data = _edges_alone(data, options)
+        data = edges_alone(data, options)
     others = options.pop("vertices", None)
     if others is not None and "num_vertices" in options:
         raise ValueError("give num_vertices or vertices, not both")
+    is_said_to_be_edges = "input" in options
     options.setdefault("input", "graph")
 
     if is_tensor(data):
         if _is_pairs(data) and others is None and not has_keys(options):
             return Graph(edges=data)
         data = to_numpy(data)
+    elif isinstance(data, Iterator) and not is_table(data):
+        data = list(data)  # whose first row shows whether the rows have names
 
     edges: Table | NDArray[Any]
     if is_file(data):
         edges = read_edges(open_file(data, file_kind(data) or ""), options, weighted)
-    elif _is_sparse(data):
+    elif is_sparse(data):
         graph.directed = not is_on(options.get("bipartite"))
-        edges = _from_matrix(data, options, weighted)
-    elif _is_networkx(data):
+        edges = from_matrix(data, options, weighted)
+    elif is_networkx(data):
         graph.directed = data.is_directed()
         nodes = in_order(list(dict.fromkeys([*data, *([] if others is None else others)])))
-        graph.nodes = _id_array(nodes)
+        graph.nodes = id_array(nodes)
         if resident and graph.nodes is not None:
-            edges, others, graph.nodes = _by_id(data, nodes, weighted), nodes, None
+            edges, others, graph.nodes = by_id(data, nodes, weighted), nodes, None
         else:
-            edges, others = _by_position(data, nodes, options, weighted), None
+            edges, others = by_position(data, nodes, options, weighted), None
     elif is_table(data) or is_indexed(data):
         edges = read_edges(open_table(data), options, weighted)
+        if not is_said_to_be_edges:
+            _refuse_a_grid(edges)
     else:
-        edges = _from_rows(data, options)
+        edges = from_rows(data, options)
 
     graph.keyed, graph.bipartite = has_keys(options), is_on(options.get("bipartite"))
     if isinstance(edges, np.ndarray):
         if edges.shape[1] == 2 and others is None and not graph.keyed:
             graph.edges = _narrowed(edges, "num_vertices" in options)
             return graph
-        edges = _rows_table([from_numbers(ends) for ends in edges.T])
+        edges = rows_table([from_numbers(ends) for ends in edges.T])
     if edges.is_rows and options.keys() & {*END_OPTIONS, "link_by"}:
         edges.ends = None
     elif edges.is_rows and len(edges.drafts) == 3:
         _name_the_weights(edges, options, weighted)
     _add_inputs(graph, edges, others, options, resident)
     return graph
-
-
-def _rows_table(drafts: list[Draft]) -> Table:
-    return Table(drafts, ends=[[0], [1]], is_rows=True)
 
 
 def _name_the_weights(edges: Table, options: dict[str, Any], weighted: bool) -> None:
@@ -267,120 +251,3 @@ def _narrowed(pairs: NDArray[Any], counted: bool) -> NDArray[Any]:
     narrow = counted and pairs.itemsize > 4 and (
         not pairs.size or (0 <= pairs.min() and pairs.max() < 2**31))
     return pairs.astype(np.int32, order="C") if narrow or pairs.itemsize < 4 else pairs
-
-
-def _counted(sources: NDArray[Any], targets: NDArray[Any], weights: Column | None, count: int,
-             options: dict[str, Any]) -> Table | NDArray[Any]:
-    options.setdefault("num_vertices", count)
-    if weights is None:
-        return np.stack([sources, targets], axis=1)
-    return _rows_table([from_numbers(sources), from_numbers(targets), weights])
-
-
-def _from_matrix(matrix: Any, options: dict[str, Any], weighted: bool) -> Table | NDArray[Any]:
-    bipartite = is_on(options.get("bipartite"))
-    if bipartite:
-        del options["bipartite"]
-    if len(matrix.shape) != 2 or not (bipartite or matrix.shape[0] == matrix.shape[1]):
-        raise ValueError(f"a sparse matrix is read as a graph, so it must be square, not "
-                         f"{matrix.shape}, unless bipartite=True; for an image, pass "
-                         "matrix.toarray()")
-    weighted = weighted and (matrix.dtype.kind != "c" or "min_weight" in options)
-    is_padded = matrix.format == "bsr"  # the zeros that fill out its blocks are no edges
-    entries = matrix.tocoo(copy=weighted or is_padded)
-    if weighted:
-        entries.sum_duplicates()
-    if is_padded:
-        entries.eliminate_zeros()
-    first_target = matrix.shape[0] * bipartite
-    return _counted(entries.row, entries.col + first_target if bipartite else entries.col,
-                    from_numbers(entries.data.real) if weighted else None,
-                    first_target + matrix.shape[1], options)
-
-
-def _weight_column(cells: Draft) -> Column:
-    if isinstance(cells, Column):
-        return cells
-    if cells and isinstance(cells[0], dict):  # as NetworkX lists edges with their data
-        cells = [cell.get("weight", 1) if isinstance(cell, dict) else cell for cell in cells]
-    return from_objects(cells, NO_STAND_INS)
-
-
-def _weights(graph: Any) -> Column:
-    return _weight_column([weight for *_, weight in graph.edges(data="weight", default=1)])
-
-
-def _by_position(graph: Any, nodes: list[Any], options: dict[str, Any],
-                 weighted: bool) -> Table | NDArray[Any]:
-    index = {vertex: position for position, vertex in enumerate(nodes)}
-    ends = np.fromiter(map(index.__getitem__, itertools.chain.from_iterable(graph.edges())),
-                       np.int32)
-    return _counted(ends[::2], ends[1::2], _weights(graph) if weighted else None, len(nodes),
-                    options)
-
-
-def _by_id(graph: Any, nodes: list[Any], weighted: bool) -> Table:
-    """For a graph that stays resident, where other callers will ask for it by its ids."""
-    texts = {"": ""}
-    for vertex in nodes:
-        if not isinstance(vertex, (int, np.integer, str)):
-            raise TypeError(f"a resident graph's ids are integers or strings, not {vertex!r}")
-        if str(vertex) in texts:
-            raise TypeError(f"a resident graph's ids are all integers or all strings, and none is "
-                            f"empty, so {vertex!r} would not be a vertex of its own")
-        texts[str(vertex)] = ""
-    ends = list(itertools.chain.from_iterable(graph.edges()))
-    return _rows_table([ends[::2], ends[1::2], *([_weights(graph)] if weighted else [])])
-
-
-def _id_array(ids: list[Any]) -> NDArray[Any] | None:
-    """None if the ids are 0 to n - 1."""
-    if all(isinstance(vertex, (int, np.integer)) and -2**63 <= vertex < 2**63 for vertex in ids):
-        numbers = np.array(ids, np.int64)
-        return None if np.array_equal(numbers, np.arange(len(ids))) else numbers
-    return object_array(ids)
-
-
-def _array_rows(edges: Any) -> NDArray[Any]:
-    array = np.asanyarray(edges) if is_masked(edges) else np.asarray(edges)
-    if array.ndim == 2 and len(array) == 2 and array.shape[1] not in (2, 3):
-        return array.T
-    if array.shape == (2, 3):
-        raise ValueError("edges of shape (2, 3) could be three pairs or two weighted edges; "
-                         "pass edges.T for the first, or edges.tolist() for the second")
-    if array.size and (array.ndim != 2 or array.shape[1] not in (2, 3)):
-        raise ValueError(f"edges are rows of (u, v) or (u, v, weight), not of shape {array.shape}")
-    return array
-
-
-def _listed_columns(edges: Iterable[Any]) -> list[Sequence[Any]]:
-    rows = list(edges)
-    kinds = set(map(type, rows))
-    if all(hasattr(kind, "__len__") and not issubclass(kind, (str, bytes, os.PathLike))
-           for kind in kinds) and set(map(len, rows)) in (set(), {2}, {3}):
-        return list(zip(*rows))
-    raise ValueError("edges are rows of (u, v) or of (u, v, weight), all of one length")
-
-
-def _from_rows(edges: Any, options: dict[str, Any]) -> Table | NDArray[Any]:
-    columns: list[Any]
-    if hasattr(edges, "__array__"):
-        array = _array_rows(edges)
-        if array.size and array.dtype.kind in "iu" and type(array) is np.ndarray:
-            return array
-        columns = [draft_of(cells) for cells in array.T] if array.size else []
-    else:
-        columns = _listed_columns(edges)
-    if not columns:
-        return np.empty((0, 3 if "min_weight" in options else 2), np.int32)
-    sources, targets = columns[:2]
-    weights = [_weight_column(cells) for cells in columns[2:]]
-    if _is_key_list(sources) and _is_key_list(targets) and \
-            (parts := len(sources[0])) == len(targets[0]):
-        options.update(source_columns=list(range(parts)),
-                       target_columns=list(range(parts, 2 * parts)))
-        if weights:
-            options["weight_column"] = 2 * parts
-        return Table([*zip(*sources), *zip(*targets), *weights],
-                     ends=[options["source_columns"], options["target_columns"]])
-    return _rows_table([sources, targets, *weights])

@@ -96,7 +96,9 @@ def label(mask: ArrayLike, structure: ArrayLike | None = None, output: Any = Non
     if dtype.name in LABEL_TYPES:
         options.setdefault("label_dtype", dtype.name)
     labels, count = _labelled(image, options)
-    if dtype.name != type_name(labels.dtype):
+    if is_tensor(labels) and dtype.name in ("int64", "float64"):  # which hold any label
+        labels = kind_of(labels).cast(labels, dtype.name)
+    elif dtype.name != type_name(labels.dtype):
         found = on_host(labels)
         if (most := found.max(initial=0)).astype(dtype) != most:
             raise ValueError(f"output is {dtype}, which cannot hold labels up to {most}")

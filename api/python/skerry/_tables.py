@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 from dataclasses import dataclass, field
-from typing import Any, Collection, Sequence
+from typing import Any, Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from ._inputs import LEFT_OUT, Column, Columns, is_masked
 from ._options import as_list
 
 END_OPTIONS = ("columns", "source_columns", "target_columns")
+USUAL_ENDS = ("source", "target", "src", "dst", "from", "to")
 POLARS_TYPES_THAT_ARROW_LACKS = ("Int128", "UInt128", "Object")
 
 
@@ -53,12 +54,18 @@ def _is_pandas(data: Any) -> bool:
     return hasattr(data, "iloc")
 
 
+def _is_named_rows(data: Any) -> bool:
+    """Whether it is a list of dictionaries, or of the rows that pandas' itertuples() gives."""
+    return isinstance(data, (list, tuple)) and len(data) > 0 and (
+        isinstance(data[0], Mapping) or getattr(data[0], "_fields", ())[:1] == ("Index",))
+
+
 def is_table(data: Any) -> bool:
     kind = type(data)  # asking a lazy table itself for its columns could set it to work
     return (hasattr(kind, "columns") and (hasattr(kind, "iloc") or hasattr(kind, "get_column"))
             or hasattr(kind, "__arrow_c_stream__") and (hasattr(kind, "columns")
                                                         or hasattr(kind, "schema"))
-            or hasattr(kind, "collect_schema") or hasattr(kind, "to_table"))
+            or hasattr(kind, "collect_schema") or hasattr(kind, "to_table") or _is_named_rows(data))
 
 
 def is_indexed(data: Any) -> bool:
@@ -94,8 +101,19 @@ def _open_polars(data: Any) -> Source:
     return Source(names, read)
 
 
+def _open_named_rows(rows: Sequence[Any]) -> Source:
+    if not isinstance(rows[0], Mapping):
+        return Source(list(rows[0]._fields[1:]),
+                      lambda places: [[row[1 + place] for row in rows] for place in places])
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    return Source(names,
+                  lambda places: [[row.get(names[place]) for row in rows] for place in places])
+
+
 def open_table(data: Any) -> Source:
     kind = type(data)
+    if _is_named_rows(data):
+        return _open_named_rows(data)
     if _is_pandas(data) or is_indexed(data):
         return _open_pandas(data)
     if hasattr(kind, "get_column") or hasattr(kind, "collect_schema"):
@@ -208,8 +226,8 @@ def _drafted(source: Source, places: list[int], needed: Collection[int] = (),
     names = source.names
     drafts: list[Draft] = [Column() for _ in names]
     for place, cells in zip(places, source.read(places)):
-        drafts[place] = _link_draft(cells) if place in links else \
-            draft_of(cells, needed=place in needed or len(names) <= 2)
+        is_needed = place in needed or len(names) <= 2 or str(names[place]).lower() in USUAL_ENDS
+        drafts[place] = _link_draft(cells) if place in links else draft_of(cells, is_needed)
     unnamed = names == list(range(len(names)))  # pandas numbers the columns that have no names
     return Table(drafts, [] if unnamed else list(map(str, names)))
 

@@ -15,7 +15,7 @@ bool gpu_is_lost(const struct gpu_device *device)
 
 uint64_t gpu_count_resident(struct gpu_device *device, int64_t change)
 {
-    return device->bytes_in_residents += (uint64_t)change;
+    return atomic_fetch_add(&device->bytes_in_residents, (uint64_t)change) + (uint64_t)change;
 }
 
 uint64_t hang_nanoseconds(const struct gpu_device *device)

@@ -27,6 +27,7 @@ struct slot_ids {
 #define COMPARED_AT_ONCE 4096U // bytes of text, by one invocation
 #define COPIED_AT_ONCE 16U     // likewise
 #define TAKEN_BITS 3U          // that end a text's key, and say how many of its bytes are real
+#define SHARED_BITS 13U        // that hold a count of bytes up to COMPARED_AT_ONCE
 
 struct gather_args {
     STRUCT(slot_ids) ids;
@@ -64,7 +65,9 @@ struct tie_args {
     Words stays;          // flags, and later their prefix sums
     Pairs keys;
     Words next_slots, next_places;
+    Words pivots; // for each group, the slot that the others are compared with
     uint32_t key_bytes;
+    uint32_t pivot_seed; // 0 picks the longest text
 };
 
 struct split_args {
@@ -72,7 +75,8 @@ struct split_args {
     Words slots, places, shared_bytes;
     Words group_starts, depths;
     Words order, sums;
-    uint32_t key_bytes;
+    uint32_t group_shift; // of a key
+    uint32_t taken_bits;  // that end it, and say how many more bytes its equals share
 };
 
 struct copy_text_args {

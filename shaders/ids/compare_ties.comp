@@ -13,7 +13,9 @@ void run()
     if (i == 0 || i >= item_count || args.groups.at[i] != args.groups.at[i - 1])
         return;
     uvec3 a = TEXT_IN(args.slots.at[i - 1]), b = TEXT_IN(args.slots.at[i]);
-    uint group = args.groups.at[i], same = shared_prefix(a, b, args.depths.at[i]);
+    uint group = args.groups.at[i], least = args.shared_bytes.at[group];
+    // Bytes past the least so far cannot matter.
+    uint same = shared_prefix(uvec3(a.xy, min(a.z, least)), b, args.depths.at[i]);
     if (same < max(a.z, b.z) && same < args.shared_bytes.at[group])
         atomicMin(args.shared_bytes.at[group], same);
 }

@@ -13,10 +13,10 @@ void run()
     if (i >= item_count)
         return;
     uvec2 key = args.keys.at[i];
-    uint group = wide_right(key, 8 * args.key_bytes + TAKEN_BITS).x;
+    uint group = wide_right(key, args.group_shift).x;
     uint starts = uint(i == 0 || key != args.keys.at[i - 1]), place = args.places.at[i];
     args.group_starts.at[i] = starts;
-    args.depths.at[i] = args.shared_bytes.at[group] + key.x % (1u << TAKEN_BITS);
+    args.depths.at[i] = args.shared_bytes.at[group] + key.x % (1u << args.taken_bits);
     args.order.at[place] = args.slots.at[i];
     args.sums.at[place] = starts;
 }

@@ -126,14 +126,19 @@ static bool is_marked_row(const struct table *table, const char *at, struct span
     line.end = rest.text + rest.size;
     line.column = 0;
     line.in_row = true;
-    if (is_spreadsheet_error(table_next_field(&line).cell.text))
+    struct span first = table_next_field(&line).cell.text;
+    if (is_spreadsheet_error(first))
         return true;
+    // Under a header, words in columns of numbers mark a comment only if it starts like one too.
+    bool heeds_types = !marked->under_header || spaced || by_spaces ||
+                       (marked->numeric_columns & 1 && is_word(without_comment_mark(first)));
     if (!marked->from || at < marked->from ||
         (spaced && (!marked->under_header || by_spaces || marked->numeric_columns & 1)))
         return false;
     while (line.in_row) {
         bool is_prose = spaced && line.at < line.end && *line.at == ' ';
-        bool is_numeric = line.column < 64 && marked->numeric_columns >> line.column & 1;
+        bool is_numeric =
+            heeds_types && line.column < 64 && marked->numeric_columns >> line.column & 1;
         struct span text = table_next_field(&line).cell.text;
         if (is_prose || (is_numeric && is_word(text)) ||
             (by_spaces && !marked->width && line.column == 2 && (!text.size || *text.text != *at)))
@@ -141,7 +146,7 @@ static bool is_marked_row(const struct table *table, const char *at, struct span
     }
     if (!marked->width)
         return line.column > 1;
-    return line.column == marked->width || (line.unended && !spaced && line.column < marked->width);
+    return line.column == marked->width || (line.unended && line.column < marked->width);
 }
 
 // Steps over the line at `at` if it is a comment.

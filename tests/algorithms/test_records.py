@@ -106,6 +106,7 @@ TABLE = "id,email\n1,a\n2,a\n"
     (TABLE + ",b\n", {"id_column": "id"}, 422, "line 4 has no id"),
     (TABLE + "3,N/A\n", {}, 400, "missing=N/A"),
     (columns_body({"email": ["a", "NULL"]}), {}, 400, "missing=NULL"),
+    (TABLE + "(2 rows)\n", {}, 400, "line 4"),
     (TABLE + "3,b,c\n", {}, 400, "line 4"),
     ("id,email\n1,4.41E+11\n", {}, 422, "lost digits"),
     (TABLE, {"min_weight": 1}, 422, "min_weight"),

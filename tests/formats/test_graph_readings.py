@@ -63,6 +63,7 @@ def brief(value):
     ("cat dog / eel hen", {}, "cat dog|eel hen"),
     ("crm-104,web-12 / crm-2,web-7", {}, "crm-104 web-12|crm-2 web-7"),
     ("cat,dog / " + "eel,hen / " * 50 + "hen,dog", {}, "cat dog eel hen"),
+    ("source,target / -, / a,b", {}, "-|a b"),
     # Which columns are the ends.
     ("subject,predicate,object / a,pp,b / c,pp,d", {}, "a b|c d"),
     ("head,relation,tail / a,pp,b / c,pp,d", {}, "a b|c d"),
@@ -85,6 +86,7 @@ def brief(value):
     ('1,2,"1,200" / 3,4,0.5', {"min_weight": 1200}, "1 2|3|4"),
     ("1;2;0,5 / 2;3;1.500", {"min_weight": 1500}, "1|2 3"),
     ("1;2;1.500 / 3;4;1.200.000", {"min_weight": 1500}, "1 2|3 4"),
+    ("1;2;1 250,5 / 3;4;1\u202f250", {"min_weight": 1250.5}, "1 2|3|4"),
     ("1;2;1,500 / 3;4;2", {"min_weight": 1.6}, "1|2|3 4"),
     ("1,2,1.500 / 3,4,2", {"min_weight": 1.6}, "1|2|3 4"),
     ("1,2,0.9 / 3,4,0.8", {"min_weight": 0.900000001, "dtype": "float32"}, "1 2|3|4"),
@@ -149,6 +151,7 @@ METIS = "6 7\n2 3\n1 3\n1 2 4\n3 5 6\n4 6\n4 5\n"
     ('{"adjacency": [[0, 2, 0], [2, 0, 0], [0, 0, 0]]}', 400, "matrix"),
     ('{"adjacency": [[0, 0.5], [0.5, 0]]}', 400, "matrix"),
     ("3,1,4,1,5\n9,2,6,5,3\n", 400, "input=image"),
+    ("person\nAnn Lee\nBo Roe\n", 400, "one column"),
     ("1 22 3", 400, "--data-binary"),
     ("ncols 2\nnrows 1\nxllcorner 0\n1 0\n", 415, "ESRI"),
     ("ObjectType = Image\nNDims = 3\n", 415, "MetaImage"),

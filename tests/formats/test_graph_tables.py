@@ -162,6 +162,7 @@ WORDS = "word1,word2\ncat,dog\ndog,eel\nsource,target\nhen,ibis\n"
     ("My links,\nfrom,to\na,b\n", {"format": "edges"}, ["a", "b"], "title"),
     ("My links,\nfrom,to\na,b\n", {"header": True}, ["a", "b"], "title"),
     ("My links,\nx,y\na,b\n", {"columns": "x,y"}, ["a", "b"], "title"),
+    ("Values,\nperson,friend\na,b\n", {}, ["a", "b"], "title"),
     ("Links\nx,y\na,b\n", {"header": True}, ["a", "b"], "title"),
     # R's numbers.
     ('"from","to"\n99999,1e+05\n100000,100001\n-1.2e+07,6\n', {},

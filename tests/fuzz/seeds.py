@@ -28,13 +28,17 @@ def json_seeds():
         {"edges": EDGES.tolist(), "num_vertices": 5, "source": [0, 1]},
         {"edges": SPARSE_EDGES.tolist(), "vertices": [-1]},
         {"min_weight": 1, "edges": [["é\n😀", None, 1], ["x", "y", {"weight": 0.5}]]},
+        {"edges": [[["a", 1], None], [["b", 2], ["a", 1]]]},
         {"adjacency": [[1, 2], [], [0]]},
         {"adjacency": {"a": ["b"], "b": []}},
         {"indptr": [0, 2, 3], "indices": [0, 1, 0], "data": [1, 0.5, 2], "min_weight": 1},
         {"directed": False, "multigraph": False, "graph": {}, "nodes": nodes, "links": links},
         {"graph": "roads", "source": [[1, 2]], "fields": ["path"]},
     ]
-    return [("", json.dumps(body).encode()) for body in bodies]
+    records = [{"source": "é", "target": 1, "score": 0.5, "tags": [{}]}, {"target": None}]
+    lines = "".join(json.dumps(record) + "\n" for record in records)
+    return [*(("", json.dumps(body).encode()) for body in [*bodies, records]),
+            ("min_weight=0", lines.encode()), ("link_by=source,target:score", lines.encode())]
 
 
 def table_seeds():
@@ -48,6 +52,9 @@ def table_seeds():
         ("min_weight=1", b"a b {'weight': 1.5}\nb c {}\n"),
         ("columns=b,a,w&min_weight=0", ",a,b,w\n0,é,x,1\n1,y,z,2\n".encode("utf-16")),
         ("", '"from" "to"\n"1" "é" "b"\n"2" "b" "c"\n'.encode("cp1252")),
+        ("id_column=id&link_by=a,b:c&missing=?", b"id,a,b,c\n#1,x,1,2.0\n2,?,,3\nTotal,,,5\n"),
+        ("min_weight=1", b'#ml,#ai,"1,200"\n#ai,NA,"1 200.5"\n'),
+        ("ids=string", b"subject,Type,object\n a,Directed,b \n"),
         ("input=image", written(np.savetxt, PIXELS, fmt="%d", delimiter=",")),
         ("input=image", b";0;1\n0;1,5;\n;;\n1;-2;TRUE\n"),
     ]
@@ -75,6 +82,7 @@ def columns_seeds():
     return [("", columns_body({"source": [1, 2], "target": ["a", None]})),
             ("num_vertices=4", columns_body({0: EDGES[:, 0], 1: EDGES[:, 1].astype("u2")}, 2)),
             ("min_weight=1", columns_body(scored, 2)),
+            ("link_by=a,b:a&max_shared=1", columns_body(scored)),
             ("bipartite=true", columns_body(scored)),
             ("source_columns=0,1&target_columns=1,0", columns_body(scored))]
 
@@ -84,7 +92,8 @@ def part_seeds():
         return b"".join(b'--cut\r\nContent-Disposition: form-data; name="%s"\r\n\r\n%s\r\n' % part
                         for part in [(b"file", b"0 1\n1 2\n"), (name, ids)]) + b"--cut--\r\n"
 
-    lists = [b"0\n4\n", b'[1, "2"]', columns_body({"id": [3, 1]}), written(np.save, ["1", "3"]),
+    lists = [b"email\na@x\n", b'[{"id": 1, "a": 2}]', b"city,id\nx,1\n",
+             b"0\n4\n", b'[1, "2"]', columns_body({"id": [3, 1]}), written(np.save, ["1", "3"]),
              written(np.save, EDGES[0]), written(np.save, PIXELS[:, 0] > 1)]
     return [("", form(name, ids)) for name in (b"vertices", b"source") for ids in lists]
 

@@ -2,6 +2,7 @@
 // the path or level. The planner has seen to it that the arrays are all of one of those kinds.
 #include <assert.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "api/formats/encode/printer.h"
@@ -167,6 +168,11 @@ static void print_headings(struct table *table)
     end_row(table);
 }
 
+static bool is_nan(const struct array *column, uint64_t i)
+{
+    return dtypes[column->dtype].kind == 'f' && isnan(dtype_load(column->dtype, column->data, i));
+}
+
 static void print_cells(struct table *table, const struct array *column, uint64_t row)
 {
     struct printer *printer = &table->printer;
@@ -176,7 +182,7 @@ static void print_cells(struct table *table, const struct array *column, uint64_
         start_cell(table);
         if (column->holds_vertices && table->encoding->ids)
             print_vertex(table, ((const int32_t *)column->data)[i]);
-        else
+        else if (!table->encoding->ids || !is_nan(column, i)) // a missing weight is an empty cell
             printer->at = digits_of_element(printer_room(printer), column->dtype, column->data, i);
     }
 }

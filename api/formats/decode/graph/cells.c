@@ -158,7 +158,8 @@ bool parse_weight(const struct cell_rules *rules, struct cell_tally *tally, stru
         text = weight_attribute(text);
     else if (cell.kind != CELL_NUMBER)
         text = plain_decimal(text, rules->decimal_mark, &evidence, buffer);
-    bool is_decimal = parse_decimal(text, &number);
+    bool is_decimal = parse_decimal(text, &number) ||
+                      parse_decimal(unspaced_decimal(cell.text, &evidence, buffer), &number);
     *weight = is_decimal ? number.real : NAN;
     tally->decimals |= is_decimal ? evidence : 0;
     return is_decimal || is_missing_value(text) || is_among(cell.text, rules->missing);

@@ -12,8 +12,9 @@ struct reader {
     struct graph_builder builder;
     struct scratch texts[2 * MAX_KEY_PARTS], key_text;
     // Ids that are lists are read as keys for as long as they all have the first one's form.
-    uint32_t string_parts;
-    bool has_other_id;
+    // Each side of a bipartite graph has a form of its own.
+    uint32_t string_parts[2];
+    bool has_form[2], has_other_id;
 };
 
 enum { SOURCE, TARGET };
@@ -55,9 +56,13 @@ static bool read_id(struct reader *reader, struct json *json, unsigned side, str
             cells[k] = (struct cell){{"", 0}, CELL_TEXT};
         return json_skip(json);
     }
-    reader->has_other_id = read_parts(json, reader->texts + (size_t)side * parts, cells, parts,
-                                      &string_parts) != parts ||
-                           string_parts != reader->string_parts;
+    unsigned count =
+        read_parts(json, reader->texts + (size_t)side * parts, cells, parts, &string_parts);
+    unsigned form = reader->builder.rules.bipartite ? side : SOURCE;
+    if (!reader->has_form[form])
+        reader->string_parts[form] = string_parts;
+    reader->has_form[form] = true;
+    reader->has_other_id = count != parts || string_parts != reader->string_parts[form];
     return !reader->has_other_id;
 }
 
@@ -243,6 +248,8 @@ static struct json find_first_id(struct reader *reader)
             continue;
         if (json_peek(&json) == '[' && keys[i] == edges_key(body)) {
             json.at++;
+            if (json_peek(&json) == 'n' && json_skip(&json)) // a target with no edge
+                json_next(&json, ']');
         } else if (json_peek(&json) == '{') {
             struct span key;
             for (bool more = json_open(&json, '{', "an object");
@@ -261,8 +268,7 @@ static bool read_edges_and_vertices(struct reader *reader)
     struct graph_builder *builder = &reader->builder;
     struct json first = find_first_id(reader);
     struct cell cells[MAX_KEY_PARTS];
-    unsigned parts =
-        read_parts(&first, reader->texts, cells, MAX_KEY_PARTS - 1, &reader->string_parts);
+    unsigned parts = read_parts(&first, reader->texts, cells, MAX_KEY_PARTS - 1, &(uint32_t){0});
     graph_builder_wants_weights(builder);
     builder->rules.parses_weights = true;
     struct graph_rules plain = builder->rules;

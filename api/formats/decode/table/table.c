@@ -132,8 +132,11 @@ static bool is_marked_row(const struct table *table, const char *at, struct span
     // Under a header, words in columns of numbers mark a comment only if it starts like one too.
     bool heeds_types = !marked->under_header || spaced || by_spaces ||
                        (marked->numeric_columns & 1 && is_word(without_comment_mark(first)));
+    struct span after_mark = without_comment_mark(first), word;
+    bool is_put_aside =
+        marked->numeric_columns & 1 && next_word(&after_mark, &word) && is_number(word);
     if (!marked->from || at < marked->from ||
-        (spaced && (!marked->under_header || by_spaces || marked->numeric_columns & 1)))
+        (spaced && (!marked->under_header || by_spaces || is_put_aside)))
         return false;
     while (line.in_row) {
         bool is_prose = spaced && line.at < line.end && *line.at == ' ';

@@ -95,12 +95,15 @@ static bool is_title(const struct table_sample *sample, const struct table_row *
                      bool numeric_table)
 {
     struct span first = row_text(row, 0), third = row_text(row, 2);
+    size_t next = (size_t)(row - sample->rows) + 1;
     if (!is_word(first) && first.size > 0 && !is_word(row_text(row, 1)))
         return false;
     if (row->count < 2)
         return sample->width > 1;
     if (row->used == 1)
-        return numeric_table || memchr(first.text, ' ', first.size);
+        return numeric_table || memchr(first.text, ' ', first.size) ||
+               (next < sample->count &&
+                judge_first_row(sample, next, (size_t[]){0, 1}) == IS_HEADER);
     if (numeric_table)
         return row->count != sample->width;
     return row->count > sample->width && is_word(third) && third.text[0] != '{';
@@ -192,11 +195,15 @@ static bool find_first_row(struct decoding *decoding, const struct table_sample 
 // The line under a header in Markdown and in a database's output, or a row of absent units.
 static bool is_ruler(const struct table_row *row)
 {
-    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++)
-        for (size_t at = 0; at < row_text(row, i).size; at++)
-            if (!strchr("-=+:", row_text(row, i).text[at]))
+    size_t dashed = 0;
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++) {
+        struct span text = row_text(row, i);
+        dashed += text.size > 0;
+        for (size_t at = 0; at < text.size; at++)
+            if (!strchr("-=+:", text.text[at]))
                 return false;
-    return true;
+    }
+    return dashed > 1 || row->count == 1;
 }
 
 bool find_header(struct decoding *decoding, struct table_sample *sample,
@@ -208,6 +215,15 @@ bool find_header(struct decoding *decoding, struct table_sample *sample,
     admit_marked_rows(decoding->options, sample, header->named);
     if (!find_first_row(decoding, sample, header->named, &at, &header->is_row))
         return false;
+    // One column of names, under its heading, would be split at their spaces.
+    if (at == 1 && !header->is_row && sample->table.delimiter == ' ' &&
+        !decoding->options->delimiter && sample->rows[0].count == 1 &&
+        column_role(row_text(sample->rows, 0)) & ANY_VERTEX)
+        return failure_set(
+            decoding->arena->failure, FAILURE_AMBIGUOUS,
+            "The table may have just the one column \"%.*s\", and an edge needs two. If "
+            "that line is a title, and spaces part the ids, give delimiter=space.",
+            SPAN_QUOTE(row_text(sample->rows, 0)));
     if (at > 0)
         warnings_add(decoding->warnings,
                      "The text before line %" PRIu64 " was skipped as a title. Start such lines "
@@ -248,7 +264,9 @@ struct table_sample *sample_json_rows(struct decoding *decoding, struct span tex
     sample->table.arena = decoding->arena;
     if (!start_json_rows(&sample->table, keys))
         return NULL;
-    for (size_t i = 0; asked_name(decoding->options, i); i++) {
+    for (size_t i = 0; asked_name(decoding->options, i) && !has_asked(decoding->options, keys) &&
+                       arena_check_wanted(decoding->arena);
+         i++) {
         struct span rest = span_of(asked_name(decoding->options, i));
         for (add_later_key(&sample->table, keys, rest); rest.size > 0;)
             add_later_key(&sample->table, keys, take_link_name(keys, &rest));

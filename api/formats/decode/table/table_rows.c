@@ -90,6 +90,10 @@ static bool check_width(const struct row_reader *reader)
             "The row on line %" PRIu64 " (\"%.*s\") has one field, and an edge needs two "
             "ids, separated as in the other rows. For another kind of file, give format=.",
             row->line, SPAN_QUOTE(row_text(row, 0)));
+    if (row->count == 1 && row->used == 1) // such as a footer, under a table of several columns
+        return failure_set(reader->arena->failure, FAILURE_MALFORMED,
+                           "The row on line %" PRIu64 " (\"%.*s\") has one field, not %zu.",
+                           row->line, SPAN_QUOTE(row_text(row, 0)), layout->width);
     // An id with the delimiter in it would otherwise be cut in two unnoticed.
     bool has_attributes = is_edge && span_starts_with(row_text(row, row->count - 1), "{");
     if (has_attributes && !named && !layout->numeric_ids && row->count > 3)
@@ -127,12 +131,12 @@ static bool is_last_total(const struct row_reader *reader, const struct cell *ce
     const struct table *table = &reader->table;
     const struct graph_rules *rules = &reader->piece->builder->rules;
     const char *at = table->at;
+    if (table->json_keys || rules->rows == ROW_VERTEX || rules->parts != 1)
+        return false;
     while (at < table->end && ((uint8_t)*at <= ' ' || *at == table->delimiter))
         at++;
-    if (at < table->end || table->json_keys || rules->rows == ROW_VERTEX || rules->parts != 1)
-        return false;
     bool is_edge = rules->rows == ROW_EDGE;
-    if (!span_is_any(cells[is_edge && cells[0].text.size == 0].text, words))
+    if (at < table->end || !span_is_any(cells[is_edge && cells[0].text.size == 0].text, words))
         return false;
     if (reader->layout->numeric_ids && !rules->cells.exact)
         return true;

@@ -29,6 +29,32 @@ static bool suits(struct span text, char mark)
     return true;
 }
 
+// The size of a space or an apostrophe that groups digits, if one is at `at`.
+static size_t spacer_size(struct span text, size_t at)
+{
+    static const char *const spacers[] = {" ", "'", "\u00A0", "\u202F", "\u2009", "\u2019"};
+    for (size_t i = 0;
+         at > 0 && is_digit(text.text[at - 1]) && i < sizeof spacers / sizeof *spacers; i++) {
+        size_t size = strlen(spacers[i]), stop = at + size + 3;
+        if (stop <= text.size && memcmp(text.text + at, spacers[i], size) == 0 &&
+            parse_count((struct span){text.text + at + size, 3}, &(uint64_t){0}) &&
+            (stop == text.size || !is_digit(text.text[stop])))
+            return size;
+    }
+    return 0;
+}
+
+struct span unspaced_decimal(struct span text, unsigned *evidence, char buffer[DECIMAL_SIZE])
+{
+    size_t size = 0;
+    for (size_t at = 0; at < text.size && text.size <= DECIMAL_SIZE; at++) {
+        at += spacer_size(text, at);
+        *evidence |= text.text[at] == ',' ? SURE_COMMA : text.text[at] == '.' ? SURE_POINT : 0;
+        buffer[size++] = text.text[at] == ',' ? '.' : text.text[at];
+    }
+    return size > 0 && size < text.size ? (struct span){buffer, size} : text;
+}
+
 struct span plain_decimal(struct span text, char mark, unsigned *evidence,
                           char buffer[DECIMAL_SIZE])
 {

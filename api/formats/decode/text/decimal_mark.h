@@ -12,6 +12,9 @@ enum { DECIMAL_SIZE = 64 };
 struct span plain_decimal(struct span text, char mark, unsigned *evidence,
                           char buffer[DECIMAL_SIZE]);
 
+// Likewise for "1 250,5" and "1'250.5", in which a point or a comma can only be the decimal mark.
+struct span unspaced_decimal(struct span text, unsigned *evidence, char buffer[DECIMAL_SIZE]);
+
 enum decimal_verdict {
     DECIMALS_RIGHT,
     DECIMALS_MISREAD, // read the column again, with the mark that has been set

@@ -343,7 +343,7 @@ static bool read_places(const struct reading *reading)
                         .count = value->count,
                         .number_list = value->list && value->all_numbers && !value->nested,
                         .nested = value->nested};
-    return value->count || refuse_count(reading, "at least one id or pixel");
+    return true; // the planner knows which lists may be empty
 }
 
 bool option_value_read(struct arena *arena, enum option option, struct written_value value,

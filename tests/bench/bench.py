@@ -27,6 +27,7 @@ import growth
 import measuring
 import objects
 import ports
+import records
 import searches
 import shapes
 import software
@@ -64,6 +65,8 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "python": calls.images,
     "python-shapes": calls.shapes,
     "python-tables": calls.tables,
+    "records": records.records,
+    "prefixes": records.prefixes,
     "software": software.whole_calls,
     "tensors": tensors.tensors,
     "clients": clients.clients,

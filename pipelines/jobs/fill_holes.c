@@ -1,6 +1,7 @@
 // A hole is a component of the background, joined by faces, that does not reach the border. Its rim
-// is the pixels beside it, less those of any islands within it. By value a hole is filled only if
-// its rim has one value.
+// is the pixels beside it. By value, a hole is filled if its rim has one value, or else if one
+// piece of its rim encloses it alone. That piece is its wall, and the rest of the rim lies within
+// that.
 #include "pipelines/jobs/fill_holes.h"
 
 #include "shaders.h"
@@ -35,16 +36,19 @@ struct components components_of(struct gpu_run *run, const struct device_image *
                                .touching = image->by_value};
 }
 
+static unsigned long_axes_of(const struct device_image *image)
+{
+    return (image->width > 1 ? AXIS_X : 0) | (image->height > 1 ? AXIS_Y : 0) |
+           (image->depth > 1 ? AXIS_Z : 0);
+}
+
 // The first states, in which whatever is no hole, or too large a one, stays open.
 static void flag_open(struct holes *holes)
 {
     static const struct gpu_kernel flag_large = {.name = "flag_large_holes",
                                                  .shader = &shader_holes_flag_large};
     const struct components *background = &holes->background;
-    const struct device_image *image = &holes->mask;
-    unsigned long_axes = (image->width > 1 ? AXIS_X : 0) | (image->height > 1 ? AXIS_Y : 0) |
-                         (image->depth > 1 ? AXIS_Z : 0);
-    unsigned bordered = long_axes & ~image->periodic;
+    unsigned bordered = long_axes_of(&holes->mask) & ~holes->mask.periodic;
     holes->states = flag_border(holes->run, background, bordered);
     // Where there is no border, the background of an empty image is still no hole.
     uint32_t all = item_size_of(background), largest = holes->rule->largest;
@@ -70,30 +74,52 @@ static void free_labels(struct gpu_run *run, const struct components *components
     gpu_free(run, components->runs.labels);
 }
 
-static void visit_rims(struct holes *holes, const struct device_image *image, struct rim_args *args,
-                       unsigned step)
+static void read_rims(const struct holes *holes, const struct device_image *image,
+                      const struct rim_args *args)
 {
-    struct gpu_kernel read_rims = {
-        .name = "read_rims", .shader = &shader_holes_read_rims, .constants = {image->format, step}};
-    args->states = holes->states;
-    gpu_dispatch(holes->run, &read_rims, args, image->count);
+    struct gpu_kernel read = {.name = "read_rims",
+                              .shader = &shader_holes_read_rims,
+                              .constants = {image->format, args->walls != 0}};
+    gpu_dispatch(holes->run, &read, args, image->count);
 }
 
-// Starts again, since what made a rim look mixed may have been an island.
-static void read_outer_rims(struct holes *holes, const struct device_image *image,
-                            struct rim_args args)
+// Gives the holes whose rims are mixed a new start, with the pixels of their walls alone.
+static void read_walls(struct holes *holes, const struct device_image *image, struct rim_args rims)
 {
+    static const struct gpu_kernel name_regions = {.name = "name_regions",
+                                                   .shader = &shader_holes_name_regions};
+    static const struct gpu_kernel find_blocks = {
+        .name = "find_blocks", .shader = &shader_holes_find_blocks, .resumable = true};
+    static const struct gpu_kernel find_walls = {.name = "find_walls",
+                                                 .shader = &shader_holes_find_walls};
     struct gpu_run *run = holes->run;
-    struct device_image joined = holes->mask;
-    joined.reach = joined.volume ? 3 : 2;
-    struct components masses = components_of(run, &joined);
-    args.masses = dense_labels(run, &masses);
-    args.records = measure_components(run, &holes->background, true);
-    args.notes = gpu_alloc_filled(run, holes->background.count, 0);
-    flag_open(holes);
-    visit_rims(holes, image, &args, FIND_OUTER_MASS);
-    visit_rims(holes, image, &args, COMPARE_OUTER_MASS);
-    free_labels(run, &masses);
+    struct device_image joined = *image;
+    joined.reach = image->volume ? 3 : 2;
+    joined.format = (image->format & ~FORMAT_DELTA) | FORMAT_ALPHA;
+    joined.source.opaque = holes->mask.source.pixels;
+    struct components pieces = components_of(run, &joined);
+
+    // Where every axis wraps, the seam of one stands in for the outside.
+    unsigned long_axes = long_axes_of(image), bordered = long_axes & ~image->periodic;
+    unsigned parent_axis = (unsigned)__builtin_ctz(bordered ? bordered : long_axes);
+    struct region_args args = {.holes = rims.holes,
+                               .states = holes->states,
+                               .hole_records = measure_components(run, &holes->background, false),
+                               .piece_records = measure_components(run, &pieces, false),
+                               .regions = dense_labels(run, &pieces),
+                               .blocks = gpu_alloc_words(run, (uint64_t)image->count + 1),
+                               .walls = gpu_alloc_words(run, holes->background.count),
+                               .grid = rims.grid,
+                               .bordered = bordered | 1U << parent_axis,
+                               .parent_axis = parent_axis};
+    gpu_dispatch(run, &name_regions, &args, image->count);
+    gpu_dispatch(run, &find_blocks, &args, image->count);
+    gpu_dispatch(run, &find_walls, &args, holes->background.count);
+    rims.regions = args.regions;
+    rims.walls = args.walls;
+    read_rims(holes, image, &rims);
+    gpu_free(run, args.blocks);
+    free_labels(run, &pieces);
 }
 
 // Leaves in each state the pixel whose value fills the hole.
@@ -102,11 +128,12 @@ static void choose_donors(struct holes *holes, const struct device_image *image)
     struct gpu_run *run = holes->run;
     struct rim_args rims = {.source = image->source,
                             .holes = dense_labels(run, &holes->background),
-                            .notes = gpu_alloc_filled(run, 1, 0),
+                            .states = holes->states,
+                            .any_mixed = gpu_alloc_filled(run, 1, 0),
                             .grid = pixel_grid_of(image)};
-    visit_rims(holes, image, &rims, COMPARE_ALL);
-    if (gpu_read_word(run, rims.notes))
-        read_outer_rims(holes, image, rims);
+    read_rims(holes, image, &rims);
+    if (gpu_read_word(run, rims.any_mixed))
+        read_walls(holes, image, rims);
 
     struct classes classes = holes->rule->classes;
     struct gpu_kernel spare = {.name = "spare_other_classes",

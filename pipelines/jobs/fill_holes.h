@@ -15,7 +15,7 @@ struct device_image fill_holes(struct gpu_run *run, const struct device_image *i
                                const struct hole_rule *rule);
 
 // For an image by value, after the filters: each hole among the components that remain joins the
-// component of its rim's first pixel.
+// component whose value would fill it.
 void fill_holes_left(struct gpu_run *run, struct components *components,
                      const struct hole_rule *rule);
 

@@ -23,21 +23,27 @@ struct hole_value_args {
     uint32_t pixel_count;
 };
 
-// What read_rims does with the pixels beside a hole.
-#define COMPARE_ALL 0U
-#define FIND_OUTER_MASS 1U
-#define COMPARE_OUTER_MASS 2U
-
-// A mass is a component of the foreground as a mask, joined by corners too.
-#define SEVERAL_MASSES 0xffffffffU
-
 struct rim_args {
     STRUCT(pixel_source) source;
     Words holes, states;
-    Words notes;   // COMPARE_ALL sets one word if a rim is mixed. Else each hole's outer mass
-    Words masses;  // a label for each pixel
-    Words records; // the holes' full ones
+    Words any_mixed;      // one word
+    Words regions, walls; // as below, when only the pixels of each hole's wall are wanted
     STRUCT(pixel_grid) grid;
+};
+
+// A region is a component of the background, or a piece of one value that is joined by corners too.
+// It goes by 1 + its first pixel. What lies beyond the border is a region as well.
+#define OUTSIDE 0U
+
+struct region_args {
+    Words holes, states;
+    Words hole_records, piece_records; // short ones
+    Words regions;                     // for each pixel; at first, the label of its piece
+    LiveWords blocks;                  // a forest with an entry for each region
+    Words walls;                       // for each hole, the region that encloses it
+    STRUCT(pixel_grid) grid;
+    uint32_t bordered;    // a bit for each axis whose ends touch the outside
+    uint32_t parent_axis; // one of those, with x as 0
 };
 
 struct hole_size_args {

@@ -131,6 +131,23 @@ def test_nested_objects_are_filled_as_scipy_fills_each_class(skerry):
     assert_same(cleaned(skerry, image, mode="value", fill_holes=True), expected, "cleaned")
 
 
+@pytest.mark.parametrize("shape", [(150, 200), (30, 40, 50)])
+def test_holes_with_other_objects_on_their_walls(skerry, shape):
+    rng = np.random.default_rng(6)
+    field = ndimage.uniform_filter(rng.random(shape), 3)
+    body = field > np.quantile(field, 0.35 if len(shape) == 2 else 0.1)
+    # Each stray pixel has a value of its own, so that none is a wall or slips through one.
+    image = body.astype(np.int32)
+    strays = ~body & (rng.random(shape) < 0.08)
+    image[strays] = 2 + np.arange(strays.sum())
+    gaps = ndimage.label(image == 0)[0]
+    beside_body = np.isin(gaps, gaps[ndimage.binary_dilation(body)])
+    filled = ndimage.binary_fill_holes(body) & (image == 0) & beside_body
+    assert (filled & ndimage.binary_dilation(strays)).sum() > 50
+    got = skerry.label(image, mode="value", fill_holes=True, fields="cleaned", output="npy").array()
+    assert_same(got, np.where(filled, 1, image), "cleaned")
+
+
 def test_cleaning_leaves_no_hole(skerry):
     image, options = np.pad([[2]], 2, constant_values=1), {"mode": "value", "min_size": 2}
     assert (cleaned(skerry, image, fill_holes=True, **options) == 1).all()

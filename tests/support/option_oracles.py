@@ -4,6 +4,7 @@ import itertools
 import math
 import os
 
+import networkx
 import numpy as np
 import skimage.measure
 from scipy import ndimage, sparse
@@ -118,18 +119,20 @@ def holes_of(foreground, options):
     return holes * (np.bincount(holes.ravel()) <= largest)[holes]
 
 
-def without_islands(rim, hole, foreground, periodic):
-    """The pixels of a rim that lie around the hole, and not within it."""
-    if not periodic:
-        flat = hole.squeeze()
-        within = ndimage.binary_fill_holes(flat, np.ones((3,) * flat.ndim))
-        return rim[~within.flat[rim]]
-    # Where space wraps, the outside is whatever reaches beyond the hole's box.
-    masses = label_one(foreground, {"periodic": periodic, "connectivity": 26})
-    beyond = np.ones(hole.shape, bool)
-    beyond[ndimage.find_objects(hole.astype(int))[0]] = False
-    outer = np.unique(masses.flat[rim[beyond.flat[rim]]])
-    return rim[masses.flat[rim] == outer[0]] if len(outer) == 1 else rim
+def walls_of(image, foreground, periodic):
+    """Each pixel's region, and for each region the nearest one that encloses it alone. A region is
+    a component of the background, or of one value with diagonals; 0 is beyond the border."""
+    ranks = np.unique(image, return_inverse=True)[1].reshape(image.shape) + 1
+    pieces = label_one(ranks * foreground, {"mode": "value", "periodic": periodic,
+                                            "connectivity": 26 if image.ndim == 3 else 8})
+    regions = np.where(foreground, pieces,
+                       label_one(~foreground, {"periodic": periodic}) + pieces.max())
+    wraps = wrapping_axes(image.ndim, periodic)
+    long_axes = [axis for axis in range(image.ndim) if image.shape[axis] > 1]
+    outermost = faces_touched(regions, set(long_axes) - set(wraps) or long_axes[-1:])
+    pairs = np.unique(regions.flat[np.stack(neighbour_pairs(image.shape, 1, wraps), 1)], axis=0)
+    graph = networkx.Graph(pairs.tolist() + [(0, region) for region in outermost.tolist()])
+    return regions, networkx.immediate_dominators(graph.to_directed(as_view=True), 0)
 
 
 def donors_of(image, foreground, options):
@@ -141,11 +144,14 @@ def donors_of(image, foreground, options):
         at = (holes.flat[own] > 0) & foreground.flat[beside]
         for hole, pixel in zip(holes.flat[own[at]], beside[at]):
             rims.setdefault(hole, []).append(pixel)
-    donors = np.full(holes.max() + 1, -1)
+    donors, walls = np.full(holes.max() + 1, -1), None
     for hole, pixels in rims.items():
         rim = np.array(pixels)
-        if len(set(image.flat[rim])) > 1 and len(rim) > 2 * (np.array(image.shape) > 1).sum():
-            rim = without_islands(rim, holes == hole, foreground, options.get("periodic"))
+        if len(set(image.flat[rim])) > 1:
+            if walls is None:
+                regions, walls = walls_of(image, foreground, options.get("periodic"))
+                region_of = dict(zip(holes.flat, regions.flat))
+            rim = rim[regions.flat[rim] == walls[region_of[hole]]]
         values = set(image.flat[rim])
         if len(values) == 1 and values <= set(options.get("values", values)):
             donors[hole] = rim.min()

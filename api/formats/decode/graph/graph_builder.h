@@ -44,6 +44,13 @@ struct value_list {
     struct growing absent;
 };
 
+// A cell, once it is known what it means.
+struct id_part {
+    enum cell_verdict verdict;
+    struct span text;
+    struct integer_id integer;
+};
+
 struct graph_builder {
     struct decoding *decoding;
     struct graph_rules rules;
@@ -57,6 +64,7 @@ struct graph_builder {
     struct progress progress;    // its rows are edges, or records
     struct id_list ends, loners; // of the open chunks. A loner is a vertex that may have no edge
     struct value_list values[MAX_CELLS];
+    struct id_part row[MAX_CELLS]; // that is being added
     struct growing weights, chunks;
     uint64_t edge_count, record_count; // in `chunks`
     uint32_t additions;

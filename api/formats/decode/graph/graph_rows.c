@@ -1,4 +1,5 @@
 // Adds edges, vertices and records to a builder, one row at a time.
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -6,13 +7,6 @@
 
 enum { SOURCE, TARGET };
 enum { ADDITIONS_BETWEEN_CHECKS = 1 << 15 };
-
-// A cell, once it is known what it means.
-struct id_part {
-    enum cell_verdict verdict;
-    struct span text;
-    struct integer_id integer;
-};
 
 static struct failure *failure_of(const struct graph_builder *builder)
 {
@@ -54,12 +48,12 @@ static bool refuse_part(struct graph_builder *builder, const struct id_part *par
 
 // Also false, with no failure, if a column has proved to be text.
 static inline bool judge_cells(struct graph_builder *builder, const struct cell *cells,
-                               unsigned count, struct id_part *parts)
+                               unsigned count)
 {
     const struct graph_rules *rules = &builder->rules;
     const struct id_part *doubtful = NULL;
     for (unsigned c = 0; c < count; c++) {
-        struct id_part *part = &parts[c];
+        struct id_part *part = &builder->row[c];
         part->text = cells[c].text;
         part->verdict = judge_cell(&rules->cells, &builder->tally, c, cells[c], &part->integer);
         if (part->verdict > ID_IN_NEW_TEXT_COLUMN && !doubtful)
@@ -186,8 +180,8 @@ static inline bool is_vertex(struct graph_builder *builder, const struct id_part
 
 static bool add_edge(struct graph_builder *builder, const struct cell *cells, double weight)
 {
-    struct id_part source[2 * MAX_KEY_PARTS], *target = source + builder->rules.parts;
-    if (!judge_cells(builder, cells, 2 * builder->rules.parts, source))
+    const struct id_part *source = builder->row, *target = source + builder->rules.parts;
+    if (!judge_cells(builder, cells, 2 * builder->rules.parts))
         return false;
     bool has_source = is_vertex(builder, source), has_target = is_vertex(builder, target);
     struct id_list *list = has_source && has_target ? &builder->ends : &builder->loners;
@@ -199,8 +193,8 @@ static bool add_edge(struct graph_builder *builder, const struct cell *cells, do
 
 bool graph_builder_add_vertex(struct graph_builder *builder, const struct cell *id)
 {
-    struct id_part parts[MAX_KEY_PARTS];
-    return judge_cells(builder, id, builder->rules.parts, parts) &&
+    const struct id_part *parts = builder->row;
+    return judge_cells(builder, id, builder->rules.parts) &&
            (!is_vertex(builder, parts) || push_id(builder, &builder->loners, parts, SOURCE)) &&
            count_addition(builder);
 }
@@ -208,9 +202,9 @@ bool graph_builder_add_vertex(struct graph_builder *builder, const struct cell *
 static bool add_record(struct graph_builder *builder, const struct cell *cells)
 {
     const struct graph_rules *rules = &builder->rules;
-    struct id_part parts[MAX_CELLS];
+    const struct id_part *parts = builder->row;
     unsigned count = cells_in_row(rules);
-    if (!judge_cells(builder, cells, count, parts))
+    if (!judge_cells(builder, cells, count))
         return false;
     if (!is_vertex(builder, parts))
         return failure_set(failure_of(builder), FAILURE_IMPOSSIBLE,
@@ -241,6 +235,7 @@ bool graph_builder_add_row(struct graph_builder *builder, const struct cell *cel
 bool graph_builder_add_text(struct graph_builder *builder, const struct span *source,
                             const struct span *target, double weight)
 {
+    assert(builder->rules.parts == 1);
     return add_edge(builder, (struct cell[]){{*source, CELL_NUMBER}, {*target, CELL_NUMBER}},
                     weight);
 }

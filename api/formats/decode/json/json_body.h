@@ -1,6 +1,7 @@
 // A JSON body whose options have been set, and whose data is found but not yet read.
 #pragma once
 
+#include "api/formats/decode/graph/graph_builder.h"
 #include "api/formats/decode/json/json_scanner.h"
 
 enum json_key {
@@ -30,3 +31,8 @@ static inline bool json_has(const struct json_body *body, enum json_key key)
 
 // For a body with `edges`, `links`, `adjacency` or `indptr`, and no key that conflicts with it.
 bool read_json_graph(const struct json_body *body, struct input *input);
+// For those with `adjacency` or `indptr`.
+bool read_json_neighbours(const struct json_body *body, struct input *input);
+
+// Steps over a weight, and reads it if the builder keeps weights.
+bool read_json_weight(struct graph_builder *builder, struct json *json, double *weight);

@@ -11,6 +11,7 @@ import scipy.io
 import scipy.sparse
 
 from binary_files import written
+from daemon import npy
 from graph_files import check_components, columns_body, post_parts, vertices_of
 
 
@@ -189,6 +190,12 @@ def test_a_grid_has_one_decimal_mark(skerry):
     assert labels("1,200\t0.5\n") == labels("1,200\t5\n", decimal="point") == [[1, 0]]
     assert "decimal=comma" in skerry.label("1,200\t5\n", input="image").problem(400)
     assert "between the pixels" in skerry.label("0110\n0100\n", input="image").problem(400)
+
+
+def test_only_the_main_grid_can_have_lost_its_line_ends(skerry):
+    assert "--data-binary" in skerry.label("1,00,1", input="image").problem(400)
+    parts = {"file": npy(np.ones((1, 1, 2), bool)), "source": "0,0,1"}
+    assert post_parts(skerry, "/bfs", parts).json()["distances"] == [[[1, 0]]]
 
 
 @pytest.mark.parametrize("write", [

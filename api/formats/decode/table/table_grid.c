@@ -157,7 +157,10 @@ bool read_grid(struct decoding *decoding, const struct table_sample *sample, str
                                  .has_margin = true,
                                  .decimal_mark = (char)decoding->options->decimal};
     decoding->options_used |= OPTION_BIT(OPTION_HEADER) | OPTION_BIT(OPTION_DECIMAL);
-    if (!check_is_grid(decoding->arena->failure, sample) || !skip_headers(&reader, sample))
+    // A second input may be one row of coordinates, and has its shape checked anyway.
+    bool is_main = source_is_given(&decoding->main);
+    if ((is_main && !check_is_grid(decoding->arena->failure, sample)) ||
+        !skip_headers(&reader, sample))
         return false;
     struct table rest = reader.table;
     for (struct table_row row; reader.has_margin && table_read_row(&rest, &row);)

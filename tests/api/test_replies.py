@@ -149,8 +149,8 @@ def test_the_summary_is_short_and_ascii(skerry):
         == [1, 1, 1]
     many = skerry.label(np.ones((5000, 1, 1), bool), batch=True, output="npy")
     assert many.summary()["count"] == 5000 and len(many.headers["Skerry-Summary"]) < 1000
-    quoting = skerry.label("é😀,ü\na,b\nb,c\n", output="csv")  # is its first row a header?
-    assert "é😀" in " ".join(quoting.summary()["warnings"])
+    quoting = skerry.label("Titel é😀\nsource,target\nü,b\n", output="csv")
+    assert "title" in " ".join(quoting.summary()["warnings"])
     assert quoting.headers["Skerry-Summary"].isascii()
 
 

@@ -153,6 +153,12 @@ def test_a_graph_of_records_refuses_what_needs_their_values(kept):
     assert kept.label()["labels"] == [0, 0, 0]
 
 
+def test_only_edges_give_a_graph_weights(kept):
+    kept.put({"edges": []}).ok()
+    assert not kept.append("1 2\n").json()["weighted"]
+    assert not kept.append({"vertices": [3]}).json()["weighted"]
+
+
 def test_a_symmetric_matrix_is_not_added_one_way(kept):
     matrix = "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1\n"
     kept.put("5 6\n", directed=True).ok()
@@ -219,8 +225,9 @@ def test_a_put_reads_the_export_as_the_same_graph(kept, copy, body, options):
     first = kept.put(body, **options).json()
     exported = kept.edges().ok().body
     second = copy.put(exported).json()
-    for fact in "version", "num_vertices", "num_edges", "directed", "weighted", "ids":
+    for fact in "version", "num_vertices", "num_edges", "directed", "ids":
         assert first[fact] == second[fact]
+    assert first["weighted"] == second["weighted"] or first["num_edges"] == 0
     assert copy.edges().body == exported
     assert kept.label().get("vertices") == copy.label().get("vertices")
 

@@ -4,11 +4,12 @@
 static void join_weights(struct gpu_run *run, const struct device_graph *old,
                          const struct device_graph *added, struct loaded_graph *edited)
 {
-    if (!old->weights && !added->weights)
-        return;
     struct device_graph *joined = &edited->graph;
-    bool old_counts = old->weights && (old->edge_count > 0 || !added->weights);
+    // A graph with no edge has no say, unless neither has one.
+    bool old_counts = old->weights && (old->edge_count > 0 || added->edge_count == 0);
     bool added_counts = added->weights && added->edge_count > 0;
+    if (!old_counts && !added_counts)
+        return;
     joined->weight_dtype = old_counts ? old->weight_dtype : added->weight_dtype;
     if (added_counts && added->weight_dtype != joined->weight_dtype)
         joined->weight_dtype = DTYPE_FLOAT64;

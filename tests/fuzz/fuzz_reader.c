@@ -100,6 +100,20 @@ static void check_column(const struct id_column *column, uint64_t length, uint64
     }
 }
 
+// The values that link records may be empty, and are only compared.
+static void check_values(const struct edge_chunk *chunk)
+{
+    const struct id_column *column = chunk->ids;
+    touch(chunk->absent, chunk->absent ? chunk->row_count : 0);
+    for (uint32_t i = 0; i < chunk->row_count; i++) {
+        uint64_t start = id_column_value(column, i);
+        if (column->text) {
+            CHECK(id_column_value(column, i + 1) >= start);
+            touch(column->text + start, id_column_value(column, i + 1) - start);
+        }
+    }
+}
+
 // With `num_vertices`, the range of positions may be left to the device.
 static void check_columns(const struct graph *graph, const struct options *options)
 {
@@ -109,6 +123,10 @@ static void check_columns(const struct graph *graph, const struct options *optio
     CHECK(!columns->holds_positions || graph->vertex_count <= limits.max_vertices);
     for (size_t i = 0; i < columns->chunk_count; i++) {
         const struct edge_chunk *chunk = &columns->chunks[i];
+        if (chunk->layout == CHUNK_VALUES) {
+            check_values(chunk);
+            continue;
+        }
         for (unsigned end = 0; end < chunk_column_count(chunk); end++)
             check_column(&chunk->ids[end], chunk_column_length(chunk),
                          bounded ? (uint64_t)graph->vertex_count - 1 : UINT64_MAX);

@@ -138,9 +138,10 @@ def test_cleaning_and_measuring(skerry, seed):
     reference = rng.integers(-1, 4, array.shape, np.int16)
     body, headers = oracle.multipart(file=array, reference=reference,
                                      **{"intensity": light} if sends_intensity else {})
-    fields = "labels,stats,cleaned,contacts,overlaps" + ",edt" * ("periodic" not in options)
+    bounded = "periodic" not in options
+    fields = "labels,stats,cleaned,contacts,overlaps" + ",edt" * bounded
     reply = dict(skerry.label(body, headers=headers, input="image", fields=fields, output="npz",
-                              measure="intensity,shape,median,weighted_centroid",
+                              measure="intensity,median" + ",shape,weighted_centroid" * bounded,
                               **options).array())
     assert reply["cleaned"].dtype == array.dtype
     pieces = reply["labels"]
@@ -157,8 +158,6 @@ def test_cleaning_and_measuring(skerry, seed):
         expected.check_cleaned(reply["cleaned"][item])
         if batch and options.get("threshold") == "otsu":
             assert reply["thresholds"][item] == expected.threshold
-        if "edt" in fields:
-            object_oracles.check_distances(reply["edt"][item], labels > 0, options.get("spacing"))
 
         rows = reply["image"] == item if batch else ...
         stats = {name: column[rows] for name, column in reply.items()
@@ -167,8 +166,11 @@ def test_cleaning_and_measuring(skerry, seed):
             if name != "value" or options["mode"] != "binary":
                 assert_same(stats[name], expected.values if name == "value" else column, name)
         oracle.check_intensities(stats, labels, light[item])
-        oracle.check_medians_and_centroids(stats, labels, light[item])
-        oracle.check_shapes(stats, labels, options.get("spacing"))
+        oracle.check_medians(stats, labels, light[item])
+        if bounded:
+            oracle.check_weighted_centroids(stats, labels, light[item])
+            oracle.check_shapes(stats, labels, options.get("spacing"))
+            object_oracles.check_distances(reply["edt"][item], labels > 0, options.get("spacing"))
 
         wraps = option_oracles.wrapping_axes(labels.ndim, options.get("periodic"))
         assert_same(table_of(reply, "contacts", ["a", "b", "faces"], item),

@@ -221,6 +221,8 @@ GREY, COLOUR = np.ones((4, 6), np.uint8), png(np.arange(72, dtype=np.uint8).resh
     (GREY, None, {"mode": "given", "threshold": "otsu"}, 422, "mode=given"),
     (GREY, None, {"mode": "given", "delta": 1}, 422, "needs mode=value"),
     (GREY, None, {"fields": "overlaps"}, 422, "`reference`"),
+    (GREY, None, {"measure": "shape", "periodic": "x"}, 422, "wraps around"),
+    (GREY, None, {"measure": "weighted_centroid", "periodic": True}, 422, "wraps around"),
     (GREY, None, {"overlay": True}, 422, "output=png"),
     (COLOUR, None, {"fields": "cleaned"}, 422, "`channel`"),
     (GREY, None, {"fields": "cleaned", "background": "none"}, 422, "background=none"),
@@ -238,7 +240,8 @@ def test_medians_and_weighted_centroids(skerry, dtype):
     stats = skerry.label(body, headers=headers, measure="median,weighted_centroid",
                          output="npz").array()
     assert "intensity_mean" not in stats
-    oracle.check_medians_and_centroids(stats, labels, image)
+    oracle.check_medians(stats, labels, image)
+    oracle.check_weighted_centroids(stats, labels, image)
 
 
 def test_a_nan_spreads_to_the_median_and_the_weighted_centroid(skerry):

@@ -67,14 +67,17 @@ def check_intensities(stats, labels, image):
         assert_allclose(got[2], statistics.pstdev(exact), 1e-14, cut)
 
 
-def check_medians_and_centroids(stats, labels, image):
-    numbers, image = np.arange(1, labels.max(initial=0) + 1), image.astype(float)
-    if len(numbers) == 0:
-        assert len(stats["intensity_median"]) == len(stats["weighted_centroid"]) == 0
-        return
-    assert_array_equal(stats["intensity_median"], ndimage.median(image, labels, numbers))
+def check_medians(stats, labels, image):
+    assert_array_equal(stats["intensity_median"],
+                       [ndimage.median(image[box].astype(float), mask, 1)
+                        for box, mask in objects_of(labels)])
+
+
+def check_weighted_centroids(stats, labels, image):
     with np.errstate(all="ignore"):
-        centroids = np.array(ndimage.center_of_mass(image, labels, numbers))
+        centroids = np.reshape([np.add(ndimage.center_of_mass(image[box].astype(float), mask, 1),
+                                       [side.start for side in box])
+                                for box, mask in objects_of(labels)], (-1, labels.ndim))
     assert_allclose(stats["weighted_centroid"], np.where(np.isinf(centroids), np.nan, centroids),
                     1e-11, 1e-11)
 

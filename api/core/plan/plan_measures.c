@@ -65,6 +65,12 @@ bool plan_measures(struct call *call)
     if (job->measure.kinds && !(call->fields & FIELD_STATS))
         return inapplicable(call, "`measure` adds columns to `stats`, which `fields` leaves out. "
                                   "Give fields=stats or fields=labels,stats.");
+    if (job->periodic && job->measure.kinds & (MEASURE_SHAPE | MEASURE_WEIGHTED_CENTROID))
+        return inapplicable(call,
+                            "measure=%s would be wrong for a component that wraps around a "
+                            "`periodic` axis. To measure the labels as they lie in the array, send "
+                            "them with mode=given and without `periodic`.",
+                            job->measure.kinds & MEASURE_SHAPE ? "shape" : "weighted_centroid");
     if (call->fields & FIELD_CONTACTS && !job->rule.by_value && !job->rule.splits &&
         job->rule.expansion == 0)
         warnings_add(&call->warnings,

@@ -45,8 +45,9 @@ static bool may_start(const struct gpu_run *run, double now)
         return sharing->owner == run;
     if (run->state.brief && now < run->state.expected_until)
         return true;
-    if (!run->state.brief &&
-        (sharing->brief_count || now < fmin(sharing->brief_expected_until, run->rank)))
+    bool others_are_expected =
+        device->lanes_taken > 1 && now < fmin(sharing->brief_expected_until, run->rank);
+    if (!run->state.brief && (sharing->brief_count || others_are_expected))
         return false;
     for (const struct gpu_run *other = device->lanes; other < device->lanes + MAX_LANES; other++)
         if (other->rank > 0 && other->rank < run->rank - slices(run, OVERTAKING))

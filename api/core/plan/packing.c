@@ -6,6 +6,9 @@
 _Static_assert((int)RUNS_BLOCK_PIXELS == (int)RUNS_INDEX_BLOCK,
                "the painter takes the job's index");
 
+// So few labels cross the bus sooner than the round trip that tells how many runs there are.
+enum { MOST_SENT_DENSE = 3 << 17 };
+
 // Whether the job asks of each pixel only if it is zero.
 static bool needs_only_a_mask(const struct call *call)
 {
@@ -67,7 +70,9 @@ bool pack_pixels(struct call *call)
     const struct raster *raster = job->raster;
     if (!raster || raster_size(raster) == 0)
         return true;
-    job->labels_as_runs = job->kind == JOB_LABEL;
+    bool is_small =
+        raster_size(raster) <= MOST_SENT_DENSE && !gpu_describe(call->engine->device)->software;
+    job->labels_as_runs = job->kind == JOB_LABEL && !is_small;
     bool is_mask = needs_only_a_mask(call);
     unsigned size = dtypes[raster->dtype].size;
     if (!raster->pixels || raster->packed || raster->colour || raster->opaque ||

@@ -29,6 +29,6 @@ void runs_touch(void *memory, size_t size, unsigned threads)
 
 unsigned runs_threads(size_t bytes)
 {
-    const size_t per_thread = 256 << 10; // less is done sooner than a thread joins in
+    const size_t per_thread = 128 << 10; // less is done sooner than a thread joins in
     return bytes < 2 * per_thread ? 1 : (unsigned)lesser(bytes / per_thread, parallel_cores());
 }

@@ -6,13 +6,14 @@
 //   doubling   hands ranks down one tree of predecessors by pointer jumping, and then takes every
 //              step once. A round or two settle most deep searches, but ties can need very many.
 //
-// So doubling goes first, for no longer than a sweep would take, and the sweep finishes if need be.
+// So a deep search has them in turn. Each sweep starts at the first level that doubling left
+// unsettled and is twice as long as the last, which keeps the rounds to the logarithm of the depth.
 #include "pipelines/passes/nearest.h"
 
 #include "shaders.h"
 #include "shaders/nearest/args.h"
 
-enum { MOST_ROUNDS = 8, MOST_LEVELS_AT_ONCE = 1024 };
+enum { MOST_LEVELS_AT_ONCE = 1024 };
 
 struct tuning {
     uint32_t small_level;     // the steps of a level that one workgroup takes alone
@@ -56,25 +57,27 @@ static void hand_down_ranks(struct gpu_run *run, const struct finished_search *s
     gpu_free(run, scratch[1]);
 }
 
-// Returns whether the ranks are final.
-static bool try_doubling(struct gpu_run *run, const struct finished_search *search,
-                         struct step_args *args, uint32_t step_count)
+// Returns the first level whose ranks may still be wrong, or UNREACHED.
+static uint32_t double_once(struct gpu_run *run, const struct finished_search *search,
+                            struct step_args *args, uint32_t step_count)
 {
     const struct gpu_kernel take_steps = {.name = "pass_ranks_on",
                                           .shader = &shader_nearest_take_steps,
                                           .constants = {is_image(args)}};
+    hand_down_ranks(run, search, args->ranks);
+    args->first_changed = gpu_alloc_filled(run, 1, UNREACHED);
+    gpu_dispatch(run, &take_steps, args, step_count);
+    uint32_t level = gpu_read_word(run, args->first_changed);
+    return gpu_ok(run) ? level : UNREACHED;
+}
+
+// How many small levels a sweep takes in the time of a round of doubling.
+static uint64_t levels_per_round(const struct gpu_run *run, const struct finished_search *search,
+                                 uint32_t step_count)
+{
     uint64_t per_level = tuning_for(run)->items_per_level;
-    uint64_t per_round = (args->vertex_count + per_level) * bit_length(search->depth) + step_count;
-    uint64_t rounds = search->depth * per_level / per_round;
-    args->changed = gpu_alloc_words(run, 1);
-    for (unsigned round = 0; round < rounds && round < MOST_ROUNDS; round++) {
-        hand_down_ranks(run, search, args->ranks);
-        gpu_fill(run, args->changed, 1, 0);
-        gpu_dispatch(run, &take_steps, args, step_count);
-        if (!gpu_read_word(run, args->changed))
-            return true;
-    }
-    return false;
+    uint64_t items = (search->args->vertex_count + per_level) * bit_length(search->depth);
+    return divide_up(items + step_count, per_level);
 }
 
 static void sort_steps(struct gpu_run *run, struct step_args *args, uint32_t step_count,
@@ -100,7 +103,7 @@ static void sort_steps(struct gpu_run *run, struct step_args *args, uint32_t ste
 
 // `starts` is the host's copy of args->starts.
 static void sweep(struct gpu_run *run, struct step_args *args, const uint32_t *starts,
-                  uint32_t depth)
+                  uint32_t first, uint32_t last)
 {
     uint32_t small = tuning_for(run)->small_level;
     const struct gpu_kernel large_level = {.name = "sweep_level",
@@ -109,9 +112,9 @@ static void sweep(struct gpu_run *run, struct step_args *args, const uint32_t *s
     struct gpu_kernel small_levels = large_level;
     small_levels.name = "sweep_small_levels";
     small_levels.group_size = small;
-    for (uint32_t level = 1; level <= depth && gpu_ok(run); level += args->level_count) {
+    for (uint32_t level = first; level <= last && gpu_ok(run); level += args->level_count) {
         uint32_t end = level;
-        while (end <= depth && end - level < MOST_LEVELS_AT_ONCE &&
+        while (end <= last && end - level < MOST_LEVELS_AT_ONCE &&
                starts[end + 1] - starts[end] <= small)
             end++;
         args->first_level = level;
@@ -135,17 +138,24 @@ static void spread_ranks(struct gpu_run *run, struct arena *arena,
                              .forward = found->forward,
                              .backward = found->backward};
     uint32_t step_count = is_image(&args) ? found->vertex_count : search->edge_count;
-    if (search->depth == 0 || try_doubling(run, search, &args, step_count))
+    uint32_t depth = search->depth;
+    uint64_t round_levels = levels_per_round(run, search, step_count);
+    uint32_t level = depth > 2 * round_levels ? double_once(run, search, &args, step_count) : 1;
+    if (level > depth)
         return;
-    size_t bytes = (search->depth + (size_t)2) * sizeof(uint32_t);
+    size_t bytes = (depth + (size_t)2) * sizeof(uint32_t);
     uint32_t *starts = arena_alloc(arena, bytes);
     if (!starts) {
         gpu_fail(run, GPU_NO_HOST_MEMORY);
         return;
     }
-    sort_steps(run, &args, step_count, search->depth);
+    sort_steps(run, &args, step_count, depth);
     gpu_read(run, starts, args.starts, bytes);
-    sweep(run, &args, starts, search->depth);
+    for (uint64_t stretch = round_levels; level <= depth; stretch *= 2) {
+        bool finishes = depth - level < stretch + 2 * round_levels;
+        sweep(run, &args, starts, level, finishes ? depth : (uint32_t)(level + stretch));
+        level = finishes ? UNREACHED : double_once(run, search, &args, step_count);
+    }
     gpu_free(run, args.steps);
     arena_free(arena, starts);
 }

@@ -18,7 +18,7 @@ struct step_args {
     Words distances, ranks;
     Words steps, levels; // sorted by the level that they lead to, which is 0 if they lead nowhere
     Words starts;        // of each level's steps
-    Words changed;
+    Words first_changed; // level
     uint32_t vertex_count, forward, backward;
     uint32_t first_level, level_count;
 };

@@ -87,6 +87,15 @@ def test_a_winding_corridor(skerry: Daemon) -> None:
     check_pixels(reply, mask, 4, [82, 1, 40 * 83])
 
 
+def test_ties_at_the_start_of_a_deep_search_are_all_that_is_swept(skerry: Daemon) -> None:
+    """Both sources reach the inner lane at once, and from the first bend on all comes by that."""
+    mask = spiral(151).repeat(2, 0).repeat(2, 1)
+    reply = skerry.bfs(mask, source=[(1, 0), (0, 1)], fields="nearest", output="npy", profile=True)
+    nearest, summary = reply.array(), reply.summary()
+    assert (nearest[0, 1:] == 1).all() and (nearest[4:][mask[4:]] == 302).all()
+    assert dispatches(summary)["sweep_small_levels"] < summary["depth"] // 2048
+
+
 def ask_deep(daemon: Daemon, graph: Graph, sources: list[int]) -> tuple[Any, dict[str, int]]:
     reply = daemon.bfs(graph.edges, source=sources, fields="nearest", output="npy", profile=True,
                        **graph.options)
@@ -98,7 +107,7 @@ def test_a_long_path_takes_few_passes(skerry: Daemon) -> None:
     nearest, passes = ask_deep(skerry, Graph(count, np.arange(count - 1)[:, None] + [0, 1]),
                                [count - 1, 0])
     assert np.array_equal(nearest, np.where(np.arange(count) < count // 2, 0, count - 1))
-    assert passes["inherit_ranks"] < 40 and "sweep_small_levels" not in passes
+    assert passes["inherit_ranks"] < 60 and passes.get("sweep_small_levels", 0) < 10
 
 
 def test_a_tie_at_every_level_is_swept_once(skerry: Daemon) -> None:
@@ -110,7 +119,7 @@ def test_a_tie_at_every_level_is_swept_once(skerry: Daemon) -> None:
                                            (first[:-1], second[1:])]]), directed=True)
     nearest, passes = ask_deep(skerry, graph, [levels, 0])
     assert np.array_equal(nearest, np.repeat([0, levels], levels))
-    assert passes["sweep_small_levels"] <= levels // 1000
+    assert passes["sweep_small_levels"] < levels // 500 and passes["pass_ranks_on"] < 15
 
 
 def test_edges_are_those_of_the_ego_graph(skerry: Daemon, corpus: Any) -> None:

@@ -1,8 +1,7 @@
 // Each vertex takes the least rank among all its predecessors. There are two ways to get there:
 //
-//   sweeping   sorts the steps by level and takes the levels in turn. Its work is linear, but a
-//   deep
-//              search has many levels, each of which waits for the one before.
+//   sweeping   sorts the steps by level and takes the levels in turn. Its work is linear, but each
+//              level waits for the one before, and a deep search has many.
 //   doubling   hands ranks down one tree of predecessors by pointer jumping, and then takes every
 //              step once. A round or two settle most deep searches, but ties can need very many.
 //

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { LONGEST_NUMBER = sizeof "-1.000000000000000000e+00" - 1 }; // of those that can be ids
+
 void cell_tally_add(struct cell_tally *tally, const struct cell_tally *more)
 {
     if (!tally->floats)
@@ -112,6 +114,8 @@ enum cell_verdict judge_cell(const struct cell_rules *rules, struct cell_tally *
     if (text.size == 0 || is_among(text, rules->missing) ||
         (cell.kind == CELL_NUMBER && text.text[0] == 'N')) // JSON's NaN
         return ID_MISSING;
+    if (in_text && text.size > LONGEST_NUMBER)
+        return ID_TEXT;
     if (!is_typed && (is_digit(text.text[0]) || text.text[0] == '-')) {
         bool is_integer = parse_id(text, integer);
         if (is_integer && (!in_text || cell.kind == CELL_NUMBER))

@@ -47,10 +47,10 @@ static bool read_quoted(struct table *table, const char *quote, struct table_fie
     const char *at = quote + 1, *end = table->end;
     uint64_t lines = 0;
     bool doubled = false;
-    while (at < end && (*at != '"' || (end - at > 1 && at[1] == '"'))) {
+    while ((at = find_stop(at, end, '"')) < end && (*at != '"' || (end - at > 1 && at[1] == '"'))) {
         doubled |= *at == '"';
         lines += is_line_end(*at);
-        at = is_line_end(*at) ? skip_line_end(at, end) : at + 1 + (*at == '"');
+        at = is_line_end(*at) ? skip_line_end(at, end) : at + 2;
     }
     *field = (struct table_field){{{quote + 1, (size_t)(at - quote - 1)}, CELL_QUOTED},
                                   .is_escaped = doubled};
@@ -93,11 +93,34 @@ static struct table_field read_other(struct table *table, const char *start)
     return (struct table_field){.cell = {{start, (size_t)(at - start)}, CELL_BARE}};
 }
 
+// The first `mark`, blank or control character, or else `end`.
+static inline const char *find_stop_or_blank(const char *at, const char *end, char mark)
+{
+    for (text_block block; (size_t)(end - at) >= sizeof block; at += sizeof block) {
+        memcpy(&block, at, sizeof block);
+        size_t found = first_flag((text_block)((block == (uint8_t)mark) | (block <= ' ')));
+        if (found < sizeof block)
+            return at + found;
+    }
+    while (at < end && *at != mark && (uint8_t)*at > ' ')
+        at++;
+    return at;
+}
+
 struct table_field table_next_field(struct table *table)
 {
     const char *start = skip_padding(table, table->at), *at = start;
     struct table_field field;
     table->column++;
+    if (table->delimiter != ' ' && table->end - at > 1 && *at != '"' && *at != '(') {
+        // Most fields have no blank in them, and so end at the delimiter whatever else they hold.
+        at = find_stop_or_blank(at, table->end, table->delimiter);
+        if (at == table->end || *at == table->delimiter || is_line_end(*at)) {
+            end_field(table, at);
+            return (struct table_field){.cell = {{start, (size_t)(at - start)}, CELL_BARE}};
+        }
+        at = start;
+    }
     while (at < table->end && (is_digit(*at) || *at == '.'))
         at++;
     if (at > start && end_field(table, at))
@@ -217,12 +240,11 @@ static struct span with_blanks(const struct table *table, const struct table_row
     return (struct span){start, (size_t)(stop - start)};
 }
 
-bool row_cell(const struct table *table, const struct table_row *row, size_t column,
-              struct scratch *scratch, struct cell *cell)
+bool rewrite_cell(const struct table *table, const struct table_row *row, size_t column,
+                  struct scratch *scratch, struct cell *cell)
 {
     struct table_field field = row_field(row, column);
     struct span text = field.cell.text;
-    *cell = field.cell;
     if (field.is_no_id)
         return failure_set(
             table->arena->failure, FAILURE_IMPOSSIBLE,
@@ -230,10 +252,8 @@ bool row_cell(const struct table *table, const struct table_row *row, size_t col
             row->line, SPAN_QUOTE(text), SPAN_QUOTE(row_text(table->json_keys, column)));
     if (table->json_keys)
         return !field.is_escaped || unescape_json_field(table, scratch, &cell->text);
-    if (table->keeps_blanks && cell->kind == CELL_BARE && text.size > 0)
+    if (table->keeps_blanks && field.cell.kind == CELL_BARE && text.size > 0)
         cell->text = with_blanks(table, row, text);
-    if (!(cell->kind == CELL_BARE ? table->quotes_text : table->quotes_only_text))
-        cell->kind = CELL_UNTYPED;
     if (!field.is_escaped)
         return true;
     if (!scratch_reserve(table->arena, scratch, text.size))

@@ -79,9 +79,22 @@ static inline struct span row_text(const struct table_row *row, size_t column)
     return row_field(row, column).cell.text;
 }
 
+// What row_cell does for a field that is not simply its text.
+bool rewrite_cell(const struct table *table, const struct table_row *row, size_t column,
+                  struct scratch *scratch, struct cell *cell);
+
 // A field as an id, with its escapes undone in `scratch`. On false, arena->failure says why.
-bool row_cell(const struct table *table, const struct table_row *row, size_t column,
-              struct scratch *scratch, struct cell *cell);
+static inline bool row_cell(const struct table *table, const struct table_row *row, size_t column,
+                            struct scratch *scratch, struct cell *cell)
+{
+    struct table_field field = row_field(row, column);
+    *cell = field.cell;
+    if ((cell->kind == CELL_BARE && !table->quotes_text) ||
+        (cell->kind == CELL_QUOTED && !table->quotes_only_text))
+        cell->kind = CELL_UNTYPED;
+    return !(field.is_escaped || field.is_no_id || table->keeps_blanks) ||
+           rewrite_cell(table, row, column, scratch, cell);
+}
 
 // Takes off a leading '#', '%' or "//".
 struct span without_comment_mark(struct span text);

@@ -63,6 +63,11 @@ struct span plain_decimal(struct span text, char mark, unsigned *evidence,
         found++;
     if (found == end || text.size > DECIMAL_SIZE)
         return text;
+    bool may_group = end - found == 4 || (end - found > 4 && (found[4] == '.' || found[4] == ','));
+    if (*found == '.' && (!may_group || *text.text == '0')) { // as nearly all are
+        *evidence |= SURE_POINT;
+        return text;
+    }
     bool by_point = suits(text, '.'), by_comma = suits(text, ',');
     if (!by_point && !by_comma)
         return text;

@@ -68,17 +68,27 @@ bool is_missing_value(struct span span);
 // Such as "#DIV/0!".
 bool is_spreadsheet_error(struct span span);
 
+typedef uint8_t text_block __attribute__((vector_size(16)));
+
+// The place of the first byte that is not 0, or else the block's size.
+static inline size_t first_flag(text_block flags)
+{
+    uint64_t halves[2];
+    memcpy(halves, &flags, sizeof halves);
+    if (!(halves[0] | halves[1]))
+        return sizeof flags;
+    return (size_t)(halves[0] ? __builtin_ctzll(halves[0]) : 64 + __builtin_ctzll(halves[1])) / 8;
+}
+
 // The first `mark` or line end, or else `end`.
 static inline const char *find_stop(const char *at, const char *end, char mark)
 {
-    typedef char bytes __attribute__((vector_size(16)));
-    for (bytes block; (size_t)(end - at) >= sizeof block; at += sizeof block) {
-        uint64_t found[2];
+    for (text_block block; (size_t)(end - at) >= sizeof block; at += sizeof block) {
         memcpy(&block, at, sizeof block);
-        block = (bytes)((block == mark) | (block == '\n') | (block == '\r'));
-        memcpy(found, &block, sizeof found);
-        if (found[0] | found[1])
-            return at + (found[0] ? __builtin_ctzll(found[0]) : 64 + __builtin_ctzll(found[1])) / 8;
+        size_t found =
+            first_flag((text_block)((block == (uint8_t)mark) | (block == '\n') | (block == '\r')));
+        if (found < sizeof block)
+            return at + found;
     }
     while (at < end && *at != mark && !is_line_end(*at))
         at++;

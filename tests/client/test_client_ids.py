@@ -149,7 +149,7 @@ def test_a_grid_is_not_taken_for_edges(client):
     for table in (nx.to_pandas_adjacency(nx.path_graph(3)), weighted, pd.DataFrame(np.eye(5, 8))):
         with pytest.raises(package.SkerryError, match='input="image"'):
             client.label(table)
-    assert client.label(weighted, input="graph").vertices.tolist() == [0, 7]
+    assert client.label(weighted, input="graph").count == client.label(edges=weighted).count == 1
     assert client.label(pd.DataFrame([[1, 2, 1, 99], [5, 6, 1, 99]])).count == 2
 
 

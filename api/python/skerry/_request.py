@@ -41,11 +41,11 @@ class Request:
         return [(name, as_text(value)) for name, value in self.options.items()] + self.places
 
 
-def _is_graph_object(data: Any, said: str | None, is_edges: bool) -> bool:
+def _is_graph_object(data: Any, said: str | None, resident: bool) -> bool:
     """Whether it is a graph that Python must read, and not a file for the core to."""
     if is_file(data):
         return is_graph(data)
-    if is_edges or said == "graph":
+    if resident or said == "graph":
         return True
     return not isinstance(data, np.ndarray) and not _tensors.is_tensor(data) and is_graph(data) \
         and not (said == "image" and is_table(data))
@@ -99,10 +99,12 @@ def prepare(operation: str, data: Any, edges: Any, given: dict[str, Any], name: 
     options = spelled(_fetch_tensors(given, data), data.ndim if is_array else None)
     places = {role: options.pop(role) for role in PLACE_ROLES
               if operation == "bfs" and role in options}
+    if edges is not None:
+        options.setdefault("input", "graph")
     request = Request(operation, options, name, kind=kind)
     if data is None:
         pass
-    elif _is_graph_object(data, options.get("input"), name is not None or edges is not None):
+    elif _is_graph_object(data, options.get("input"), name is not None):
         _add_graph(request, data)
     elif is_file(data):
         request.main = file_input(data)

@@ -1,6 +1,6 @@
 """One HTTP/1.1 connection.
 
-With http.client in its place, a call on a 2048x2048 mask takes well over a tenth longer, so the
+With http.client in its place, a call on a 2048x2048 mask takes over a tenth longer, so the
 little that is needed of HTTP is here.
 """
 

@@ -78,7 +78,7 @@ static void grow_components(struct task *task, const struct device_image *input,
     bool by_value = job->rule.by_value, cleans = job->fields & FIELD_CLEANED;
     bool refills = holes->largest && by_value && components->some_dropped;
     bool grows = refills || job->rule.expansion > 0;
-    if (cleans)
+    if (cleans && !by_value && (grows || holes->largest || job->measure.otsu))
         objects->foreground = foreground_of(run, &task->image);
     if (by_value && (grows || (cleans && (holes->largest || objects->heirs))))
         components->values =

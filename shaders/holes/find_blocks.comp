@@ -28,6 +28,18 @@ void close_cycle(uint one, uint other)
         unite(climbed.x, climbed.y);
 }
 
+// Whether the face between two pixels is the first of its kind: the one before it along another axis
+// does not lie between the same regions.
+bool is_new_face(uint pixel, uint next, uvec3 position, uint axis)
+{
+    bool is_new = args.regions.at[pixel] != args.regions.at[next];
+    [[unroll]] for (uint other = 0; other < 3; other++)
+        if (is_new && other != axis && position[other] > 0)
+            is_new = args.regions.at[pixel - strides()[other]] != args.regions.at[pixel] ||
+                     args.regions.at[next - strides()[other]] != args.regions.at[next];
+    return is_new;
+}
+
 void run()
 {
     uint pixel = item_index();
@@ -41,7 +53,7 @@ void run()
         bool has_border = (args.bordered >> axis & 1) != 0;
         if (has_border && (last || position[axis] == 0))
             close_cycle(own, OUTSIDE);
-        if (!has_border || !last)
+        if ((!has_border || !last) && is_new_face(pixel, next, position, axis))
             close_cycle(own, args.regions.at[next]);
     }
 }

@@ -64,7 +64,7 @@ struct median_args {
 
 struct clean_args {
     STRUCT(pixel_source) source;
-    Words foreground; // a flat plane, from before any hole was filled
+    Words foreground; // a flat plane, from before any hole was filled; or 0 if `source` tells
     Words labels;
     Words kept;   // the labels as the filters left them, if components have grown since
     Words heirs;  // with a sieve: for each pixel, the label that takes it over, or 0

@@ -12,11 +12,13 @@
 layout(constant_id = 1) const bool GAINED = false;
 layout(constant_id = 2) const bool GROWN = false;
 layout(constant_id = 3) const bool SIEVED = false;
+layout(constant_id = 4) const bool HAS_PLANE = false;
 
 uvec2 cleaned_value(uint pixel)
 {
     uint label = args.labels.at[pixel], heir = 0;
-    bool foreground = plane_bit(args.foreground, pixel);
+    uvec2 key;
+    bool foreground = HAS_PLANE ? plane_bit(args.foreground, pixel) : read_pixel(0, 0, pixel, key);
     if (label != 0) {
         if (GAINED && (!foreground || (GROWN && args.kept.at[pixel] != label)))
             return args.values.at[label - 1];

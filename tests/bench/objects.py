@@ -71,7 +71,7 @@ def statistics(bench: Bench) -> Iterator[Row]:
         require((library().asarray(reply.arrays()["size"]) == sizes).all(),
                 "the sizes are the oracle's")
 
-    for more in [{}, {"measure": "intensity,shape"}]:
+    for work, more in [("boxes", {}), ("intensities and shapes", {"measure": "intensity,shape"})]:
         stages = bench.measure(image.request(fields="stats", output="npz", **more), check).stages
-        yield Row(f"{image}, {len(sizes):,} components, {more.get('measure', 'boxes')}",
+        yield Row(f"{image}, {len(sizes):,} components, {work}",
                   2 * stages["total"] - sum(stages.values()))

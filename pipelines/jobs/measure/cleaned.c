@@ -78,7 +78,8 @@ void task_add_cleaned(struct task *task, const struct device_image *input, struc
     struct gpu_kernel clean = {.name = "clean_pixels",
                                .shader = &shader_measure_clean,
                                .constants = {input->format & ~FORMAT_DELTA, args.values != 0,
-                                             args.kept != 0, args.heirs != 0}};
+                                             args.kept != 0, args.heirs != 0,
+                                             args.foreground != 0}};
     gpu_dispatch(task->run, &clean, &args, dtypes[dtype].size == 8 ? input->count : words);
     task_add_elements(task, "cleaned", dtype, args.cleaned);
 }

@@ -3,6 +3,8 @@
 On a software driver a submission's work shows as processor time, however busy the machine is.
 """
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -25,8 +27,10 @@ JOBS = {
     "labels": ("label", SNAKE, {}),
     "cleaning": ("label", NOISE, dict(fill_holes="true", largest=3, fields="cleaned")),
     "measuring": ("label", NOISE, dict(mode="value", measure="shape", fields="stats,contacts")),
+    "objects": ("label", SNAKE, dict(split="true", expand=9, fields="labels,edt")),
     "components": ("label", STAR * 7919, dict(input="graph", fields="labels,stats")),
     "strong components": ("label", RINGS, dict(GRAPH, directed="true", connection="strong")),
+    "bridges": ("label", RINGS, dict(GRAPH, fields="degrees,bridges")),
     "a search of pixels": ("bfs", SNAKE, dict(source="0,0", target="698,0", fields="path")),
     "a search of a graph": ("bfs", STAR, dict(GRAPH, source=1, fields="predecessors,visited")),
     "separate searches of pixels": ("bfs", OPEN, dict(source=PIXELS, separately="true",
@@ -42,8 +46,9 @@ def test_every_kind_of_job_comes_in_short_submissions(faults, skerry):
     longest = {}
     with Daemon("--warm-up", "off", env={**faults.env, "LP_NUM_THREADS": "2"}) as daemon:
         for name, (method, data, options) in JOBS.items():
-            getattr(daemon, method)(data, **options).ok()  # compiles, and learns the pace
+            ask = partial(getattr(daemon, method), data, output="columns", **options)
+            ask().ok()  # compiles, and learns the pace
             with faults.on("submissions") as notes:
-                getattr(daemon, method)(data, **options).ok()
+                ask().ok()
                 longest[name] = np.loadtxt(notes, ndmin=2)[:, 1].max()
     assert max(longest.values()) <= MOST_PROCESSOR_MS, longest

@@ -71,7 +71,9 @@ def statistics(bench: Bench) -> Iterator[Row]:
         require((library().asarray(reply.arrays()["size"]) == sizes).all(),
                 "the sizes are the oracle's")
 
-    for work, more in [("boxes", {}), ("intensities and shapes", {"measure": "intensity,shape"})]:
+    measures: dict[str, dict[str, str]] = {"boxes": {},
+                                           "intensities and shapes": {"measure": "intensity,shape"}}
+    for work, more in measures.items():
         stages = bench.measure(image.request(fields="stats", output="npz", **more), check).stages
         yield Row(f"{image}, {len(sizes):,} components, {work}",
                   2 * stages["total"] - sum(stages.values()))

@@ -214,3 +214,15 @@ def test_a_problem_is_valid_json_whatever_it_quotes(skerry, quoted):
     for query in (f"{quoted}=1", f"source={quoted}"):
         reply = skerry.request("POST", "/bfs?" + query, GRAPH)
         assert json.loads(reply.body.decode("utf-8"))["status"] == reply.status >= 400
+
+
+def test_a_list_may_repeat_its_option(skerry):
+    table = "a,b,c,d,w\nx,1,y,2,0.9\ny,2,z,3,0.4\n"
+    keys = {"source_columns": ["a", "b"], "target_columns": ["c", "d"], "weight_column": "w"}
+    assert skerry.label(table, min_weight=[0.3, 0.5, 0.95], **keys).json()["counts"] == [1, 2, 3]
+    assert skerry.label(table, min_weight=[0.5, 0.5], **keys).json()["labels"] == [0, 0, 1]
+    image = np.ones((2, 3), "u1")
+    for spacing in [[2, 2], [(2, 2), (2, 2)]]:
+        stats = skerry.label(image, spacing=spacing, fields="stats").json()["stats"]
+        assert stats["physical_size"] == [24]
+    assert "256" in skerry.label(table, min_weight=list(range(257)), **keys).problem(400)

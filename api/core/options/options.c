@@ -156,6 +156,9 @@ static bool extend_list(struct options *options, struct arena *arena, enum optio
     struct options more = {0};
     if (!option_value_read(arena, option, value, &more))
         return false;
+    // Saying a whole option again changes nothing, but one size is never a whole `spacing`.
+    if (same_value(row, options, &more) && (option != OPTION_SPACING || more.spacing.count > 1))
+        return true;
     size_t item_size = row->type == VALUE_REALS   ? sizeof(double)
                        : row->type == VALUE_NAMES ? sizeof(const char *)
                                                   : sizeof(struct number);

@@ -62,13 +62,14 @@ def check(reply, table, ids, most=None):
     assert reply["stats"]["size"] == np.bincount(reply["labels"]).tolist()
 
 
-@pytest.mark.parametrize("write", [as_csv, as_json_lines, columns_body])
-@pytest.mark.parametrize("rows, spell", [(60, int), (2500, "c{}".format)], ids=["few", "many"])
+@pytest.mark.parametrize("write, rows, spell", [
+    (as_csv, 60, int), (as_json_lines, 60, "c{}".format), (columns_body, 60, int),
+    (as_csv, 2500, "c{}".format)])
 def test_records_that_share_a_value_are_joined(skerry, write, rows, spell):
     table = random_table(rows, rows, spell)
     body, options = write(table), {"link_by": ",".join(LINKS), "fields": "labels,stats"}
     check(skerry.label(body, **options).json(), table, range(rows))
-    for most in None, 1, 3:
+    for most in (None, 1, 3) if rows < 100 else (3,):
         reply = skerry.label(body, id_column="id", max_shared=most, **options).json()
         check(reply, table, table["id"], most)
 

@@ -21,7 +21,7 @@ static const char *const things[] = {
     "author",  "paper",   "document",     "page",       "url",     "domain",   "host",
     "gene",    "protein", "package",      "dependency", "friend",  "follower", "followee",
     "caller",  "callee",  "buyer",        "seller",     "payer",   "payee",    "employee",
-    "manager", "partner", "neighbor",     "neighbour",  NULL};
+    "manager", "partner", "neighbor",     "neighbour",  "citing",  "cited",    NULL};
 static const char *const details[] = {
     "time",        "timestamp", "ts",          "date", "datetime",  "year",         "createdat",
     "type",        "kind",      "label",       "sign", "relation",  "relationship", "predicate",
@@ -110,7 +110,7 @@ enum column_role column_role(struct span name)
 static struct span without_side(struct span name, const char *side, bool at_start)
 {
     size_t size = strlen(side);
-    if (name.size <= size + 1 ||
+    if (name.size <= size + !is_digit(*side) ||
         memcmp(name.text + (at_start ? 0 : name.size - size), side, size) != 0)
         return (struct span){"", 0};
     return (struct span){name.text + (at_start ? size : 0), name.size - size};
@@ -119,16 +119,22 @@ static struct span without_side(struct span name, const char *side, bool at_star
 bool names_are_a_pair(struct span first, struct span second)
 {
     static const char *const pairs[][2] = {
-        {"1", "2"},          {"0", "1"},           {"a", "b"},        {"l", "r"},
-        {"x", "y"},          {"i", "j"},           {"left", "right"}, {"first", "second"},
-        {"old", "new"},      {"source", "target"}, {"src", "dst"},    {"from", "to"},
-        {"parent", "child"}, {"child", "parent"}};
+        {"1", "2"},           {"0", "1"},          {"a", "b"},
+        {"l", "r"},           {"x", "y"},          {"i", "j"},
+        {"left", "right"},    {"first", "second"}, {"old", "new"},
+        {"source", "target"}, {"src", "dst"},      {"from", "to"},
+        {"parent", "child"},  {"child", "parent"}, {"origin", "destination"}};
     char letters[2][LONGEST_NAME];
+    size_t written_size = first.size;
     first = plain_name(first, letters[0]);
     second = plain_name(second, letters[1]);
     for (size_t i = 0; i < 2 * (sizeof pairs / sizeof *pairs); i++) {
         struct span stem = without_side(first, pairs[i / 2][0], i % 2);
-        if (stem.size > 0 && span_equals(stem, without_side(second, pairs[i / 2][1], i % 2)))
+        if (stem.size == 0 || !span_equals(stem, without_side(second, pairs[i / 2][1], i % 2)))
+            continue;
+        // One letter is a side in "name_l" and "geneA", but not in "lake" beside "rake".
+        if (first.size > stem.size + 1 || is_digit(*pairs[i / 2][0]) || first.size < written_size ||
+            column_role(stem) & ANY_VERTEX)
             return true;
     }
     return false;

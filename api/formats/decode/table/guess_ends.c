@@ -193,7 +193,9 @@ static bool guess_by_names(const struct picker *picker, const struct choice *can
         ends[1] = targets.columns[0];
         // Beside "from" and "to", a "source" may say where the row came from.
         const struct choice *more = sources.count > targets.count ? &sources : &targets;
-        return sources.count == targets.count || refuse_ends(picker, ends, more->columns[1]);
+        return sources.count == targets.count ||
+               name_mentions(column_name(picker, more->columns[1]), "name") ||
+               refuse_ends(picker, ends, more->columns[1]);
     }
     size_t pair[2];
     size_t pairs = find_pairs(picker, &ids, pair);
@@ -207,6 +209,9 @@ static bool guess_by_names(const struct picker *picker, const struct choice *can
     if (ids.count == 2 && ids.columns[1] == ends[1] &&
         !span_is(column_name(picker, ends[0]), "id") &&
         !span_is(column_name(picker, ends[1]), "id"))
+        return true;
+    struct choice usual = columns_with(picker, ANY_VERTEX);
+    if (ids.count == 0 && usual.count == 2 && usual.columns[1] == ends[1])
         return true;
     if (ids.count == 2)
         take_first_two(&ids, ends);

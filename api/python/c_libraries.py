@@ -46,7 +46,7 @@ def build_engine(library: Path, folder: Path) -> None:
             raise CannotBuild("the rest of the repository was not beside api/python")
         # Another compiler's new warnings must not stop an install.
         _run("cmake", "-S", ROOT, "-B", folder, "-DSKERRY_LIBRARY_ONLY=ON", "-DCMAKE_C_FLAGS=-w")
-        _run("cmake", "--build", folder, "--parallel", os.cpu_count() or 1, "--target", "libskerry")
+        _run("cmake", "--build", folder, "--parallel", os.cpu_count() or 1)
     shutil.copyfile(built or folder / "libskerry.so", library)
 
 

@@ -9,10 +9,11 @@
 
 struct relax_state {
     uint32_t dispatch[3];
-    uint32_t count, next_count; // in the two queues
-    uint32_t side;              // which queue is read
-    uint32_t share, rounds;     // a workgroup's first items, and how often it may go on
-    uint32_t limit;             // no greater distance is wanted
+    uint32_t count, next_count;   // in the two queues
+    uint32_t side;                // which queue is read
+    uint32_t share, rounds;       // a workgroup's first items, and how often it may go on
+    uint32_t limit;               // no greater distance is wanted
+    uint32_t may_leap, leapt_far; // in this step
     uint32_t steps;
     uint32_t unreached; // foreground pixels
     uint32_t last_jump; // the last that left a link short of its corridor's end

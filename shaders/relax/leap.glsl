@@ -13,9 +13,11 @@ struct passage {
 };
 
 // The one side on which all the gain is through a narrow opening; otherwise the way is NONE.
-passage find_passage()
+passage find_passage(bool may_leap)
 {
     passage found = passage(NONE, 0, 0);
+    if (!may_leap)
+        return found;
     uint count = 0;
     [[unroll]] for (uint way = 0; way < 4; way++) {
         uint low = giving_cells[2 * way], high = giving_cells[2 * way + 1];
@@ -76,6 +78,8 @@ uvec2 leap(uvec2 corner, passage exit)
         uint step = local_index / 2 * TILE_SIDE, flank = local_index % 2 == 0 ? -1 : exit.width;
         if (step < skipped + TILE_SIDE)
             queue_tile_at(start + min(step, skipped) * along + flank * across);
+        if (local_index == 0 && skipped > 2 * TILE_SIDE)
+            args.state.of.leapt_far = 1;
         memoryBarrierBuffer();
         barrier();
     }

@@ -19,7 +19,11 @@ void run()
     state.side ^= 1;
     if (args.by_tiles != 0) {
         state.share = 1;
-        state.rounds = state.count <= FEW_TILES ? 96 : 24;
+        // On broken ground leaps are short, and cost more than they gain. After long ones most of
+        // the queue is the tiles that they crossed, which are soon done.
+        state.may_leap = uint(state.count <= FEW_TILES || state.leapt_far != 0);
+        state.leapt_far = 0;
+        state.rounds = state.may_leap != 0 ? 96 : 24;
     } else {
         state.share = state.count < LONG_QUEUE ? 16 : 256;
         state.rounds = state.count < LONG_QUEUE ? 64 : 1;

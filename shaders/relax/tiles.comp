@@ -187,6 +187,7 @@ void run()
     if (group_index() >= args.state.of.count)
         return;
     uint rounds = args.state.of.rounds, round = 0;
+    bool may_leap = args.state.of.may_leap != 0;
     uint tiles_across = divide_up(args.lattice.width, TILE_SIDE);
     if (local_index == 0) {
         first_tile = dequeue(args.state.of.side, group_index());
@@ -196,14 +197,14 @@ void run()
     uvec2 corner = uvec2(first_tile % tiles_across, first_tile / tiles_across) * TILE_SIDE - 1;
     while (true) {
         bool unsettled = relax_window(corner, round, rounds), goes_on = round + 2 <= rounds;
-        passage exit = find_passage();
+        passage exit = find_passage(may_leap && goes_on);
         uint tiles = 0;
         [[unroll]] for (uint way = 0; way < 4; way++)
-            tiles |= goes_on && way == exit.way ? 0 : gaining_tiles[way];
+            tiles |= way == exit.way ? 0 : gaining_tiles[way];
         [[unroll]] for (uint i = 0; i < 4 && unsettled; i++)
             tiles |= tile_bit(corner, 1 + uvec2(i % 2, i / 2) * (TILE_SIDE - 1));
 
-        if (goes_on && exit.way != NONE) {
+        if (exit.way != NONE) {
             queue_tiles(corner, tiles);
             corner = leap(corner, exit);
         } else if (goes_on && bitCount(tiles) == 1) {

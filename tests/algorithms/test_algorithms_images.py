@@ -155,7 +155,7 @@ def test_shared_options_work_with_each(skerry, algorithm):
 @pytest.mark.parametrize("algorithm",
                          [name for name in LABELLERS if not listing()[name]["default"]])
 def test_what_a_port_cannot_do_names_one_that_can(skerry, algorithm):
-    flat, deep = np.ones((4, 4), np.uint8), np.ones((4, 4, 4), np.uint8)
+    flat, deep = np.ones((4, 4), np.uint8), np.ones((4, 4, 5), np.uint8)
     cases = [(flat, {"connectivity": 8}), (flat, {"periodic": True}), (deep, {}),
              (deep, {"batch": True})]
     if "delta" not in listing()[algorithm]["options"]:

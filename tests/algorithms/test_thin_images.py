@@ -13,8 +13,9 @@ THIN = [((4000, 2), False), ((3001, 5), False), ((2, 50_000), False), ((9000, 1,
         ((300, 4, 4), True), ((300, 1, 7), True), ((300, 3, 2, 5), True), ((300, 1, 1), True)]
 
 
-def is_thin(skerry, image, **options):
-    reply = skerry.label(image, input="image", fields="none", profile=True, **options).json()
+def is_thin(skerry, image, batch):
+    reply = skerry.label(image, input="image", fields="none", profile=True, batch=batch,
+                         connectivity=2 * (image.ndim - batch)).json()
     return "plant_runs" in dispatches(reply)
 
 
@@ -26,6 +27,7 @@ def test_with_any_options(skerry, seed):
     image, values = random_image(rng, dtype, shape)
     assert is_thin(skerry, np.ones(shape, np.uint8), batch=batch)
     options = label_options(rng, values, len(shape) - batch == 3, batch)
+    options["connectivity"] = options.get("connectivity") or 2 * (len(shape) - batch)  # not colour
     check_labels_and_stats(skerry, image, options)
 
 

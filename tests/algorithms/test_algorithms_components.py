@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from algorithm_cases import (LARGE, Graph, assert_same, check_components, dispatches, each, kept,
-                             lattice, listing, path, random_graph, star)
+                             large_only, lattice, listing, path, random_graph, star)
 
 every = each("/label", "graph")
 
@@ -72,6 +72,11 @@ def test_no_stretch_of_edges_is_passed_over(skerry, algorithm, degree):
         needed = np.append(np.arange(0, edge_count - 1, 100), edge_count - 1)
         edges[needed, 1] = 2 + np.arange(len(needed))
         check_components(skerry, algorithm, Graph(edge_count // degree, edges))
+
+
+@large_only
+def test_a_giant_component_that_is_looked_up_in_two_parts(skerry):
+    check_components(skerry, "union-find", random_graph(12, 3_000_001, 13_000_000, skew=4))
 
 
 @every

@@ -11,6 +11,10 @@
 #include "shaders/union_find/args.h"
 
 enum { EDGE_BLOCK = 256, SAMPLED_EDGES_PER_VERTEX = 2 };
+enum {
+    CACHED_VERTICES = 8 * 288 << 10,
+    MOST_PARTS = 2
+}; // whose bits about fill an H100's L1 cache
 
 static const struct gpu_kernel make_roots = {.name = "make_roots",
                                              .shader = &shader_union_find_make_roots};
@@ -22,10 +26,15 @@ static const struct gpu_kernel link_edges = {.name = "link_edges",
                                              .shader = &shader_union_find_link_edges,
                                              .group_size = EDGE_BLOCK,
                                              .resumable = true};
+static const struct gpu_kernel link_sparse = {.name = "link_edges",
+                                              .shader = &shader_union_find_link_edges,
+                                              .group_size = EDGE_BLOCK,
+                                              .constants = {true},
+                                              .resumable = true};
 static const struct gpu_kernel link_outside_giant = {.name = "link_edges",
-                                                     .shader = &shader_union_find_link_edges,
-                                                     .group_size = EDGE_BLOCK,
-                                                     .constants = {true},
+                                                     .shader =
+                                                         &shader_union_find_link_outside_giant,
+                                                     .group_size = SAMPLE_BLOCK / EDGES_EACH,
                                                      .resumable = true};
 static const struct gpu_kernel mark_giant = {.name = "mark_giant",
                                              .shader = &shader_union_find_mark_giant};
@@ -42,20 +51,37 @@ static const struct gpu_kernel link_other_neighbours = {
     .shader = &shader_union_find_link_other_neighbours,
     .resumable = true};
 
+// Reading the edges again for each part pays only where memory is fast and the nearest cache is
+// large, and Vulkan tells neither. The cards with the most memory have both.
+static uint32_t count_bitmap_parts(const struct gpu_info *info, uint32_t vertex_count)
+{
+    uint64_t parts = divide_up(vertex_count, CACHED_VERTICES);
+    bool pays =
+        !info->shares_host_memory && info->memory_bytes >= 64ULL << 30 && parts <= MOST_PARTS;
+    return pays ? (uint32_t)parts : 1;
+}
+
 static void link_edge_list(struct gpu_run *run, struct union_args args, uint32_t sample_stride)
 {
     if (sample_stride <= 1) {
-        gpu_dispatch(run, &link_edges, &args, args.edge_count);
+        gpu_dispatch_groups(run, !gpu_run_suits_few_threads(run) ? &link_sparse : &link_edges,
+                            &args, args.group_count);
         return;
     }
     uint64_t bitmap_words = divide_up(args.vertex_count, 32);
     args.in_giant = gpu_alloc_words(run, bitmap_words);
     args.block_stride = sample_stride;
-    gpu_dispatch(run, &link_sample, &args, divide_up(args.edge_count, sample_stride));
+    uint64_t blocks = divide_up(args.edge_count, SAMPLE_BLOCK);
+    args.group_count = (uint32_t)divide_up(blocks, sample_stride) * (SAMPLE_BLOCK / EDGE_BLOCK);
+    gpu_dispatch_groups(run, &link_sample, &args, args.group_count);
     gpu_dispatch(run, &flatten, &args, args.vertex_count);
     gpu_dispatch_groups(run, &find_giant, &args, 1);
     gpu_dispatch(run, &mark_giant, &args, bitmap_words);
-    gpu_dispatch(run, &link_outside_giant, &args, args.edge_count);
+    uint32_t parts = count_bitmap_parts(gpu_run_info(run), args.vertex_count);
+    for (; parts > 0; parts--, args.first_vertex += args.vertex_span) {
+        args.vertex_span = (args.vertex_count - args.first_vertex) / parts;
+        gpu_dispatch_groups(run, &link_outside_giant, &args, blocks);
+    }
 }
 
 static void link_rows(struct gpu_run *run, struct union_args args, const struct device_graph *graph)
@@ -85,7 +111,8 @@ static void label_graph(struct gpu_run *run, const struct device_graph *graph,
                               .first_bad_edge = graph->first_bad_edge,
                               .vertex_count = graph->vertex_count,
                               .edge_count = new_edges,
-                              .block_stride = 1};
+                              .block_stride = 1,
+                              .group_count = (uint32_t)divide_up(new_edges, EDGE_BLOCK)};
     uint32_t sample_stride = new_edges / graph->vertex_count / SAMPLED_EDGES_PER_VERTEX;
     if (graph->edges_seen == 0)
         gpu_dispatch(run, &make_roots, &args, divide_up(graph->vertex_count, 4));

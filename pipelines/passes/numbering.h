@@ -26,6 +26,9 @@ void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, enu
 // what shaders/numbering/rank.glsl reads.
 struct root_ranks rank_roots(struct gpu_run *run, gpu_address roots, uint32_t word_count,
                              gpu_address total);
+// The same for words of only PACKED_ROOTS bits, into which it packs the sums.
+struct root_ranks rank_packed_roots(struct gpu_run *run, gpu_address roots, uint32_t word_count,
+                                    gpu_address total);
 
 // Exclusive sums in place. There must be room for the total, which follows the last.
 void prefix_sum_in_place(struct gpu_run *run, gpu_address values, uint32_t count);

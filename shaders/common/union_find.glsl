@@ -38,24 +38,41 @@ void unite(uint a, uint b)
 }
 
 #ifdef CACHED_PARENT
-// An ancestor, by way of the cache, where an entry may be stale but is still an ancestor. That
-// spares the top of a large tree from being read in device memory by everyone.
-uint climb_cached(uint node, uint most_hops)
-{
-    for (uint hop = 0; hop < most_hops; hop++) {
-        uint up = CACHED_PARENT(node);
-        if (up == node)
-            break;
-        node = up;
-    }
-    return node;
-}
-
+// An entry in the cache may be stale, but is still an ancestor. Climbing there first spares the top
+// of a large tree from being read in device memory by everyone.
+//
+// Both ends climb at once, so that their loads overlap and they stop where they meet. Where the
+// cache shows two roots, the compare-and-swap is the only visit to device memory.
 void climb_and_unite(uint a, uint b, uint most_hops)
 {
-    a = climb_cached(a, most_hops);
-    b = climb_cached(b, most_hops);
-    if (a != b)
-        unite(a, b);
+    bool at_roots = false;
+    for (uint hop = 0; hop < most_hops && !at_roots && a != b; hop++) {
+        uvec2 up = uvec2(CACHED_PARENT(a), CACHED_PARENT(b));
+        at_roots = up == uvec2(a, b);
+        a = up.x;
+        b = up.y;
+    }
+    uvec2 below = uvec2(NONE); // the nodes from which the ends were reached
+    while (a != b) {
+        if (at_roots) {
+            uint high = max(a, b);
+            b = min(a, b);
+            a = atomicCompSwap(PARENT(high), high, b);
+            if (a == high) {
+                ON_HOOK(high);
+                break;
+            }
+            below = uvec2(high, NONE);
+        }
+        uvec2 own = uvec2(a, b), up = uvec2(PARENT(a), PARENT(b));
+        at_roots = up == own;
+        [[unroll]] for (uint i = 0; i < 2; i++) {
+            if (up[i] != own[i] && below[i] != NONE)
+                PARENT(below[i]) = up[i];
+            below[i] = up[i] != own[i] ? own[i] : below[i];
+        }
+        a = up.x;
+        b = up.y;
+    }
 }
 #endif

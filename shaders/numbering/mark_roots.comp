@@ -1,4 +1,4 @@
-// Sets a bit for each element that is its own parent. An invocation makes one word.
+// Sets a bit for each element that is its own parent. An invocation makes two words.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -10,7 +10,9 @@
 
 void run()
 {
-    if (item_index() < item_count)
-        args.ranks.roots.at[item_index()] =
-            matches_in_word(VIEW(Quads, args.parents), args.count, item_index(), NONE);
+    if (item_index() >= item_count)
+        return;
+    uint roots = matches_in_word(VIEW(Quads, args.parents), args.count, item_index(), NONE);
+    VIEW(Pairs, args.ranks.roots).at[item_index()] =
+        uvec2(roots % (1u << PACKED_ROOTS), roots >> PACKED_ROOTS);
 }

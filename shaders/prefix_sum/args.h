@@ -2,7 +2,8 @@
 #define SHADERS_PREFIX_SUM_ARGS_H
 #include "shaders/common/types.h"
 
-#define SUM_BLOCK 1024U // values that a workgroup takes at once
+#define SUM_BLOCK 1024U  // values that a workgroup takes at once
+#define PACKED_ROOTS 16U // bits in a word that also holds the sum before them in its block
 
 struct sum_args {
     Quads values; // may be `sums` itself

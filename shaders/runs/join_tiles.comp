@@ -9,7 +9,7 @@
 #include "shaders/runs/links.glsl"
 #include "shaders/runs/forest.glsl"
 
-const uint CACHED_HOPS = 3;
+const uint CACHED_HOPS = 8;
 
 uvec3 own_position;
 uvec2 last_united = uvec2(NONE);

@@ -19,9 +19,6 @@ shared uint tile_foreground[GROUP_SIZE];
 shared uint tile_starts[BY_VALUE ? GROUP_SIZE : 1u];
 shared uint parents[GROUP_SIZE * LOCAL_STRIDE];
 
-#define PARENT(node) parents[node]
-#include "shaders/common/union_find.glsl"
-
 uint index_at(ivec3 offset)
 {
     return local_index + (offset.z * TILE_ROWS + offset.y) * TILE_WORDS + offset.x;
@@ -44,9 +41,33 @@ bool is_wanted(ivec3 offset)
     return is_in_own_tile(offset);
 }
 
+// Both ends climb two steps, and the larger takes the other as its parent if that is smaller.
+// Unless it was a root, its former parent is then left to be united (Komura, 2015).
 void unite_runs(uint own_ordinal, ivec3 offset, uint ordinal)
 {
-    unite(local_index * LOCAL_STRIDE + own_ordinal, index_at(offset) * LOCAL_STRIDE + ordinal);
+    uint a = local_index * LOCAL_STRIDE + own_ordinal, b = index_at(offset) * LOCAL_STRIDE + ordinal;
+    do {
+        uvec2 up = uvec2(parents[parents[a]], parents[parents[b]]);
+        uint high = max(up.x, up.y);
+        b = min(up.x, up.y);
+        if (high == b)
+            break;
+        a = atomicMin(parents[high], b);
+        if (a == high)
+            break;
+    } while (a != b);
+}
+
+// Every run publishes how far it has come, which shortens the way for those below it.
+uint jump_to_root(uint node)
+{
+    uint up = parents[node], below;
+    do {
+        below = parents[up];
+        up = parents[below];
+        parents[node] = up;
+    } while (up != below);
+    return up;
 }
 
 void load_word(tile own)
@@ -97,7 +118,7 @@ void store_roots()
 {
     uint roots = 0, run_count = bitCount(own_starts);
     for (uint ordinal = 0; ordinal < run_count; ordinal++) {
-        uint node = local_index * LOCAL_STRIDE + ordinal, root = find_root(node);
+        uint node = local_index * LOCAL_STRIDE + ordinal, root = jump_to_root(node);
         roots |= uint(root == node) << ordinal;
         args.forest.parents.at[ordinal * args.forest.word_count + own_word] =
             root == node ? own_word * MAX_RUNS + ordinal : IN_TILE + root;

@@ -3,7 +3,7 @@
 #include "shaders/runs/forest.glsl"
 #include "shaders/numbering/rank.glsl"
 
-const uint CACHED_HOPS = 24;
+const uint CACHED_HOPS = 24, ENTRIES_AT_ONCE = 8;
 
 shared uint labels[GROUP_SIZE * LOCAL_STRIDE]; // of each run; on the way there, its entry
 
@@ -11,43 +11,56 @@ shared uint labels[GROUP_SIZE * LOCAL_STRIDE]; // of each run; on the way there,
 // workgroup shares the work of following them.
 shared uint hooked[GROUP_SIZE], hooked_count;
 
+// A word's roots, and how many come before them.
+uvec2 ranks_of(uint word)
+{
+    if (BY_VALUE)
+        return uvec2(args.ranks.roots.at[word], BITS_BEFORE(args.ranks, word));
+    return PACKED_RANKS(args.ranks, word);
+}
+
 void number_hooked_root(tile own, uint local_node)
 {
     uint node = word_of(own, place_in_tile(local_node / LOCAL_STRIDE)) * MAX_RUNS +
                 local_node % LOCAL_STRIDE;
-    uint parent = labels[local_node], root = climb_cached(parent, CACHED_HOPS);
-    if (CACHED_PARENT(root) != root)
-        root = find_root(root);
+    // Each node's rank is loaded along with its parent, in case it is the root.
+    uint parent = labels[local_node], root = parent, up = CACHED_PARENT(root);
+    uvec2 ranks = ranks_of(root / MAX_RUNS);
+    for (uint hop = 0; up != root && hop <= CACHED_HOPS; hop++) {
+        root = hop < CACHED_HOPS ? up : find_root(up);
+        up = CACHED_PARENT(root);
+        ranks = ranks_of(root / MAX_RUNS);
+    }
     if (root != parent) // a short cut for the tiles that come later
         PARENT(node) = root;
-    labels[local_node] = 1 + rank_of_root(root / MAX_RUNS, root % MAX_RUNS);
+    labels[local_node] = 1 + rank_in_word(ranks, root % MAX_RUNS);
 }
 
 // Numbers the word's runs that are roots, and queues its hooked ones. Returns a bit for each other.
 uint read_entries(tile own, uint word, out uvec2 planes)
 {
     // These loads start together, before it is known whether the word has a run.
-    uint foreground = args.forest.foreground.at[word], roots = args.forest.roots.at[word];
-    uint next_label = 1 + BITS_BEFORE(args.ranks, word), first_entry = args.forest.parents.at[word];
+    uint foreground = args.forest.foreground.at[word], first_entry = args.forest.parents.at[word];
+    uvec2 ranks = ranks_of(word);
     planes = uvec2(foreground, run_starts(word, foreground));
-    uint run_count = bitCount(planes.y);
-    uint followers = 0, own_hooked = 0, first = local_index * LOCAL_STRIDE;
-    for (uint base = 0; base < run_count; base += 4) {
-        uint entries[4];
-        [[unroll]] for (uint i = 0; i < 4; i++)
-            if (base + i == 0)
-                entries[i] = first_entry;
-            else if (base + i < run_count)
+    uint run_count = bitCount(planes.y), roots = ranks.x, next_label = 1 + ranks.y;
+    uint followers = uint(first_entry >= IN_TILE) & min(run_count, 1);
+    uint first = local_index * LOCAL_STRIDE;
+    labels[first] = (roots & 1) != 0 ? next_label++ : first_entry;
+    for (uint base = 1; base < run_count; base += ENTRIES_AT_ONCE) {
+        uint entries[ENTRIES_AT_ONCE];
+        [[unroll]] for (uint i = 0; i < ENTRIES_AT_ONCE; i++)
+            if (base + i < run_count)
                 entries[i] = args.forest.parents.at[(base + i) * args.forest.word_count + word];
-        [[unroll]] for (uint i = 0; i < 4; i++) {
-            uint bit = 1u << (base + i);
+        [[unroll]] for (uint i = 0; i < ENTRIES_AT_ONCE; i++) {
+            uint bit = 1u << (base + i) % 32;
             if (base + i < run_count) {
                 labels[first + base + i] = (roots & bit) != 0 ? next_label++ : entries[i];
                 followers |= entries[i] >= IN_TILE ? bit : 0;
-                own_hooked |= entries[i] < IN_TILE ? bit & ~roots : 0;
             }
         }
     }
+    uint own_hooked = run_count == 0 ? 0 : NONE >> (32 - run_count) & ~followers & ~roots;
     uint place = own_hooked != 0 ? atomicAdd(hooked_count, bitCount(own_hooked)) : 0;
     for (; own_hooked != 0; own_hooked &= own_hooked - 1, place++) {
         if (place < GROUP_SIZE)

@@ -136,9 +136,9 @@ static void label_in_tiles(struct gpu_run *run, const struct device_image *image
     wrap_faces(run, image, &links);
 
     out->count = gpu_alloc_words(run, 2); // and that of the runs
-    struct write_args write = {
-        .forest = links.forest,
-        .ranks = rank_roots(run, links.forest.roots, image->word_count, out->count)};
+    struct write_args write = {.forest = links.forest,
+                               .ranks = (image->by_value ? rank_roots : rank_packed_roots)(
+                                   run, links.forest.roots, image->word_count, out->count)};
     if (out->runs_wanted) {
         write_runs(run, image, &write, out);
     } else if (!out->count_only) {

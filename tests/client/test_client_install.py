@@ -13,10 +13,10 @@ from daemon import ROOT
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check", "--no-cache-dir"]
 OFFLINE = ["--no-index", "--no-build-isolation", "--no-deps"]
 USE = """
-import pathlib, sys, skerry
+import importlib.util, pathlib, sys, skerry
 folder = pathlib.Path(skerry.__file__).parent
 assert folder.parent == pathlib.Path(sys.argv[1]), folder
-assert (folder / "py.typed").exists() and (folder / "dask.py").exists()
+assert (folder / "py.typed").exists() and importlib.util.find_spec("skerry.dask")
 assert not {"dask", "pandas", "scipy", "networkx", "pyarrow"} & set(sys.modules)
 print(skerry.Client(sys.argv[2]).label([[1, 0, 1]]).count, skerry.remote.native.library is not None)
 try:

@@ -64,7 +64,8 @@ unsigned parallel_cores(void)
     const char *wanted = getenv("SKERRY_THREADS");
     wanted = wanted && *wanted ? wanted : getenv("OMP_NUM_THREADS");
     cores = at_most(at_most(cores, control_group_cores()), wanted ? strtoull(wanted, NULL, 10) : 0);
-    return pool.cores = at_most(cores, MAX_THREADS);
+    pool.cores = at_most(cores, MAX_THREADS);
+    return pool.cores;
 }
 
 // Returns whether it yielded the core, which it does now and then in case cores are short.

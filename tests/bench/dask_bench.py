@@ -1,7 +1,7 @@
 """Benchmarks for skerry.dask, against daemons started from SKERRY_BIN. Both print Markdown.
 
   dask_bench.py compare    a whole volume on a LocalCluster, beside dask-image and scipy
-  dask_bench.py estimate   the costs of one chunk, and what they imply for a terabyte; needs no Dask
+  dask_bench.py estimate   the costs of one chunk, and what they imply for a terabyte
 """
 
 from __future__ import annotations
@@ -27,8 +27,8 @@ sys.path[:0] = [str(ROOT / "tests" / "support"), str(ROOT / "api" / "python")]
 
 import skerry  # noqa: E402
 from daemon import Daemon  # noqa: E402
-from skerry import _stitch  # noqa: E402
-from skerry._fleet import Fleet  # noqa: E402
+from skerry.dask import stitch  # noqa: E402
+from skerry.dask.fleet import Fleet  # noqa: E402
 
 T = TypeVar("T")
 
@@ -97,22 +97,22 @@ def compare(side: int, chunk: int) -> None:
         print(f"| scipy, unchunked, one run | {scipy_seconds:.2f} | yes |")
 
 
-def number_copies(job: _stitch.Job, survey: _stitch.Survey,
+def number_copies(job: stitch.Job, survey: stitch.Survey,
                   seams: list[NDArray[Any]]) -> tuple[float, float]:
     """Seconds a chunk for the serial and the slab-wide steps, on a grid of copies of one chunk."""
     cells = list(itertools.product(range(JOINED_SIDE), repeat=3))
     number_of = {cell: number for number, cell in enumerate(cells)}
-    steps = _stitch.forward_steps(3, job.reach)
+    steps = stitch.forward_steps(3, job.reach)
     links = [{number_of[other]: pairs for step, pairs in zip(steps, seams)
               if (other := tuple(np.add(cell, step))) in number_of} for cell in cells]
     per_slab = JOINED_SIDE**2
 
-    joining, verdicts = timed(lambda: _stitch.join(job, [survey.rim] * len(cells), links))
-    ranking, slab = timed(lambda: _stitch.rank_slab(job, [survey.pieces] * per_slab,
-                                                    verdicts[:per_slab]))
-    tallying, tally = timed(lambda: _stitch.tally(slab))
-    numbering, numbers = timed(lambda: _stitch.number([tally] * JOINED_SIDE, verdicts))
-    finishing, _ = timed(lambda: _stitch.finish_slab(0, slab, numbers))
+    joining, verdicts = timed(lambda: stitch.join(job, [survey.rim] * len(cells), links))
+    ranking, slab = timed(lambda: stitch.rank_slab(job, [survey.pieces] * per_slab,
+                                                   verdicts[:per_slab]))
+    tallying, tally = timed(lambda: stitch.tally(slab))
+    numbering, numbers = timed(lambda: stitch.number([tally] * JOINED_SIDE, verdicts))
+    finishing, _ = timed(lambda: stitch.finish_slab(0, slab, numbers))
     return (joining + numbering) / len(cells), (ranking + tallying + finishing) / per_slab
 
 
@@ -120,21 +120,21 @@ def estimate(side: int, threads: int) -> None:
     chunk = grains(side)
     with Daemon() as daemon, ThreadPoolExecutor(threads) as pool:
         oracle = pool.submit(ndimage.label, chunk)
-        job = _stitch.Job(Fleet((daemon.url,)), {"connectivity": 6}, reach=1,
-                          shape=(3 * side,) * 3, grid=(3, 3, 3))
-        place = _stitch.Place(13, (1, 1, 1), (side,) * 3)  # with a neighbour on every side
-        neighbours = dict(enumerate(_stitch.forward_steps(3, job.reach)))
-        survey = _stitch.survey(job, place, chunk)
+        job = stitch.Job(Fleet((daemon.url,)), {"connectivity": 6}, reach=1,
+                         shape=(3 * side,) * 3, grid=(3, 3, 3))
+        place = stitch.Place(13, (1, 1, 1), (side,) * 3)  # with a neighbour on every side
+        neighbours = dict(enumerate(stitch.forward_steps(3, job.reach)))
+        survey = stitch.survey(job, place, chunk)
         table = np.arange(len(survey.pieces.starts) + 1)
 
         def seams() -> dict[int, NDArray[Any]]:
-            return _stitch.seams(job, neighbours, survey.faces, [survey.faces] * len(neighbours))
+            return stitch.seams(job, neighbours, survey.faces, [survey.faces] * len(neighbours))
 
         def relabel() -> NDArray[Any]:
-            return _stitch.relabel(job, place, np.dtype(np.int32), chunk, table)
+            return stitch.relabel(job, place, np.dtype(np.int32), chunk, table)
 
         steps: dict[str, Callable[[], object]] = {
-            "First pass: label, keep the faces": lambda: _stitch.survey(job, place, chunk),
+            "First pass: label, keep the faces": lambda: stitch.survey(job, place, chunk),
             "Pair the faces with the neighbours'": seams,
             "Second pass: label again, renumber": relabel}
 

@@ -1,20 +1,16 @@
-"""skerry.dask against scipy on the whole input: on threads, and on a real cluster."""
+"""skerry.dask.label against scipy, and against one request for the whole array."""
 
 import os
-import signal
 import socket
 import time
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import ndimage, sparse
-from scipy.sparse import csgraph
-from skimage import measure
+from scipy import ndimage
+from skimage import filters, measure
 
 from client_package import package
-from daemon import Daemon
 
 dask = pytest.importorskip("dask")
 da = pytest.importorskip("dask.array")
@@ -84,6 +80,62 @@ def test_filters_and_statistics_are_those_of_the_whole(skerry, seed):
         assert_allclose(stats[name], column, 1e-8 * is_rounded, 1e-12 * is_rounded, err_msg=name)
 
 
+@pytest.mark.parametrize("seed", range(SEEDS // 2))
+def test_values_spacing_and_masks_are_those_of_the_whole(skerry, seed):
+    random = np.random.default_rng([2, seed])
+    shape = random.integers(5, 10, 3) if seed % 2 else random.integers(8, 24, 2)
+    image = random.choice([0, 0, -7, 3, 4, 900], shape).astype("f4" if seed % 5 == 0 else "i2")
+    if seed % 3:
+        options = {"mode": "value", "per_value": True, "largest": int(random.integers(1, 5))}
+    else:
+        image[(slice(1, -1),) * len(shape)] *= 2
+        options = {"mode": "given", **({"largest": 4} if seed % 2 else {"background": None})}
+    choices = {"min_size": 3, "max_size": 60, "clear_border": "x",
+               "spacing": random.random(len(shape)) + 0.1}
+    options.update({name: value for name, value in choices.items() if random.random() < 0.5})
+    if seed % 4 == 0:
+        image = np.ma.array(image, mask=random.random(shape) < 0.2)
+    array = da.from_array(image, chunks=tuple(random_chunks(random, n) for n in shape))
+
+    *result, stats = package.dask.label(array, skerry.url, stats=True, intensity=array, **options)
+    whole = package.Client(skerry.url).label(image, fields="labels,stats", measure="intensity",
+                                             **options)
+    check(result, whole.labels)
+    assert list(stats) == list(whole.stats)
+    for name, column in whole.stats.items():
+        assert_array_equal(stats[name], column, name)
+
+
+def test_a_label_volume_is_measured_as_by_scikit_image():
+    random = np.random.default_rng(3)
+    objects, light = random.choice([0, 5, 6, 70000], (9, 9, 9)), random.integers(0, 99, (9, 9, 9))
+    _, count, stats = package.dask.label(da.from_array(objects, chunks=4), mode="given",
+                                         stats=True, intensity=light, spacing=(2, 0.5, 0.25))
+    regions = measure.regionprops(objects, light)
+    assert count == 3 and stats["value"].tolist() == [region.label for region in regions]
+    assert stats["physical_size"].tolist() == [region.area / 4 for region in regions]
+    assert_allclose(stats["centroid"], [region.centroid for region in regions])
+    assert_allclose(stats["intensity_mean"], [region.intensity_mean for region in regions])
+
+
+@pytest.mark.parametrize("dtype", ["?", "u1", "i2", "u8", "f4", "f8"])
+def test_otsus_threshold_is_that_of_the_whole(skerry, dtype):
+    random = np.random.default_rng(4)
+    ramp = np.arange(30)[:, None] * 4 + random.random((30, 20)) * 120  # each chunk's own differs
+    image = ramp > 130 if dtype == "?" else ramp.astype(dtype)
+    if dtype in ("u1", "i2", "f8"):
+        check(package.dask.label(da.from_array(image, chunks=11), skerry.url, threshold="otsu"),
+              expected_labels(image, threshold=filters.threshold_otsu(image)))
+    if dtype == "u8":
+        image += np.uint64(2**63)
+    elif dtype[0] == "f":
+        image[0, :2], image[20:, :11] = (np.inf, -np.inf), np.nan
+    for pixels in (np.ma.array(image, mask=ramp < 60), np.full_like(image, 1)):
+        whole = package.Client(skerry.url).label(pixels, threshold="otsu", invert=True)
+        check(package.dask.label(da.from_array(pixels, chunks=(10, 11)), skerry.url,
+                                 threshold="otsu", invert=True), whole.labels)
+
+
 def test_the_earlier_of_equal_components_is_among_the_largest(skerry):
     image = np.array([[0, 0, 0, 0, 1, 1], [1, 0, 0, 0, 0, 0], [1, 0, 1, 1, 0, 1], [0] * 5 + [1]])
     for largest in (1, 2, 3):
@@ -148,7 +200,7 @@ def test_zarr_in_and_out_with_progress(skerry, tmp_path, capsys):
 
 def test_labels_widen_past_int32(skerry, monkeypatch):
     """As if the first slab had led 2**31 more components than it does."""
-    steps = package.dask._stitch
+    steps = package.dask.stitch
     number = steps.number
     monkeypatch.setattr(steps, "number", lambda tallies, verdicts: number(
         [tallies[0]._replace(leaders=tallies[0].leaders + 2**31), *tallies[1:]], verdicts))
@@ -177,126 +229,23 @@ def test_labels_are_lazy_and_notice_a_changed_input(skerry):
 
 def test_refusals(skerry, monkeypatch):
     array = da.ones((4, 4), chunks=2)
-    with pytest.raises(TypeError, match="periodic"):
-        package.dask.label(array, skerry.url, periodic=True)
+    for name in ("periodic split expand sieve fill_holes fields measure reference delta batch "
+                 "min_physical_size max_physical_size").split():
+        with pytest.raises(TypeError, match=f"{name}= does not work across chunks"):
+            package.dask.label(array, skerry.url, **{name: 1})
     with pytest.raises(ValueError, match="connectivity"):
         package.dask.label(array, skerry.url, connectivity=26)
     with pytest.raises(package.SkerryError, match="threshold"):
         package.dask.label(array, skerry.url, mode="value", threshold=1)
-    for options, words in [({"threshold": "otsu"}, "across chunks"), ({"largest": 0}, "at least"),
-                           ({"mode": "given"}, "across chunks"), ({"clear_border": "z"}, "y,x"),
+    for options, words in [({"per_value": True, "largest": 1}, "mode"),
+                           ({"largest": 0}, "at least"),
+                           ({"spacing": 2, "stats": True}, "each axis"),
+                           ({"clear_border": "z"}, "y,x"),
+                           ({"stats": True, "intensity": np.ma.masked_equal(np.eye(4), 1)}, "mask"),
                            ({"stats": True, "intensity": np.ones((4, 5))}, r"\(4, 5\)")]:
         with pytest.raises(ValueError, match=words):
             package.dask.label(array, skerry.url, **options)
-    with pytest.raises(ValueError, match="num_vertices=3"):
-        package.dask.components([np.array([[0, 3]])], skerry.url, num_vertices=3)
     with socket.socket() as closed, pytest.raises(package.Unreachable, match="refused"):
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setattr(time, "sleep", lambda seconds: None)
         package.dask.label(array, f"127.0.0.1:{closed.getsockname()[1]}")
-
-
-def random_graph(vertices=400, edges=260):
-    pairs = np.random.default_rng(edges).integers(0, vertices, (edges, 2))
-    matrix = sparse.coo_matrix((np.ones(edges), tuple(pairs.T)), (vertices, vertices))
-    return pairs, csgraph.connected_components(matrix, directed=False)
-
-
-def test_components_of_an_array(skerry):
-    pairs, (count, expected) = random_graph()
-    array = da.from_array(pairs, chunks=((2, 0, 58) + (10,) * 20, 1))
-    labels, found = package.dask.components(array, skerry.url, num_vertices=400)
-    assert found == count
-    assert_array_equal(labels, expected)
-
-    labels, found = package.dask.components(array * 10**15, skerry.url)
-    present = np.unique(pairs)
-    assert_array_equal(labels.index, present * 10**15)
-    assert_array_equal(labels, pd.factorize(expected[present])[0])
-    assert found == len(set(expected[present]))
-
-
-def test_components_of_a_table_of_names(skerry):
-    frames = pytest.importorskip("dask.dataframe")
-    table = pd.DataFrame({"score": [0.9, 0.9, 0.2, 0.9, 0.9, 0.9],
-                          "left": ["7", "007", "7", "x", "lone", "8"],
-                          "right": ["8", "x", "007", "y", None, "9"]})
-    labels, count = package.dask.components(frames.from_pandas(table, npartitions=6), skerry.url,
-                                            columns=("left", "right", "score"), min_weight=0.5)
-    assert count == 3
-    assert labels.to_dict() == {"007": 0, "7": 1, "8": 1, "9": 1, "lone": 2, "x": 0, "y": 0}
-
-
-def test_parts_whose_ids_differ_in_type(skerry):
-    labels, _ = package.dask.components([[(1, 2)], [("2", "x")], np.array([[5, 6, 1], [6, 7, 1]])],
-                                        skerry.url)
-    assert labels.to_dict() == {"1": 0, "2": 0, "5": 1, "6": 1, "7": 1, "x": 0}
-    labels, _ = package.dask.components([[(1, 2)], [(10, 3)]], skerry.url, ids="string")
-    assert list(labels.items()) == [("1", 0), ("10", 1), ("2", 0), ("3", 1)]
-    assert package.dask.components([[], []], skerry.url)[1] == 0
-    assert package.dask.components([], skerry.url)[1] == 0
-
-
-@pytest.mark.parametrize("options", [
-    {"source_columns": ("left_set", "left"), "target_columns": ("right_set", "right"),
-     "weight_column": "score", "min_weight": 0.4},
-    {"columns": ("left", "right"), "bipartite": True},
-    {"columns": ("left", "right"), "vertices": [-5, 1000]}], ids=["keys", "bipartite", "vertices"])
-def test_parts_give_the_table_of_the_whole(skerry, tmp_path, monkeypatch, options):
-    random = np.random.default_rng(2)
-    table = pd.DataFrame({"left_set": random.choice(["a", "b"], 60),
-                          "left": random.integers(0, 40, 60),
-                          "right_set": random.choice(["b", "c"], 60),
-                          "right": random.integers(0, 40, 60), "score": random.random(60)})
-    table[:20].to_csv(tmp_path / "first.csv", index=False)
-    monkeypatch.setattr(package.dask._forests, "MOST_MERGED_ROWS", 70)
-    parts = [table[20:30], tmp_path / "first.csv", table[:0], table[30:50], table[50:]]
-    labels, count = package.dask.components(parts, skerry.url, **options)
-    whole = package.Client(skerry.url).label(table, **options)
-    assert count == whole.count
-    assert labels.reset_index().to_dict("list") == whole.to_pandas().to_dict("list")
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1",
-                                  dashboard_address=None) as cluster:
-        with distributed.Client(cluster) as client:
-            yield client
-
-
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM], ids=["killed", "stopped"])
-def test_a_cluster_outlives_a_daemon(skerry, cluster, capsys, stop):
-    volume = np.random.default_rng(5).random((24, 30, 36)) < 0.12
-    pairs, (count, expected) = random_graph()
-    doomed = Daemon()
-    try:
-        urls, pid = [doomed.url, skerry.url], doomed.process.pid
-
-        def stop_midway(block):
-            # Whichever chunk is read first after the doomed daemon has answered for one.
-            with open(log) as lines:
-                if "/label" in lines.read():
-                    os.kill(pid, stop)  # it stays a zombie until reaped, so the id is not reused
-            return block
-
-        log = doomed._log.name
-        array = da.from_array(volume, chunks=(8, 10, 12)).map_blocks(stop_midway, dtype=bool)
-        result = package.dask.label(array, urls, connectivity=26, min_size=2, progress=True)
-        assert 1 <= doomed.log().count("path=/label status=200") < 14  # its share of 27
-        check(result, expected_labels(volume, 3, min_size=2))
-        assert "100%" in capsys.readouterr().out
-
-        labels, found = package.dask.components(da.from_array(pairs, chunks=(40, 2)), urls,
-                                                num_vertices=400)
-        assert found == count
-        assert_array_equal(labels, expected)
-    finally:
-        doomed.stop()
-
-
-def test_errors_cross_the_cluster(skerry, cluster):
-    with pytest.raises(package.SkerryError, match="threshold") as caught:
-        package.dask.label(da.ones((4, 4), chunks=2), skerry.url, mode="value", threshold=1)
-    assert caught.value.status == 422

@@ -41,7 +41,7 @@ def _merge_spreads(pieces: Stats, wholes: Stats, heads: Array, owners: Array) ->
     wholes["intensity_std"] = np.sqrt(variances).astype(float)
 
 
-def merged(tables: Sequence[Array], chunks: Sequence[Stats]) -> Stats:
+def merged(tables: Sequence[Array], chunks: Sequence[Stats], pixel_size: float) -> Stats:
     """A row for each final label. `tables` has those of each chunk's pieces, after a 0."""
     labels = np.concatenate([table[1:] for table in tables])
     kept = np.flatnonzero(labels)
@@ -54,4 +54,5 @@ def merged(tables: Sequence[Array], chunks: Sequence[Stats]) -> Stats:
         if "intensity_sum" in pieces:
             _merge_spreads(pieces, wholes, heads, labels[order] - 1)
     wholes["centroid"] = wholes["centroid"] / wholes["size"][:, None]
+    wholes["physical_size"] = wholes["size"] * pixel_size
     return {name: wholes[name] for name in pieces}

@@ -16,9 +16,11 @@ from typing import Any, NamedTuple, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _piece_stats
-from ._fleet import Fleet
-from ._piece_stats import Stats
+from .._inputs import is_masked
+from .._options import as_list
+from . import piece_stats
+from .fleet import Fleet
+from .piece_stats import Stats
 
 Array = NDArray[Any]
 Step = tuple[int, ...]
@@ -32,6 +34,7 @@ class Filters:
     max_size: int | None = None
     largest: int | None = None
     border_axes: tuple[int, ...] = ()  # components that reach either end of these are dropped
+    per_value: bool = False
 
     @property
     def need_sizes(self) -> bool:
@@ -49,6 +52,10 @@ class Job:
     wants_stats: bool = False
     measure: str | None = None
 
+    @property
+    def pixel_size(self) -> float:
+        return math.prod(map(float, as_list(self.options.get("spacing"))))
+
 
 class Place(NamedTuple):
     number: int  # in row-major order
@@ -60,6 +67,7 @@ class Pieces(NamedTuple):
     starts: Array  # the row-major number of each one's first pixel, in the whole array
     sizes: Array  # zeros if nothing needs them
     on_border: Array
+    groups: Array  # within which `largest` counts: their values, or zeros
 
     def take(self, chosen: Array) -> Pieces:
         return Pieces(*(column[chosen] for column in self))
@@ -90,7 +98,7 @@ class Verdict(NamedTuple):
     indices: Array
     components: Array
     leads: Array  # whether it is the leading piece of a component that is kept
-    last: Pieces | None  # the last of the `largest`, if there are that many
+    last: Pieces  # the last of the `largest`, in each group that has that many
 
 
 class Ranks(NamedTuple):
@@ -114,10 +122,16 @@ class Summary(NamedTuple):
     stats: Stats
 
 
-def _label_chunk(job: Job, place: Place, chunk: Array, **options: Any) -> Any:
+def label_chunk(job: Job, place: Place, chunk: Array, **options: Any) -> Any:
     """A result whose labels are not yet painted."""
-    return job.fleet.ask(place.number, lambda client: client._label_runs(
-        np.asanyarray(chunk), label_dtype="smallest", **job.options, **options))
+    if is_masked(intensity := options.get("intensity")) and np.ma.is_masked(intensity):
+        raise ValueError("intensity has masked pixels, which cannot be left out across chunks; "
+                         "fill them, or mask the array that is labelled")
+    fields = as_list(options.setdefault("fields", "labels"))
+    options.update(job.options, label_dtype="smallest" if "labels" in fields else None,
+                   spacing=job.options.get("spacing") if "stats" in fields else None)
+    return job.fleet.ask(place.number,
+                         lambda calls: calls._label_runs(np.asanyarray(chunk), **options))
 
 
 def _face_pixels(shape: tuple[int, ...], axis: int, side: int) -> Array:
@@ -127,25 +141,28 @@ def _face_pixels(shape: tuple[int, ...], axis: int, side: int) -> Array:
     return np.squeeze(sum(offsets), axis)
 
 
-def _passes(filters: Filters, pieces: Pieces, last: Pieces | None = None) -> Array:
+def passes(filters: Filters, pieces: Pieces, last: Pieces | None = None) -> Array:
     """Which of these whole components the filters keep."""
     kept = ~pieces.on_border
     if filters.min_size > 1:
         kept &= pieces.sizes >= filters.min_size
     if filters.max_size is not None:
         kept &= pieces.sizes <= filters.max_size
-    if last is not None:
-        kept &= np.where(pieces.sizes == last.sizes, pieces.starts <= last.starts,
-                         pieces.sizes > last.sizes)
+    if last is not None and len(last.groups):
+        bar = last.take(np.searchsorted(last.groups[:-1], pieces.groups))
+        kept &= (pieces.groups != bar.groups) | np.where(
+            pieces.sizes == bar.sizes, pieces.starts <= bar.starts, pieces.sizes > bar.sizes)
     return kept
 
 
-def _largest(filters: Filters, pieces: Pieces) -> Pieces:
-    """The `largest` of the whole components that pass the other filters, in that order."""
+def largest(filters: Filters, pieces: Pieces, only_last: bool = False) -> Pieces:
+    """The `largest` of the whole components that pass the other filters, group by group."""
     if filters.largest is None:
         return pieces.take(np.arange(0))
-    pieces = pieces.take(_passes(filters, pieces))
-    return pieces.take(np.lexsort((pieces.starts, -pieces.sizes))[:filters.largest])
+    pieces = pieces.take(passes(filters, pieces))
+    pieces = pieces.take(np.lexsort((pieces.starts, -pieces.sizes, pieces.groups)))
+    ranks = np.arange(1, len(pieces.groups) + 1) - np.searchsorted(pieces.groups, pieces.groups)
+    return pieces.take(ranks == filters.largest if only_last else ranks <= filters.largest)
 
 
 def _joined(parts: Sequence[Pieces]) -> Pieces:
@@ -155,8 +172,8 @@ def _joined(parts: Sequence[Pieces]) -> Pieces:
 def survey(job: Job, place: Place, chunk: Array, intensity: Array | None = None) -> Survey:
     """Labels a chunk, and keeps only what numbering, joining and measuring need."""
     measures = job.wants_stats or job.filters.need_sizes
-    result = _label_chunk(job, place, chunk, fields="labels,stats" if measures else "labels",
-                          measure=job.measure, intensity=intensity)
+    result = label_chunk(job, place, chunk, fields="labels,stats" if measures else "labels",
+                         measure=job.measure, intensity=intensity)
     count = result.count
     firsts = np.unravel_index(result.labels.first_pixels(count), chunk.shape)
     starts = np.ravel_multi_index(tuple(map(np.add, firsts, place.origin)), job.shape)
@@ -175,12 +192,14 @@ def survey(job: Job, place: Place, chunk: Array, intensity: Array | None = None)
     position[indices + 1] = np.arange(1, len(indices) + 1)
     planes = {side: position[plane] for side, plane in planes.items()}
 
-    values = None
+    values, groups = None, np.zeros(count, np.int8)
     if job.options.get("mode") == "value":
-        values = np.insert(np.asarray(chunk)[firsts][indices], 0, 0)
-    pieces = Pieces(starts, sizes, on_border[1:])
-    rim = Rim(indices, pieces.take(indices), _largest(job.filters, pieces.take(~on_rim[1:])))
-    stats = _piece_stats.placed(result.stats, place.origin) if job.wants_stats else {}
+        every_value = np.asarray(chunk)[firsts]
+        values = np.insert(every_value[indices], 0, 0)
+        groups = every_value if job.filters.per_value else groups
+    pieces = Pieces(starts, sizes, on_border[1:], groups)
+    rim = Rim(indices, pieces.take(indices), largest(job.filters, pieces.take(~on_rim[1:])))
+    stats = piece_stats.placed(result.stats, place.origin) if job.wants_stats else {}
     return Survey(pieces, rim, Faces(planes, values), stats)
 
 
@@ -241,11 +260,10 @@ def join(job: Job, rims: Sequence[Rim], links: Sequence[dict[int, Array]]) -> li
     order = np.argsort(pieces.starts)
     leaders = order[np.unique(components[order], return_index=True)[1]]
     wholes = Pieces(pieces.starts[leaders], np.bincount(components, pieces.sizes).astype(np.int64),
-                    np.bincount(components, pieces.on_border) > 0)
-    best = _largest(job.filters, _joined([wholes, *(rim.contenders for rim in rims)]))
-    last = best.take(np.array([-1])) if len(best.starts) == job.filters.largest else None
+                    np.bincount(components, pieces.on_border) > 0, pieces.groups[leaders])
+    last = largest(job.filters, _joined([wholes, *(rim.contenders for rim in rims)]), True)
     leads = np.zeros(len(components), bool)
-    leads[leaders] = _passes(job.filters, wholes, last)
+    leads[leaders] = passes(job.filters, wholes, last)
     return [Verdict(rim.indices, components[start:stop], leads[start:stop], last)
             for rim, start, stop in zip(rims, bounds, bounds[1:])]
 
@@ -253,7 +271,7 @@ def join(job: Job, rims: Sequence[Rim], links: Sequence[dict[int, Array]]) -> li
 def rank_slab(job: Job, slab: Sequence[Pieces], verdicts: list[Verdict]) -> Ranks:
     leading = []
     for pieces, verdict in zip(slab, verdicts):
-        leads = _passes(job.filters, pieces, verdict.last)
+        leads = passes(job.filters, pieces, verdict.last)
         leads[verdict.indices] = verdict.leads
         leading.append(np.flatnonzero(leads))
     starts = np.concatenate([pieces.starts[chosen] for pieces, chosen in zip(slab, leading)])
@@ -295,18 +313,18 @@ def finish_slab(slab_number: int, slab: Ranks, numbering: Numbering) -> list[Arr
     return tables
 
 
-def summarise(numbering: Numbering, tables: Sequence[Array], stats: Sequence[Stats]) -> Summary:
-    return Summary(int(numbering.offsets[-1]), _piece_stats.merged(tables, stats) if stats else {})
+def summarise(job: Job, numbering: Numbering, tables: Sequence[Array],
+              stats: Sequence[Stats]) -> Summary:
+    return Summary(int(numbering.offsets[-1]),
+                   piece_stats.merged(tables, stats, job.pixel_size) if stats else {})
 
 
-def empty_stats(job: Job, array: Any, intensity: Any) -> Stats:
+def empty_stats(job: Job, dtype: Any, intensity_dtype: Any = None) -> Stats:
     """The columns for an array with no pixels, in the types that a daemon gives them."""
-    def nothing(like: Any) -> Array:
-        return np.zeros(like.shape, like.dtype)
-
+    intensity = None if intensity_dtype is None else np.zeros(job.shape, intensity_dtype)
     return job.fleet.ask(0, lambda client: client.label(
-        nothing(array), fields="stats", measure=job.measure,
-        intensity=None if intensity is None else nothing(intensity), **job.options)).stats
+        np.zeros(job.shape, dtype), fields="stats", measure=job.measure, intensity=intensity,
+        **job.options)).stats
 
 
 def label_dtype(count: int) -> np.dtype[Any]:
@@ -317,7 +335,7 @@ def relabel(job: Job, place: Place, dtype: np.dtype[Any], chunk: Array, table: A
     """Labels the chunk again, which costs less than having kept its labels, and renumbers it."""
     if not table.any():
         return np.zeros(chunk.shape, dtype)
-    result = _label_chunk(job, place, chunk)
+    result = label_chunk(job, place, chunk)
     if result.count != len(table) - 1:
         raise RuntimeError(f"chunk {place.cell} has changed since it was first labelled; "
                            "the array must read the same each time")

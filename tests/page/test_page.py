@@ -3,8 +3,6 @@
 import csv
 import gzip
 import json
-import os
-import shutil
 import signal
 
 import numpy as np
@@ -18,45 +16,8 @@ from skimage.graph import MCP
 from binary_files import nifti, pillow, read_nifti, tiff
 from daemon import ROOT, Daemon
 
-webdriver = pytest.importorskip("selenium.webdriver")
-Service = pytest.importorskip("selenium.webdriver.chrome.service").Service
-Page = pytest.importorskip("page_driver").Page
-Keys = webdriver.Keys
-
-SQUARES = np.zeros((30, 40), np.uint8)  # of 16, 144 and 36 pixels
-SQUARES[2:6, 2:6] = SQUARES[9:21, 14:26] = SQUARES[22:28, 32:38] = 255
-WHITE = [255] * 3
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not chromium or not driver:
-        pytest.skip("chromium and chromedriver are not on PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
-                 "disable-background-networking", "disable-component-update",
-                 "disable-dev-shm-usage", "window-size=1360,960",
-                 f"user-data-dir={tmp_path_factory.mktemp('profile')}"):
-        options.add_argument("--" + flag)
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(service=Service(driver), options=options) as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser, skerry, tmp_path):
-    yield Page(browser, skerry.url, tmp_path)
-    # Script errors and breaches of the content security policy. Refusals are logged as "network".
-    assert [entry for entry in browser.get_log("browser")
-            if entry["level"] == "SEVERE" and entry["source"] != "network"] == []
-
-
-def mask_of(path):
-    return np.asarray(Image.open(path).convert("L")) > 0
+Keys = pytest.importorskip("selenium.webdriver").Keys
+from page_driver import RED, SQUARES, WHITE, Page, mask_of  # noqa: E402
 
 
 def algorithms(skerry, route, kind):
@@ -65,6 +26,8 @@ def algorithms(skerry, route, kind):
 
 
 def test_it_opens_on_a_labelled_sample(page, skerry):
+    page.browser.refresh()
+    page.settle()
     sample = page.saved_sample()
     labels, count = ndimage.label(mask_of(sample))
     sizes = np.bincount(labels.ravel())[1:]
@@ -121,9 +84,9 @@ def test_a_grey_image(page):
     page.choose("grey.tif", tiff(image))
     assert f"from {image.min()} to {image.max():,}" in page.text("#suggestion")
     assert np.corrcoef(page.picture(image.shape)[..., 0].ravel(), image.ravel())[0, 1] > 0.999
-    assert f"{threshold_otsu(image)}" in page.text("#use-threshold")
+    assert f"{threshold_otsu(image)}" in page.text("#suggested .primary")
     page.keep("grey")
-    page.click("#use-threshold")
+    page.click("#suggested .primary")
     assert page.text("#headline") == "3 components" and not page.find("#suggestion").is_displayed()
 
     colours = np.dstack([SQUARES, SQUARES // 2 + 9, 0 * SQUARES])
@@ -141,7 +104,8 @@ def test_cleaning_and_measuring(page):
     assert page.text("#headline") == "2 components"
     page.click("tbody tr:first-child")
     row = page.selected_row()
-    assert (row["size"], row["physical size"], row["intensity max"]) == ("144", "576", "255")
+    assert (row["size"], row["intensity max"]) == ("144", "255")
+    assert row["physical size (units²)"] == "576"
     assert row["eccentricity"] == "0"
     assert json.loads(page.run_command())["stats"]["physical_size"] == [576, 144]
     page.keep("measured")
@@ -207,11 +171,9 @@ def test_a_very_long_image(page):
 def test_two_clicks_solve_the_maze(page):
     page.press("Maze")
     maze = mask_of(page.saved_sample())
-    page.click("#pick")
+    assert "two points" in page.text("#hint")
     ends = [(10, 10), (maze.shape[0] - 11, maze.shape[1] - 11)]
     for end in ends:
-        page.click_pixel((2, 200), maze.shape)  # a wall
-        assert "background" in page.text("#error")
         page.click_pixel(end, maze.shape)
     source, target = (tuple(map(int, page.value(name).split(","))) for name in ("source", "target"))
     assert np.abs(np.subtract([source, target], ends)).max() <= 1
@@ -220,7 +182,7 @@ def test_two_clicks_solve_the_maze(page):
         steps = int(walls.find_costs([source])[0][target]) - 1
         assert page.text("#headline") == f"A path of {steps:,} steps"
         assert json.loads(page.run_command())["distance"] == steps
-        assert (page.stage() == (255, 45, 64, 255)).all(axis=2).sum() > steps
+        assert (page.stage() == RED).all(axis=2).sum() > steps
         page.keep("maze")
         page.click("[value=corners]")
     page.click("#clear")
@@ -240,6 +202,11 @@ def test_the_race(page, skerry):
     page.enter(mode="equal values that")
     refusal = skerry.label(SQUARES, mode="value", algorithm="merge").problem(422)
     assert page.race()["merge"] == refusal
+    page.choose("ring.csv", b"source,target\n1,2\n2,1\n2,3\n")
+    page.click("[name=directed]")
+    page.click("[value=strong]")
+    assert page.text("#headline") == "2 components"
+    assert page.race()["contract"].endswith("fastest")
 
 
 def test_graphs(page, skerry):
@@ -261,7 +228,7 @@ def test_graphs(page, skerry):
     assert page.rows() == [["0", "3", "<i>a"], ["1", "2", "d"]]
     assert json.loads(page.run_command())["count"] == 2
     page.enter(source="c", target="<i>a")
-    assert page.text("#hint") == "c → b → <i>a"
+    assert page.texts("#steps li") == ["c", "b", "<i>a"]
     assert set(page.race()) == algorithms(skerry, "bfs", "graph")
     assert "same distances" in page.text("#race-note")
 
@@ -278,6 +245,7 @@ def test_a_dropped_file_keeps_its_64_bit_ids(page):
 
 
 def test_errors_are_words_for_the_page(page, skerry):
+    page.choose("squares.npy", SQUARES)
     page.enter(others="<b>bold</b>=1")
     refusal = skerry.label(np.eye(2), **{"<b>bold</b>": 1}).problem(400)
     assert page.text("#error-text") == refusal
@@ -292,19 +260,29 @@ def test_errors_are_words_for_the_page(page, skerry):
     assert page.text("#headline") == "3 components" and not page.find("#error").is_displayed()
 
 
-def test_at_a_phones_width(page):
-    metrics = {"width": 375, "height": 740, "deviceScaleFactor": 2, "mobile": True}
-    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-    try:
-        page.choose("squares.npy", SQUARES)
-        page.keep("phone")
-        assert page.browser.execute_script("return document.documentElement.scrollWidth") == 375
-        assert page.find("#stage").rect["y"] < 500
-        page.click_pixel((15, 20), SQUARES.shape)
-        assert page.selected_row()["size"] == "144" and "144" in page.text("#hint")
-        page.keep("phone-picked")
-    finally:
-        page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+def test_at_a_phones_width(phone):
+    phone.choose("squares.npy", SQUARES)
+    phone.keep("phone")
+    assert phone.browser.execute_script("return document.documentElement.scrollWidth") == 375
+    assert phone.find("#stage").rect["y"] < 500
+    phone.click_pixel((15, 20), SQUARES.shape)
+    assert phone.selected_row()["size"] == "144" and "144" in phone.text("#caption")
+    phone.keep("phone-picked")
+
+    for act, result in ((lambda: phone.enter(threshold="9"), "#stage"),
+                        (lambda: phone.click("tbody tr:last-child"), "#stage"),
+                        (lambda: phone.enter(source="9,14", target="0,0"), "#error"),
+                        (lambda: phone.enter(target="20,25"), "#headline"),
+                        (lambda: phone.click("#find"), "#stage")):
+        phone.browser.execute_script("scrollTo(0, document.body.scrollHeight)")
+        assert not phone.in_sight(result)
+        act()
+        assert phone.in_sight(result)
+    phone.click("[value=shape]")
+    assert phone.browser.execute_script("return document.documentElement.scrollWidth") == 375
+    assert "axis lengths (px)" in phone.columns_in_sight()
+    phone.browser.execute_script("arguments[0].scrollIntoView()", phone.find("#components"))
+    phone.keep("phone-shape")
 
 
 def test_a_daemon_that_stalls_and_restarts(browser, tmp_path):
@@ -330,6 +308,46 @@ def test_a_daemon_that_stalls_and_restarts(browser, tmp_path):
     with Daemon("--listen", f"127.0.0.1:{daemon.port}"):
         page.click("#retry")
         assert (page.text("#headline"), len(page.rows())) == ("A path of 22 steps", 2)
+        browser.get("about:blank")
+
+
+def test_a_race_that_is_cut_short(browser, tmp_path):
+    def start_and_hold():
+        """Starts a race that the daemon does not answer."""
+        daemon.process.send_signal(signal.SIGSTOP)
+        page.find("#race").click()
+        page.wait(lambda: page.text("#race") == "Stop")
+
+    with Daemon() as daemon:
+        page = Page(browser, daemon.url, tmp_path)
+        page.choose("pair.csv", b"source,target\n1,2\n")
+        page.enter(source="1", target="2")
+        lanes = page.race()
+        assert f"All {len(lanes)} gave the same" in page.text("#race-note")
+        try:
+            start_and_hold()
+            page.race()  # the button now says Stop
+        finally:
+            daemon.process.send_signal(signal.SIGCONT)
+        assert page.text("#race-note") == "Stopped before any had finished."
+
+        # The list of algorithms arrives, and then one lane finds no daemon.
+        browser.execute_cdp_cmd("Network.enable", {})
+        browser.execute_cdp_cmd("Network.setBlockedURLs", {"urls": [f"*={sorted(lanes)[0]}&*"]})
+        try:
+            assert page.race()[sorted(lanes)[0]] == "stopped"
+        finally:
+            browser.execute_cdp_cmd("Network.setBlockedURLs", {"urls": []})
+            browser.execute_cdp_cmd("Network.disable", {})
+        assert page.text("#race-note").startswith("Stopped")
+        assert "No reply" in page.text("#error")
+        assert page.find("#retry").is_displayed()
+    with Daemon("--listen", f"127.0.0.1:{daemon.port}", "--token", "open-sesame"):
+        page.race()
+        assert page.text("#race-note").startswith("Stopped")
+        page.find("#token").send_keys("open-sesame\n")
+        page.wait(lambda: f"All {len(lanes)} gave the same" in page.text("#race-note"))
+        assert not page.text("#error")
         browser.get("about:blank")
 
 

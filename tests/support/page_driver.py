@@ -8,16 +8,27 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from selenium.webdriver import ActionChains
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
 from daemon import npy
+
+SQUARES = np.zeros((30, 40), np.uint8)  # of 16, 144 and 36 pixels
+SQUARES[2:6, 2:6] = SQUARES[9:21, 14:26] = SQUARES[22:28, 32:38] = 255
+WHITE = [255] * 3
+RED = (255, 45, 64, 255)  # of a path
+
+
+def mask_of(path):
+    return np.asarray(Image.open(path).convert("L")) > 0
 
 
 class Page:
     def __init__(self, browser, url, folder):
         self.browser, self.folder = browser, folder
-        browser.get(url)
+        if browser.current_url != url + "/":  # a new file resets the page, and sooner than a load
+            browser.get(url)
+        browser.execute_script("scrollTo(0, 0)")
         browser.execute_cdp_cmd("Browser.setDownloadBehavior",
                                 {"behavior": "allow", "downloadPath": str(folder)})
         self.settle()
@@ -44,8 +55,25 @@ class Page:
         row, = self.rows("tr[aria-current=true]")
         return dict(zip(self.texts("th"), row))
 
+    def marked(self):
+        """The names of the controls that an error points to."""
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll('.needed [name]')].map(e => e.name)")
+
+    def in_sight(self, selector):
+        return self.browser.execute_script("""
+            const {top, bottom} = arguments[0].getBoundingClientRect();
+            return top >= 0 && bottom <= innerHeight && top < bottom""", self.find(selector))
+
+    def columns_in_sight(self):
+        return self.browser.execute_script("""
+            const cells = [...document.querySelectorAll("th")], box = e => e.getBoundingClientRect();
+            const left = box(cells[0]).right - 1, right = box(cells[0].closest("div")).right + 1;
+            return cells.filter(cell => box(cell).left >= left && box(cell).right <= right)
+                        .map(cell => cell.textContent)""")
+
     def wait(self, condition):
-        WebDriverWait(self.browser, 120, 0.05).until(lambda _: condition())
+        WebDriverWait(self.browser, 60, 0.02).until(lambda _: condition())
 
     def settle(self):
         self.wait(lambda: self.find("#view").get_attribute("aria-busy") == "false")
@@ -70,9 +98,13 @@ class Page:
         self.start_choosing(name, content)
         self.settle()
 
+    def type(self, name, keys):
+        """Types over what a field holds."""
+        self.find(f"[name={name}]").send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, keys)
+
     def enter(self, **fields):
         for name, value in fields.items():
-            self.find(f"[name={name}]").send_keys(value + "\n")
+            self.type(name, value + "\n")
         self.settle()
 
     def look_up(self, text):
@@ -81,6 +113,7 @@ class Page:
 
     def download(self, control, name):
         path = self.folder / name
+        path.unlink(missing_ok=True)
         control.click()
         self.wait(lambda: path.exists() and path.stat().st_size or self.text("#error"))
         assert not self.text("#error")

@@ -24,37 +24,72 @@ function survey(values) {
   return { least, most, graded, ...(dark < bright ? { dark, bright } : { dark: least, bright: most }) };
 }
 
-// The input's own values, which `cleaned` gives when there is nothing to clean. It refuses
-// colours, and those come as three planes.
+// Whether the values come in flat patches, as labels do. In a photograph or a smoothed drawing, only
+// a few of them do.
+function isLabelMap(planes, width) {
+  const valueAt = (pixel) => planes.reduce((value, plane) => value * 65536 + plane[pixel], 0);
+  const { length } = planes[0], stride = Math.ceil(length / SAMPLES) | 1, tallies = new Map();
+  for (let pixel = 0; pixel + width < length; pixel += stride) {
+    const value = valueAt(pixel), isFlat = value === valueAt(pixel + 1) && value === valueAt(pixel + width);
+    if (Number.isInteger(value)) tallies.set(value, (tallies.get(value) ?? 0) + (isFlat ? 1 : -1));
+    else if (!Number.isNaN(value)) return false;
+  }
+  const flat = [...tallies.values()].filter((tally) => tally >= 0).length;
+  return tallies.size > 2 && flat > 0.6 * tallies.size;
+}
+
+// The reply, or null where the daemon finds that the question does not suit the file.
+const unlessUnsuited = (asking) => asking.catch((error) => {
+  if (error.status !== 422 && error.code !== "bad_option") throw error;
+  return null;
+});
+
+const areEqual = ([first, ...others]) =>
+  others.every((plane) => plane.every((value, i) => value === first[i]));
+
+// The input's own values, which `cleaned` gives when there is nothing to clean. It refuses colours,
+// and gives a palette's indices, so those come as three planes.
 async function readPlanes(question, watch) {
   const plane = async (more) => {
     const { data } = (await ask(withOptions(question, more), "cleaned", watch)).arrays.cleaned;
     return typeof data[0] === "bigint" ? Float64Array.from(data, Number) : data;
   };
-  try {
-    return [await plane({})];
-  } catch (error) {
-    if (error.status !== 422 || hasOption(question, "channel")) throw error;
-    return [await plane({ channel: 0 }), await plane({ channel: 1 }), await plane({ channel: 2 })];
-  }
+  if (hasOption(question, "channel")) return { planes: [await plane({})] };
+  const single = await unlessUnsuited(plane({}));
+  const blue = !single ? await plane({ channel: 2 })
+    : single instanceof Uint8Array && await unlessUnsuited(plane({ channel: 2 }));
+  if (!blue) return { planes: [single] };
+  const planes = [await plane({ channel: 0 }), await plane({ channel: 1 }), blue];
+  if (!areEqual(planes)) return { planes };
+  // A drawing that is all black has its shape in its transparency, which one plane would lose.
+  return { planes: [single ?? blue], isGreyInColour: !single && blue.some(Boolean) };
+}
+
+// Only a search says which way it takes the edges, so this one goes nowhere.
+async function isDirected(question, watch) {
+  const nowhere = withOptions({ ...question, route: "bfs" }, { source: 0, skip_missing: true, max_depth: 0 });
+  return Boolean((await unlessUnsuited(ask(nowhere, "none", watch)))?.directed);
 }
 
 export async function readInput(question, watch) {
   if (!question.file.size) throw new Refusal(400, "The file is empty.");
   // Only the daemon can tell an image from a graph.
   const { shape } = await ask(question, "none", watch), { file } = question;
-  if (!shape) return { file, kind: "graph" };
+  const isRecords = hasOption(question, "link_by");
+  if (!shape)
+    return { file, kind: "graph", isRecords, isDirected: !isRecords && await isDirected(question, watch) };
   const batch = question.options.some(([name, value]) => name === "batch" && value !== "false");
   const input = { file, kind: "image", shape, batch, isVolume: shape.length - batch === 3 };
   if (!product(shape) || product(shape) > MOST_PIXELS) return input;
 
-  input.planes = await readPlanes(question, watch);
+  Object.assign(input, await readPlanes(question, watch));
   const ranges = input.planes.map(survey), each = (name) => ranges.map((range) => range[name]);
   input.range = { least: Math.min(...each("least")), most: Math.max(...each("most")),
                   dark: Math.min(...each("dark")), bright: Math.max(...each("bright")) };
-  input.isMask = ranges.every(({ least, most, graded }) =>
+  input.isLabelMap = isLabelMap(input.planes, shape.at(-1));
+  input.isMask = !input.isLabelMap && ranges.every(({ least, most, graded }) =>
     !graded && (least === most || least === 0 || most === 0));
-  if (!input.isMask)
+  if (!input.isMask && !input.isLabelMap)
     input.otsu = (await ask(withOptions(question, { threshold: "otsu" }), "none", watch)).threshold;
   return input;
 }
@@ -101,7 +136,7 @@ export async function readAnswer(question, input, watch) {
   const isImage = input.kind === "image";
   const reply = isImage && !input.planes ? await ask(question, "stats", watch)
     : await ask(isImage ? narrowed(question) : question, "labels,stats", watch);
-  const { labels, vertices, counts, thresholds, ...columns } = reply.arrays;
+  const { labels, vertices, counts, thresholds, spacing, ...columns } = reply.arrays;
   const stats = Object.fromEntries(
     Object.entries(columns).filter(([, { shape }]) => shape[0] === reply.count));
   const lookups =

@@ -46,6 +46,14 @@ export function readNpz(buffer) {
   return arrays;
 }
 
+// An npy file that is true where `values` has the one that is `wanted`.
+export function maskFile(name, shape, values, wanted) {
+  const header = `{'descr': '|b1', 'fortran_order': False, 'shape': (${shape})}`.padEnd(117) + "\n";
+  const mask = new Uint8Array(values.length);
+  for (let i = 0; i < values.length; i++) mask[i] = values[i] === wanted;
+  return new File([Uint8Array.of(0x93), "NUMPY", Uint8Array.of(1, 0, header.length, 0), header, mask], name);
+}
+
 // Where an array of ids has the one that is written as `text`, or -1.
 export function findId({ shape, data, width }, text) {
   if (width === undefined) {

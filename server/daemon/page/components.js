@@ -9,19 +9,28 @@ const PAGE_ROWS = 100, MOST_MEMBERS = 500;
 let answer = null, columns = [];
 let order = [], sorting = null; // the rows as they are listed; {column, descending}
 let firstShown = 0, selected = -1;
+let knownNames = []; // of the last table's columns
 let notify = () => {};
 
-// `handler` hears of each row that is selected from now on, or of -1.
+// `handler` hears of each row that is selected from now on, or of -1, and of how that came about.
 export const onSelect = (handler) => notify = handler;
 
+// The units of the columns that are not simply counts of pixels or values.
+function unitsOf({ unit, spacing, arrays }, { centroid }) {
+  const length = unit?.replace(/^um$/, "µm") ?? (spacing ?? arrays.spacing ? "units" : "px");
+  return { physical_size: length + (centroid?.shape[1] === 3 ? "³" : "²"), axis_lengths: length,
+           perimeter: length, surface: `${length}²`, orientation: "rad" };
+}
+
 // Each has a `name`, a row's `text`, and the `key` that it sorts by.
-function listColumns({ stats, labelOf }) {
+function listColumns({ stats, labelOf, reply }) {
+  const units = unitsOf(reply, stats);
   const { size, bbox_start: start, bbox_stop: stop, centroid, first_vertex: first, ...others } = stats;
   const entries = ({ data, shape: [, width = 1] }, row) =>
     [...data.subarray(row * width, (row + 1) * width)];
   const plain = ([name, array]) => ({
-    name: name.replaceAll("_", " "),
-    text: (row) => entries(array, row).map(figure).join(", "),
+    name: name.replaceAll("_", " ") + (units[name] ? ` (${units[name]})` : ""),
+    text: (row) => entries(array, row).map(figure).join(name === "axis_lengths" ? " × " : ", "),
     key: (row) => array.data[row * (array.shape[1] ?? 1)],
   });
   const listed = [{ name: "label", text: labelOf, key: (row) => row },
@@ -53,7 +62,7 @@ function line(row, rank) {
   made.style.setProperty("--colour", cssColour(labelColour(answer.labelOf(row))));
   made.ariaCurrent = row === selected;
   made.tabIndex = row === selected || rank === 0 ? 0 : -1;
-  made.onclick = () => select(row, { focus: true });
+  made.onclick = () => select(row, { focus: true, show: true });
   made.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0, " ": 0 }[event.key];
     if (step === undefined) return;
@@ -67,8 +76,10 @@ function showPage(first) {
   const rows = Array.from(order.slice(first, first + PAGE_ROWS));
   if (first !== firstShown) table.parentElement.scrollTop = 0;
   firstShown = first;
+  const focused = [...table.querySelectorAll("th")].indexOf(document.activeElement.closest("th"));
   table.replaceChildren(element("thead", element("tr", ...columns.map(heading))),
                         element("tbody", ...rows.map(line)));
+  table.querySelectorAll("th")[focused]?.querySelector("button")?.focus({ preventScroll: true });
   byId("stats-note").textContent =
     `${whole(first + 1)} to ${whole(first + rows.length)} of ${whole(order.length)}`;
   byId("pager").hidden = order.length <= PAGE_ROWS;
@@ -83,14 +94,27 @@ function describeSelection(vertex) {
   const chip = (member) => Object.assign(element("li", answer.idOf(member)),
                                          { className: member === vertex ? "wanted" : "" });
   byId("members").replaceChildren(...members.map(chip));
-  const ending = members.length < size ? `. Here are ${members.length}; the labels have all.` : ":";
-  const has = answer?.membersOf ? counted(size, "vertex", "vertices") + ending
-                                : `${counted(size, "pixel")}.`;
-  byId("selection").textContent = size ? `Component ${answer.labelOf(selected)} has ${has}` : "";
+  const has = answer?.membersOf ? counted(size, "vertex", "vertices") : counted(size, "pixel");
+  const caption = size ? `Component ${answer.labelOf(selected)} has ${has}.` : "";
+  const isCut = members.length > 0 && members.length < size;
+  byId("caption").textContent = caption;
+  byId("selection").textContent = caption + (isCut ? ` Here are ${members.length}; the labels have all.` : "");
+}
+
+// Makes room for a table of many columns, and scrolls to those that the last one did not have.
+function revealNewColumns() {
+  const names = columns.map(({ name }) => name), box = table.parentElement;
+  const cells = [...table.querySelectorAll("th")];
+  const added = cells.filter((_, i) => !knownNames.includes(names[i]));
+  knownNames = names;
+  document.body.classList.toggle("many-columns", names.length > 5);
+  if (!added.length) return;
+  const last = added.at(-1), overhang = last.offsetLeft + last.offsetWidth - box.clientWidth;
+  box.scrollLeft = Math.min(overhang, added[0].offsetLeft - cells[0].offsetWidth);
 }
 
 // Turns to a row, or with -1 selects none. `vertex` is the member that was looked for.
-export function select(row, { focus, vertex, byStage } = {}) {
+export function select(row, { focus, vertex, ...how } = {}) {
   selected = row;
   const rank = order.indexOf(row);
   showPage(rank < 0 ? firstShown : rank - rank % PAGE_ROWS);
@@ -98,7 +122,7 @@ export function select(row, { focus, vertex, byStage } = {}) {
   const current = table.querySelector('[aria-current="true"]'), box = table.parentElement;
   if (focus) current.focus();
   else if (current) box.scrollTop = current.offsetTop - box.clientHeight / 2; // and the page stays put
-  notify(row, byStage);
+  notify(row, how);
 }
 
 // With null, the table is emptied.
@@ -111,13 +135,17 @@ export function showComponents(next) {
   wanted.hidden = !order.length;
   wanted.placeholder = answer?.findVertex ? "Find an id" : "Find a label";
   describeSelection();
-  if (order.length) sortBy(columns[1]);
-  else showPage(0);
+  if (order.length) {
+    sortBy(columns[1]);
+    revealNewColumns();
+  } else {
+    showPage(0);
+  }
 }
 
 function lookUp(text) {
   if (!answer.findVertex) {
-    select(order.find((row) => answer.labelOf(row) === Number(text)) ?? -1);
+    select(order.find((row) => answer.labelOf(row) === Number(text.replace(/,(?=\d{3}\b)/g, ""))) ?? -1);
     return `No component has the label "${text}".`;
   }
   const vertex = answer.findVertex(text), row = vertex < 0 ? -1 : answer.rowAt(vertex);

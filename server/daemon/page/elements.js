@@ -11,6 +11,13 @@ export function element(tag, ...children) {
 export const button = (text, onclick) =>
   Object.assign(element("button", text), { type: "button", onclick });
 
+// Scrolls to `top` unless most of `wanted` is in the window already.
+export function bringIntoSight(wanted, top = wanted) {
+  const box = wanted.getBoundingClientRect();
+  const seen = Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
+  if (seen < 0.75 * Math.min(box.height, innerHeight)) top.scrollIntoView();
+}
+
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 export const whole = (number) => number.toLocaleString("en");

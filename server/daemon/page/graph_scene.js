@@ -52,14 +52,14 @@ function layOut(answer) {
   };
 }
 
-function fillCircle(pen, x, y, radius, colour) {
+export function fillCircle(pen, x, y, radius, colour) {
   pen.fillStyle = colour;
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   pen.fill();
 }
 
-function write(pen, text, x, y, room) {
+export function write(pen, text, x, y, room) {
   let kept = text.slice(0, 40);
   while (kept.length > 2 && pen.measureText(kept).width > room) kept = kept.slice(0, -1);
   if (kept !== text) kept = kept.slice(0, -1) + "…";

@@ -1,4 +1,4 @@
-// An image on the stage: its own values, its components, or the distances of a search.
+// An image on the stage: its own values, its components or their outlines, or the distances of a search.
 // `marks` has the `layer` to show, the `selected` row, the path's `ends` and the `search`'s reply.
 
 import { product } from "./arrays.js";
@@ -6,6 +6,8 @@ import { distanceColour, labelColour, packed } from "./colours.js";
 import { clamp } from "./elements.js";
 
 const BLACK = packed(0, 0, 0), WHITE = packed(255, 255, 255), UNREACHED = packed(56, 56, 60);
+const SPECK_SIDE = 4; // in CSS pixels
+const FEW_SPECKS = 2000, SPECKS_SHARE = 0.02, MOST_SPECK_PIXELS = 2 ** 19; // of a slice
 
 // The colour of the input's pixel at an index, at a brightness of up to 1.
 function originalColours({ planes, range: { dark, bright } }, brightness) {
@@ -18,7 +20,7 @@ function originalColours({ planes, range: { dark, bright } }, brightness) {
 function chooseColours(input, answer, { layer, selected, search }) {
   if (layer === "original" || !answer) return originalColours(input, 1);
   const { labels } = answer;
-  if (search) {
+  if (search && layer === "answer") {
     const distances = search.arrays.distances.data, depth = search.depth || 1;
     return (pixel) => distances[pixel] >= 0 ? distanceColour(distances[pixel] / depth)
       : labels[pixel] ? UNREACHED : BLACK;
@@ -44,17 +46,76 @@ export function imageScene(input, answer, marks) {
     return input.batch ? [Number(answer.stats.image.at(row)), ...point] : point;
   }
 
-  function paintPixels(pen, { slice, left, top, scale }) {
+  // A picture that is shrunk skips pixels, and so could skip whole components. These are the pixels
+  // of a slice that belong to the smallest ones.
+  let specks = { slice: -1 };
+  function specksIn(slice) {
+    if (specks.slice === slice) return specks.pixels;
+    const area = width * height, sizes = answer.stats.size.data, pixels = [];
+    let room = Math.min(SPECKS_SHARE * area, MOST_SPECK_PIXELS) * product(leading), greatest = 0;
+    for (const size of sizes.slice().sort()) {
+      if ((room -= Number(size)) < 0) break;
+      greatest = size;
+    }
+    const { labels, rowAt } = answer, stop = (slice + 1) * area;
+    for (let pixel = slice * area; pixel < stop && pixels.length < MOST_SPECK_PIXELS; pixel++)
+      if (labels[pixel] && sizes[rowAt(pixel)] <= greatest) pixels.push(pixel);
+    specks = { slice, pixels };
+    return pixels;
+  }
+
+  function paintSpecks(words, image, { slice, left, top, scale, ratio }, colourOf) {
+    const side = answer.reply.count <= FEW_SPECKS * product(leading) ? Math.round(SPECK_SIDE * ratio) : 1;
+    for (const pixel of specksIn(slice)) {
+      const x = Math.round((pixel % width + 0.5 - left) * scale - side / 2);
+      const y = Math.round((Math.floor(pixel / width) % height + 0.5 - top) * scale - side / 2);
+      const from = clamp(x, 0, image.width), to = clamp(x + side, 0, image.width), colour = colourOf(pixel);
+      for (let line = Math.max(y, 0); line < Math.min(y + side, image.height); line++)
+        words.fill(colour, line * image.width + from, line * image.width + to);
+    }
+  }
+
+  // The labelled place that is nearest to an aim, if one is within `slop`.
+  function snap(aim, slop) {
+    const reach = Math.floor(slop), row = Math.floor(aim.y), column = Math.floor(aim.x);
+    let best = aim, least = Infinity;
+    for (let y = Math.max(row - reach, 0); y <= Math.min(row + reach, height - 1); y++)
+      for (let x = Math.max(column - reach, 0); x <= Math.min(column + reach, width - 1); x++) {
+        const distance = (y - row) ** 2 + (x - column) ** 2;
+        if (distance < least && answer.labels[(aim.slice * height + y) * width + x])
+          [best, least] = [{ ...aim, y, x }, distance];
+      }
+    return best;
+  }
+
+  function paintPixels(pen, view) {
+    const { slice, left, top, scale, ratio } = view, original = originalColours(input, 1);
     const image = pen.createImageData(pen.canvas.width, pen.canvas.height);
     const words = new Uint32Array(image.data.buffer), colourOf = chooseColours(input, answer, marks);
     const columns = Int32Array.from({ length: image.width }, (_, at) =>
       Math.floor(left + (at + 0.5) / scale));
-    for (let line = 0; line < image.height; line++) {
-      const y = Math.floor(top + (line + 0.5) / scale), start = (slice * height + y) * width;
-      for (let at = 0; y >= 0 && y < height && at < image.width; at++)
-        if (columns[at] >= 0 && columns[at] < width)
-          words[line * image.width + at] = colourOf(start + columns[at]);
-    }
+    const starts = Array.from({ length: image.height }, (_, line) => {
+      const y = Math.floor(top + (line + 0.5) / scale);
+      return y >= 0 && y < height ? (slice * height + y) * width : NaN;
+    });
+    // Outlines are found on the screen, so that they are as thin at any zoom.
+    const outlines = answer && marks.layer === "outlines", thickness = Math.round(1.5 * ratio);
+    const labelAt = (line, at) => {
+      const x = columns[clamp(at, 0, image.width - 1)];
+      return x >= 0 && x < width && answer.labels[starts[clamp(line, 0, image.height - 1)] + x];
+    };
+    const isOutline = (line, at, label) => label &&
+      (labelAt(line - thickness, at) !== label || labelAt(line + thickness, at) !== label ||
+       labelAt(line, at - thickness) !== label || labelAt(line, at + thickness) !== label);
+    starts.forEach((start, line) => {
+      for (let at = 0; start >= 0 && at < image.width; at++) {
+        if (columns[at] < 0 || columns[at] >= width) continue;
+        const pixel = start + columns[at];
+        words[line * image.width + at] =
+          outlines && !isOutline(line, at, answer.labels[pixel]) ? original(pixel) : colourOf(pixel);
+      }
+    });
+    if (answer && marks.layer !== "original" && scale < ratio) paintSpecks(words, image, view, colourOf);
     pen.putImageData(image, 0, 0);
   }
 
@@ -89,7 +150,7 @@ export function imageScene(input, answer, marks) {
   }
 
   return {
-    width, height, slices: product(leading), pointOf, indexOf,
+    width, height, slices: product(leading), pointOf, snap,
     nameSlice: (slice) => planeOf(slice).map((at, axis) =>
       `${input.batch && axis === 0 ? "image" : "z"} ${at} of 0–${shape[axis] - 1}`).join(", "),
     rowAt: (place) => answer.rowAt(indexOf(pointOf(place))),

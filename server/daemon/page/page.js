@@ -4,23 +4,24 @@
 import { readAnswer, readInput } from "./answers.js";
 import { onSelect, select, showComponents } from "./components.js";
 import { clearDownloads, showDownloads } from "./downloads.js";
-import { button, byId, counted } from "./elements.js";
+import { bringIntoSight, button, byId, counted } from "./elements.js";
 import { MOST_DISCS, graphScene } from "./graph_scene.js";
 import { imageScene } from "./image_scene.js";
-import { hasOption, optionsForm, question, readingQuestion } from "./options.js";
+import { hasOption, optionsForm, question, readingQuestion, showDirection } from "./options.js";
+import { pathScene } from "./path_scene.js";
 import { prepareRace } from "./race.js";
-import { showCommand, showError, showHint, showNoReply, showProgress, showReply, suggestThreshold }
-  from "./report.js";
-import { Refusal, address, ask, get, setToken, withFields, withOptions } from "./requests.js";
+import { showCommand, showError, showHint, showNoReply, showReply, whatFailed } from "./report.js";
+import { Refusal, address, get, setToken, withFields } from "./requests.js";
+import { findPath, listPath, pointIn, routeForm, rowOfPoint, source, target } from "./route.js";
 import { samples } from "./samples.js";
-import { canvas, onPick, redraw, reveal, showScene } from "./stage.js";
-
-const routeForm = byId("route"), { source, target } = routeForm.elements;
+import { canvas, forgetView, onPick, redraw, reveal, showScene } from "./stage.js";
+import { suggest } from "./suggestion.js";
+import { afterAnyClick, replaceTask } from "./work.js";
 
 let file = null;
 let input = null, answer = null; // each with the `address` that it answers
 let scene = null;
-let pending = null;
+let picksByItself = false; // with just one component, a click has nothing to choose between
 const marks = { layer: "answer", selected: -1, ends: [], search: null };
 
 function showLayer(layer) {
@@ -29,26 +30,40 @@ function showLayer(layer) {
   redraw();
 }
 
-function setAnswer(next) {
-  answer = next;
-  Object.assign(marks, { selected: -1, search: null });
-  scene = input?.planes ? imageScene(input, answer, marks)
+// `reply` is that of a search, or null for the components.
+function setSearch(reply) {
+  const path = input?.kind === "graph" && reply?.distance >= 0 ? reply.arrays.path : null;
+  marks.search = reply;
+  scene = input?.planes ? imageScene(input, answer, marks) : path ? pathScene(answer, path)
     : input?.kind === "graph" && answer?.reply.count ? graphScene(answer, marks) : null;
   showScene(scene);
+  listPath(path);
+}
+
+function setAnswer(next) {
+  answer = next;
+  marks.selected = -1;
   showComponents(answer);
-  clearDownloads();
+  setSearch(null);
 }
 
 function setInput(next) {
   input = next;
   marks.ends = [];
-  document.body.dataset.input = input?.kind ?? "";
   byId("layers").hidden = !input?.planes;
-  routeForm.hidden = Boolean(input?.batch);
+  routeForm.hidden = Boolean(input?.batch || input?.isRecords);
   source.placeholder = target.placeholder =
     input?.shape ? ["z", "y", "x"].slice(-input.shape.length) : "id";
+  if (input) { // while a file is read again, the controls stay where they are
+    document.body.dataset.input = input.isRecords ? "records" : input.kind;
+    showDirection(Boolean(input.isDirected));
+  }
+  if (input?.planes?.length > 1) byId("planes").open = true;
   setAnswer(null);
+  clearDownloads();
 }
+
+const isPicking = () => byId("pick").ariaPressed === "true";
 
 function setPicking(picking) {
   byId("pick").ariaPressed = picking;
@@ -60,102 +75,106 @@ function hintFor({ reply: { count } }) {
   if (input.kind === "graph")
     return count ? `A disc for ${drawn}. Click one for its members, or zoom in for their names.` : "";
   if (!scene) return "This image is empty, or too large to show. The table and downloads are whole.";
-  return "Click an object to find its row. For a path, choose Pick on the picture first.";
+  if (!isPicking()) return "Click an object to find its row. For a path, choose Pick on the picture first.";
+  return source.value && !target.value ? "Now click where the path should end."
+                                       : "Click two points for the shortest path between them.";
 }
 
-// The point that an end of the path names, if it lies in a picture that is on the stage.
-function pointIn({ value }) {
-  const point = value.split(",").map(Number);
-  const fits = input.planes && point.length === input.shape.length &&
-    point.every((at, axis) => Number.isInteger(at) && at >= 0 && at < input.shape[axis]);
-  return fits ? point : null;
-}
-
-function checkEnd(point, name) {
-  if (point && answer.rowAt(scene.indexOf(point)) < 0)
-    throw new Refusal(422, `The ${name}, ${point}, is on the background. Pick a point on an object.`);
-}
-
-async function search(watch) {
-  checkEnd(pointIn(source), "start");
-  checkEnd(pointIn(target), "end");
-  const ends = { source: source.value.trim(), target: target.value.trim() };
-  const asked = withOptions(question("bfs", input), ends);
-  const reply = await ask(asked, input.planes ? "distances,path" : "path", watch);
-  const { distance, arrays: { path } } = reply;
-  marks.search = reply;
+async function showPath(watch) {
+  const search = await findPath(input, answer, watch);
+  setSearch(search.reply);
   showLayer("answer");
-  showReply(distance < 0 ? "No path" : `A path of ${counted(distance, "step")}`, input, reply);
-  showHint(input.kind === "image" ? "Colour shows the distance from the start."
-    : Array.from({ length: path.shape[0] }, (_, step) => path.at(step)).join(" → "));
-  showCommand(asked);
-  showDownloads(input, answer.question, asked);
+  showReply(search.headline, input, search.reply);
+  showHint(search.hint);
+  showCommand(search.question);
+  showDownloads(input, answer.question, search, marks);
+  prepareRace(search.question, input.kind);
+}
+
+function showAnswer(isNew) {
+  const { question: asked, reply, stats } = answer, suggested = suggest(input, answer);
+  marks.ends = [source, target].map((end) => pointIn(end, input)).filter(Boolean);
+  if (marks.search) setSearch(null);
+  if (isNew) {
+    const picks = Boolean(input.planes) && !routeForm.hidden && reply.count === 1 && !suggested;
+    if (picks !== picksByItself) setPicking(picksByItself = picks);
+    // Where one component covers most of the picture, it would hide all that there is to see.
+    const covered = suggested && stats.size.data.some((size) => size > input.planes[0].length / 2);
+    marks.layer = marks.layer === "outlines" ? "outlines" : covered ? "original" : "answer";
+  }
+  showLayer(marks.layer);
+  showReply(counted(reply.count, "component"), input, reply);
+  showHint(hintFor(answer));
+  showCommand(withFields(asked, hasOption(asked, "measure", "spacing") ? "stats" : "none"));
+  showDownloads(input, asked, null, marks);
   prepareRace(asked, input.kind);
 }
 
+// What the forms ask. If they hold something that cannot be read, the last answer is not theirs.
+function readForms(read) {
+  try {
+    return read();
+  } catch (error) {
+    setAnswer(null);
+    throw error;
+  }
+}
+
 async function catchUp(watch) {
-  const reading = readingQuestion(file);
+  const reading = readForms(() => readingQuestion(file));
   if (input?.address !== address(reading)) {
     showNoReply("Reading…", file);
     setInput(null);
     setInput({ ...await readInput(reading, watch), address: address(reading) });
   }
-  const asked = question("label", input), isNew = answer?.address !== address(asked);
+  const asked = readForms(() => question("label", input)), isNew = answer?.address !== address(asked);
   if (isNew) {
     showNoReply("Labelling…", file);
     setAnswer(null);
     setAnswer({ ...await readAnswer(asked, input, watch), address: address(asked) });
   }
-  const { reply, stats } = answer, suggested = suggestThreshold(input, asked);
-  Object.assign(marks, { search: null, ends: [source, target].map(pointIn).filter(Boolean) });
-  // Where one component covers most of the picture, it would hide all that there is to see.
-  const covered = suggested && stats.size.data.some((size) => size > input.planes[0].length / 2);
-  showLayer(!isNew ? marks.layer : covered ? "original" : "answer");
-  showReply(counted(reply.count, "component"), input, reply);
-  showHint(hintFor(answer));
-  showCommand(withFields(asked, hasOption(asked, "measure", "spacing") ? "stats" : "none"));
-  showDownloads(input, asked, asked);
-  prepareRace(asked, input.kind);
-  if (source.value && target.value && !input.batch) await search(watch);
+  showAnswer(isNew);
+  if (source.value && target.value && !routeForm.hidden) await showPath(watch);
 }
 
-// Drops the question in flight, and runs `task` in its place.
-async function run(task) {
-  pending?.abort();
-  const controller = pending = new AbortController();
+function run(task) {
   prepareRace(null);
-  showError(null);
-  showProgress("Working");
-  byId("view").ariaBusy = "true";
-  try {
-    await task({ signal: controller.signal, onProgress: showProgress });
-  } catch (error) {
-    if (controller !== pending) return;
-    if (!answer) showNoReply("No answer", file);
-    showError(controller.signal.aborted ? new Refusal(499, "You cancelled the request.") : error);
-    if (!(error instanceof Refusal || controller.signal.aborted)) console.error(error);
-  }
-  if (controller === pending) byId("view").ariaBusy = "false";
+  return replaceTask(task, () => {
+    if (answer) return;
+    if (!input) document.body.dataset.input = "";
+    showNoReply("No answer", file);
+    clearDownloads();
+  });
 }
 
-const update = () => file && run(catchUp);
+// On a phone the controls are far below the picture.
+const showStage = () => bringIntoSight(canvas, byId("view"));
+
+// `origin` is the control that changed. Someone who has gone on to type elsewhere is left there.
+const update = (origin) => file && run(async (watch) => {
+  await catchUp(watch);
+  const focused = document.activeElement;
+  const isTyping = focused.matches("input:not([type=checkbox])");
+  if (isTyping && focused !== origin && focused.form !== origin) return;
+  if (origin?.name === "measure") bringIntoSight(byId("components"));
+  else showStage();
+});
 
 function open(make, sampleButton) {
   file = null;
+  marks.layer = "answer";
   setInput(null);
+  forgetView();
   showNoReply("Reading…");
   for (const choice of byId("samples").children) choice.ariaPressed = choice === sampleButton;
-  optionsForm.reset();
-  routeForm.reset();
-  byId("lookup").reset();
-  setPicking(false);
+  showDirection(false);
+  for (const form of [optionsForm, routeForm, byId("lookup")]) form.reset();
+  for (const folded of optionsForm.querySelectorAll("details")) folded.open = false;
+  setPicking(picksByItself = false);
   return run(async (watch) => {
-    const made = await make(), save = byId("save");
+    const made = await make();
     watch.signal.throwIfAborted();
-    file = made;
-    URL.revokeObjectURL(save.href);
-    save.href = URL.createObjectURL(file);
-    Object.assign(save, { hidden: !sampleButton, download: file.name });
+    file = Object.assign(made, { madeAs: sampleButton && "the sample" });
     await catchUp(watch);
   });
 }
@@ -172,33 +191,39 @@ const connect = () => run(async (watch) => {
   else byId("samples").firstChild.click();
 });
 
+async function retry() {
+  const again = whatFailed();
+  await connect();
+  again?.();
+}
+
 function pickEnd(point) {
-  const isStart = !source.value || Boolean(target.value);
+  const end = !source.value || target.value ? source : target;
   try {
-    checkEnd(point, isStart ? "start" : "end");
+    rowOfPoint(end, point, input, answer);
   } catch (error) {
     showError(error);
     return;
   }
-  if (isStart) routeForm.reset();
-  (isStart ? source : target).value = point;
-  setPicking(isStart);
+  if (end === source) routeForm.reset();
+  end.value = point;
+  setPicking(end === source || picksByItself);
   update();
-  if (isStart) showHint("Now click where the path should end.");
 }
 
-onPick((place) => {
+onPick((aim, slop) => {
   if (!answer) return;
-  if (input.planes && byId("pick").ariaPressed === "true") pickEnd(scene.pointOf(place));
+  const place = scene.snap?.(aim, slop) ?? aim;
+  if (input.planes && isPicking()) pickEnd(scene.pointOf(place));
   else select(scene.rowAt(place), { byStage: true });
 });
 
-onSelect((row, byStage) => {
+onSelect((row, { byStage, show }) => {
   const place = row >= 0 && !byStage && scene?.placeOf(row);
   marks.selected = row;
-  if (byStage) showHint(byId("selection").textContent); // on a phone the table is out of sight
   if (place) reveal(place);
   else redraw();
+  if (show && input.planes) showStage(); // a graph's members are listed beside its table
 });
 
 for (const [name, make] of Object.entries(samples))
@@ -220,41 +245,38 @@ document.ondrop = (event) => {
   document.body.classList.remove("dragging");
   if (!dropped) return;
   event.preventDefault();
-  open(() => dropped);
+  const isFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+  open(() => {
+    if (isFolder) throw new Refusal(400, `"${dropped.name}" is a folder. Drop one file from inside it.`);
+    return dropped;
+  });
 };
 
-function setOption(name, value) {
-  optionsForm.elements[name].value = value;
-  update();
-}
-
-optionsForm.onchange = update;
+optionsForm.onchange = ({ target: control }) => afterAnyClick(() => update(control));
 optionsForm.onsubmit = (event) => event.preventDefault();
-byId("use-threshold").onclick = () => setOption("threshold", "otsu");
-byId("use-values").onclick = () => setOption("mode", "value");
 
 routeForm.onsubmit = (event) => {
   event.preventDefault();
-  update();
+  update(routeForm);
 };
 byId("pick").onclick = () => {
-  const picking = byId("pick").ariaPressed !== "true";
-  setPicking(picking);
-  showHint(picking ? "Click where the path should start." : "");
-  if (picking) canvas.focus();
+  setPicking(!isPicking());
+  if (answer) showHint(hintFor(answer));
+  if (!isPicking()) return;
+  canvas.focus({ preventScroll: true });
+  showStage();
 };
 byId("clear").onclick = () => {
   routeForm.reset();
-  setPicking(false);
+  setPicking(picksByItself);
   update();
 };
 
-byId("cancel").onclick = () => pending.abort();
-byId("retry").onclick = connect;
+byId("retry").onclick = retry;
 byId("token-form").onsubmit = (event) => {
   event.preventDefault();
   setToken(byId("token").value.trim());
-  connect();
+  retry();
 };
 
 connect();

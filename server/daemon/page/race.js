@@ -1,13 +1,16 @@
 // Puts one question to every algorithm that serves its route and input, and compares the answers.
 
 import { byId, counted, element, milliseconds } from "./elements.js";
+import { optionOf } from "./options.js";
+import { showError, withdrawError } from "./report.js";
 import { Refusal, ask, get, withOptions } from "./requests.js";
+import { settled } from "./work.js";
 
 const button = byId("race"), list = byId("lanes"), note = byId("race-note");
 const REPEAT_UNDER_MS = 300;
 
 let entry = null; // {question, kind}
-let running = null;
+let running = null, failure = null;
 
 // Ends any race, and readies the next. With no question there is nothing to race on.
 export function prepareRace(question, kind) {
@@ -46,19 +49,24 @@ function showLanes(lanes) {
 
 function verdict(lanes, field) {
   const ranked = finishers(lanes), [winner, second] = ranked;
-  if (!second) return winner ? `Only ${winner.algorithm.name} can run this.` : "None could run this.";
+  if (!winner) return "None could run this.";
+  if (!second) return `Only ${winner.algorithm.name} can run this.`;
   const lead = `${times(second.time / winner.time)} as fast as ${second.algorithm.name}`;
   const agreement = ranked.every((lane) => lane.agrees) ? `All ${ranked.length} gave the same ${field}.`
                                                         : `The ${field} differ!`;
   return `${winner.algorithm.name} won, ${lead}. ${agreement}`;
 }
 
-async function race({ question, kind }, watch) {
-  const { algorithms } = await get("algorithms", watch);
-  const field = question.route === "label" ? "labels" : "distances";
-  const lanes = algorithms
-    .filter((algorithm) => algorithm.route.endsWith(question.route) && algorithm.input.includes(kind))
-    .map((algorithm) => ({ algorithm, remark: "not run" }));
+function verdictSoFar(lanes, field) {
+  const { length } = finishers(lanes);
+  if (!length) return "Stopped before any had finished.";
+  return `Stopped when ${length} of ${lanes.length} had finished. ${length > 1 ? verdict(lanes, field) : ""}`;
+}
+
+// Any other failure, such as a lost daemon or a missing token, says nothing about the algorithm.
+const isAlgorithmsOwn = (error) => error instanceof Refusal && [413, 422, 504, 507].includes(error.status);
+
+async function runLanes(lanes, question, field, watch) {
   const open = { ...question, options: question.options.filter(([name]) => name !== "algorithm") };
   let expected = null;
   showLanes(lanes);
@@ -66,6 +74,7 @@ async function race({ question, kind }, watch) {
   for (const lane of lanes) {
     lane.remark = "running…";
     showLanes(lanes);
+    lane.remark = "stopped"; // unless it gets to the end
     try {
       const reply = await bestRun(withOptions(open, { algorithm: lane.algorithm.name }), field, watch);
       const { data } = reply.arrays[field];
@@ -73,29 +82,37 @@ async function race({ question, kind }, watch) {
       Object.assign(lane, { time: Math.max(reply.timing_ms.compute, 1e-4), iterations: reply.iterations,
                             agrees: data.every((value, i) => value === expected[i]) });
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!isAlgorithmsOwn(error)) throw error;
       lane.remark = error.message;
     }
   }
-  showLanes(lanes);
-  note.textContent = verdict(lanes, field);
 }
 
-button.onclick = async () => {
-  if (running) {
-    running.abort();
-    return;
-  }
-  running = new AbortController();
+async function race() {
+  await settled();
+  if (!entry || running) return;
+  const raced = entry, { question } = entry, { signal } = running = new AbortController();
+  const kind = optionOf(question, "connection") === "strong" ? "directed graph" : entry.kind;
+  const field = question.route === "label" ? "labels" : "distances";
+  let lanes = [], judge = verdict;
+  withdrawError(failure);
+  list.replaceChildren();
+  note.textContent = "Racing…";
   button.textContent = "Stop";
   try {
-    await race(entry, { signal: running.signal });
+    lanes = (await get("algorithms", { signal })).algorithms
+      .filter((algorithm) => algorithm.route.endsWith(question.route) && algorithm.input.includes(kind))
+      .map((algorithm) => ({ algorithm, remark: "not run" }));
+    await runLanes(lanes, question, field, { signal });
   } catch (error) {
-    if (!running.signal.aborted) note.textContent = error.message;
-    for (const remark of list.querySelectorAll("span"))
-      if (remark.textContent === "running…") remark.textContent = "stopped";
-  } finally {
-    running = null;
-    button.textContent = "Run all algorithms";
+    judge = verdictSoFar;
+    if (!signal.aborted) showError(failure = error, race);
   }
-};
+  running = null;
+  button.textContent = "Run all algorithms";
+  if (entry !== raced) return;
+  showLanes(lanes);
+  note.textContent = judge(lanes, field);
+}
+
+button.onclick = () => running ? running.abort() : race();

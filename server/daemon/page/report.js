@@ -1,15 +1,27 @@
 // The words and figures around the stage.
 
-import { byId, counted, element, figure, milliseconds } from "./elements.js";
-import { hasOption, pointToOptions } from "./options.js";
+import { bringIntoSight, button, byId, counted, element, figure, milliseconds } from "./elements.js";
+import { choose } from "./options.js";
+import { choicesIn, controlsAtFault, pageWords } from "./refusals.js";
 import { curlCommand } from "./requests.js";
+
+let shown = { error: null, again: null };
 
 export const showHint = (text) => byId("hint").textContent = text;
 
+// A file that the page made has `madeAs`, and must be saved before the command can run.
 export function showCommand(question) {
+  const { file } = question, save = byId("save");
   byId("curl").textContent = curlCommand(question);
   byId("command").hidden = false;
+  URL.revokeObjectURL(save.href);
+  Object.assign(save, { hidden: !file.madeAs, textContent: `Save ${file.madeAs} first`,
+                        href: URL.createObjectURL(file), download: file.name });
 }
+
+// Each choice is [its text, its options].
+export const showChoices = (row, choices) =>
+  row.replaceChildren(...choices.map(([text, options]) => button(text, () => choose(options))));
 
 export function showProgress(step, fraction) {
   byId("step").textContent = `${step}…`;
@@ -17,18 +29,34 @@ export function showProgress(step, fraction) {
   else byId("progress").value = fraction;
 }
 
-// With null, the last one is taken away.
-export function showError(error) {
-  const { message = "", status } = error ?? {};
+// Returns the first of the controls that can be seen.
+function markControls(controls) {
+  for (const label of document.querySelectorAll(".needed")) label.classList.remove("needed");
+  for (const control of controls) {
+    control.closest("label").classList.add("needed");
+    control.closest("details")?.setAttribute("open", "");
+  }
+  return controls.find((control) => control.checkVisibility());
+}
+
+// With null, the last one is taken away. `again` repeats what failed, once the daemon is back.
+export function showError(error, again) {
+  shown = { error, again };
   byId("error").hidden = !error;
-  byId("error-text").textContent = message;
-  byId("retry").hidden = status >= 400 && status < 429; // it would be refused again
-  const control = pointToOptions(message);
+  const control = markControls(error ? controlsAtFault(error) : []);
+  byId("error-text").textContent = error ? pageWords(error) : "";
+  showChoices(byId("choices"), error ? choicesIn(error) : []);
+  if (!error) return;
+  byId("retry").hidden = error.status >= 400 && error.status < 429; // it would be refused again
   Object.assign(byId("mend"), { hidden: !control, onclick: () => control.focus() });
-  if (status !== 401) return;
+  bringIntoSight(byId("error"), byId("view"));
+  if (error.status !== 401) return;
   byId("token-form").hidden = false;
   byId("token").focus();
 }
+
+export const withdrawError = (error) => error && error === shown.error && showError(null);
+export const whatFailed = () => shown.again;
 
 function showTiming({ total, ...stages }) {
   const parts = Object.entries(stages).map(([stage, time]) => {
@@ -42,7 +70,7 @@ function showTiming({ total, ...stages }) {
   byId("timing-legend").replaceChildren(...parts.map(({ entry }) => entry));
 }
 
-const valuesOf = ({ planes, range }) =>
+export const valuesOf = ({ planes, range }) =>
   `${planes.length > 1 ? "colours" : "values"} from ${figure(range.least)} to ${figure(range.most)}`;
 
 export function showReply(headline, input, reply) {
@@ -52,10 +80,12 @@ export function showReply(headline, input, reply) {
       `${counted(reply.num_vertices, "vertex", "vertices")}, ${counted(reply.num_edges, "edge")}`,
     input.range && !input.isMask && valuesOf(input),
     typeof reply.threshold === "number" && `threshold ${figure(reply.threshold)}`,
+    reply.ignored_values && `${counted(reply.ignored_values, "value")} ignored`,
     reply.algorithm];
   byId("headline").textContent = headline;
   byId("subject").textContent = facts.filter(Boolean).join(" · ");
-  byId("warnings").replaceChildren(...(reply.warnings ?? []).map((text) => element("li", text)));
+  byId("warnings").replaceChildren(
+    ...(reply.warnings ?? []).map((message) => element("li", pageWords({ message }))));
   showTiming(reply.timing_ms);
   byId("timing").hidden = false;
 }
@@ -67,16 +97,4 @@ export function showNoReply(headline, file) {
   byId("warnings").replaceChildren();
   byId("timing").hidden = byId("suggestion").hidden = byId("command").hidden = true;
   showHint("");
-}
-
-// Offers a threshold for an image that is no mask and has none yet. Returns whether it did.
-export function suggestThreshold(input, question) {
-  const needed = input.isMask === false && !hasOption(question, "threshold", "mode", "background");
-  byId("suggestion").hidden = !needed;
-  if (!needed) return false;
-  byId("suggestion-text").textContent =
-    `This image has ${valuesOf(input)}, and all that is not 0 counts as foreground.`;
-  byId("use-threshold").textContent = typeof input.otsu === "number"
-    ? `Threshold at ${figure(input.otsu)} (Otsu)` : "Use Otsu's threshold";
-  return true;
 }

@@ -7,9 +7,9 @@ import { readNpz } from "./arrays.js";
 let token = sessionStorage.getItem("token");
 
 export class Refusal extends Error {
-  constructor(status, detail) {
+  constructor(status, detail, code) {
     super(detail);
-    this.status = status;
+    Object.assign(this, { status, code });
   }
 }
 
@@ -26,17 +26,22 @@ export function address({ route, options }) {
 const parse = (buffer) => JSON.parse(new TextDecoder().decode(buffer));
 
 function refusalOf({ status, response }) {
-  if (status === 0)
-    return new Refusal(0, "No reply came. The daemon may have stopped, or the file may have changed.");
+  if (status === 0) return new Refusal(0, "No reply came. The daemon may have stopped.");
   if (status === 401)
     return new Refusal(401, token === null ? "Enter the token above. Whoever runs the daemon has it."
                                            : "The daemon did not accept that token.");
   try {
-    return new Refusal(status, parse(response).detail);
+    const { detail, code } = parse(response);
+    return new Refusal(status, detail, code);
   } catch {
     return new Refusal(status, `The reply was HTTP ${status}.`);
   }
 }
+
+// A request whose file cannot be read fails just as one does that reaches no daemon.
+const checkReadable = (file) => file.slice(0, 1).arrayBuffer().catch(() => {
+  throw new Refusal(400, "The file cannot be read. It may have been changed or moved, so choose it again.");
+});
 
 // Unlike fetch, XMLHttpRequest says how an upload is going.
 async function send(url, body, { signal, onProgress } = {}) {
@@ -59,6 +64,7 @@ async function send(url, body, { signal, onProgress } = {}) {
   });
   signal?.removeEventListener("abort", stop);
   signal?.throwIfAborted();
+  if (request.status === 0 && body) await checkReadable(body);
   if (request.status !== 200) throw refusalOf(request);
   return request;
 }
@@ -66,16 +72,25 @@ async function send(url, body, { signal, onProgress } = {}) {
 export const get = async (route, watch) => parse((await send(route, null, watch)).response);
 
 // The file is sliced to drop the browser's guess at a type: the daemon reads the bytes.
-const post = (question, watch) => send(address(question), question.file.slice(), watch);
+const post = (question, watch) => send(address(question), question.file.slice(), watch).catch((error) => {
+  throw error instanceof Refusal ? Object.assign(error, { file: question.file }) : error;
+});
 
 export const withOptions = (question, more) =>
   ({ ...question, options: [...question.options, ...Object.entries(more)] });
 
+const USING_SPACING = ["split", "expand", "min_physical_size", "max_physical_size"];
+
 // The daemon refuses options that would do nothing for the reply that is asked for.
 export function withFields(question, fields, output) {
-  const idle = fields.includes("stats") ? []
-    : ["measure", "intensity_channel", ...output === "tiff" || output === "nifti" ? [] : ["spacing"]];
-  const options = question.options.filter(([name]) => !idle.includes(name));
+  const hasStats = fields.includes("stats");
+  const isUsed = {
+    measure: hasStats, intensity_channel: hasStats, label_dtype: fields.includes("labels"),
+    sieve: fields === "cleaned", overlay: output === "png",
+    spacing: hasStats || output === "tiff" || output === "nifti" ||
+      question.options.some(([name]) => USING_SPACING.includes(name)),
+  };
+  const options = question.options.filter(([name]) => isUsed[name] !== false);
   return withOptions({ ...question, options }, output ? { fields, output } : { fields });
 }
 

@@ -8,16 +8,16 @@ import { byId, clamp } from "./elements.js";
 
 export const canvas = byId("stage");
 const slider = byId("slice");
-const MOST_SCALE = 64, LEAST_SIDE = 40, DRAG_SLOP = 5, KEY_STEP = 8; // in CSS pixels
+const MOST_SCALE = 64, LEAST_SIDE = 40, DRAG_SLOP = 5, AIM_SLOP = 8, KEY_STEP = 8; // in CSS pixels
 
-let scene = null;
+let scene = null, sized = null; // the second is the size that the zoom and the slice belong to
 let zoom = 1, centre = { x: 0, y: 0 };
 let cursor = null; // where Enter would pick
 let anchor = null; // the last place of interest, which zooming keeps in view
 let drag = null;
 let pick = () => {};
 
-// `handler` gets {slice, y, x}.
+// `handler` gets {slice, y, x}, and how far from there an aim may have strayed.
 export const onPick = (handler) => pick = handler;
 
 // The whole scene is in view, unless that would leave a thin one as a hair.
@@ -57,7 +57,8 @@ export function redraw() {
 
 // A scene of the same size as the last keeps its zoom and its slice.
 export function showScene(next) {
-  if (next && ["width", "height", "slices"].some((key) => next[key] !== scene?.[key])) {
+  if (next && ["width", "height", "slices"].some((key) => next[key] !== sized?.[key])) {
+    sized = { width: next.width, height: next.height, slices: next.slices };
     zoom = 1;
     centre = { x: 0, y: 0 };
     cursor = anchor = null;
@@ -69,6 +70,8 @@ export function showScene(next) {
   byId("slices").hidden = !(scene?.slices > 1);
   redraw();
 }
+
+export const forgetView = () => sized = null;
 
 // Brings a place {slice, y, x} into view.
 export function reveal({ slice = slider.value, y, x }) {
@@ -93,7 +96,7 @@ const placeOf = ({ offsetX, offsetY }) =>
 function pickAt({ x, y }) {
   if (x < 0 || y < 0 || x >= scene.width || y >= scene.height) return;
   anchor = { x, y };
-  pick({ slice: slider.valueAsNumber, y, x });
+  pick({ slice: slider.valueAsNumber, y, x }, AIM_SLOP / scale());
 }
 
 function moveCursor(right, down) {

@@ -149,6 +149,7 @@ def test_corners_suit_what_is_read(page):
     assert page.text("#headline") == "1 component"
     page.choose("batch.npy", planes)
     page.click("[value=corners]")
+    page.click("#planes summary")
     page.click("[name=batch]")
     assert page.text("#headline") == "2 components"
     assert "connectivity=8" in page.text("#curl")

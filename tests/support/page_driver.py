@@ -67,7 +67,8 @@ class Page:
 
     def columns_in_sight(self):
         return self.browser.execute_script("""
-            const cells = [...document.querySelectorAll("th")], box = e => e.getBoundingClientRect();
+            const cells = [...document.querySelectorAll("th")];
+            const box = e => e.getBoundingClientRect();
             const left = box(cells[0]).right - 1, right = box(cells[0].closest("div")).right + 1;
             return cells.filter(cell => box(cell).left >= left && box(cell).right <= right)
                         .map(cell => cell.textContent)""")

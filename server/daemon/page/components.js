@@ -98,7 +98,8 @@ function describeSelection(vertex) {
   const caption = size ? `Component ${answer.labelOf(selected)} has ${has}.` : "";
   const isCut = members.length > 0 && members.length < size;
   byId("caption").textContent = caption;
-  byId("selection").textContent = caption + (isCut ? ` Here are ${members.length}; the labels have all.` : "");
+  byId("selection").textContent =
+    caption + (isCut ? ` Here are ${members.length}; the labels have all.` : "");
 }
 
 // Makes room for a table of many columns, and scrolls to those that the last one did not have.

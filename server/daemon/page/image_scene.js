@@ -65,8 +65,10 @@ export function imageScene(input, answer, marks) {
   }
 
   function paintSpecks(words, image, { slice, left, top, scale, ratio }, colourOf) {
-    const side = answer.reply.count <= FEW_SPECKS * product(leading) ? Math.round(SPECK_SIDE * ratio) : 1;
+    const widest = answer.reply.count <= FEW_SPECKS * product(leading) ? Math.round(SPECK_SIDE * ratio) : 1;
     for (const pixel of specksIn(slice)) {
+      const isTiny = Number(answer.stats.size.at(answer.rowAt(pixel))) * scale ** 2 < widest ** 2;
+      const side = isTiny ? widest : 1;
       const x = Math.round((pixel % width + 0.5 - left) * scale - side / 2);
       const y = Math.round((Math.floor(pixel / width) % height + 0.5 - top) * scale - side / 2);
       const from = clamp(x, 0, image.width), to = clamp(x + side, 0, image.width), colour = colourOf(pixel);

@@ -1,7 +1,5 @@
 """skerry.dask's graphs against scipy, NetworkX, and one request for the whole table."""
 
-import datetime
-
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -57,6 +55,8 @@ def test_parts_whose_ids_differ_in_type(skerry):
     assert labels.to_dict() == {"1": 0, "2": 0, "x": 0}
     labels, _ = package.dask.components([[(1, 2)], [(10, 3)]], skerry.url, ids="string")
     assert list(labels.items()) == [("1", 0), ("10", 1), ("2", 0), ("3", 1)]
+    labels, _ = package.dask.components([[((1, 2), (3, 4))]], skerry.url, vertices=[(5, 6)])
+    assert labels.to_dict() == {(1, 2): 0, (3, 4): 0, (5, 6): 1}
     assert package.dask.components([[], []], skerry.url)[1] == 0
     assert package.dask.components([], skerry.url)[1] == 0
 
@@ -141,7 +141,7 @@ IDS = {
     "text": (lambda n: f"é{n}", ENDS),
     "unsigned": (lambda n: n if n < 80 else 2**63 + n, ENDS),
     "mixed": (lambda n: n if n < 60 else f"{n - 60}x", ENDS),
-    "dates": (lambda n: datetime.date(2020, 1, 1) + datetime.timedelta(n), ENDS),
+    "dates": (lambda n: pd.Timestamp(2020, 1, 1) + pd.Timedelta(days=n), ENDS),
     "keys": (int, {"source_columns": ("set", "source"), "target_columns": ("set", "target")}),
     "sides": (int, {"columns": ("source", "set"), "bipartite": True}),
 }
@@ -152,8 +152,10 @@ def test_ids_come_back_as_from_one_request(skerry, kind):
     name, options = IDS[kind]
     table, client = scored_pairs(name), package.Client(skerry.url)
     parts = [table[:25], table[:0], table[25:]]
-    assert rows(package.dask.representatives(parts, skerry.url, min_size=3, **options)) == \
-        rows(whole_table(skerry.url, table, min_size=3, **options))
+    found = package.dask.representatives(parts, skerry.url, min_size=3, **options)
+    expected = whole_table(skerry.url, table, min_size=3, **options)
+    assert rows(found) == rows(expected)
+    assert found.dtypes.iloc[0] == expected.dtypes.iloc[0]
 
     labels, _ = package.dask.components(parts, skerry.url, part_size=32, **options)
     whole = client.label(table, **options)
@@ -174,7 +176,8 @@ def test_thresholds_sizes_and_lone_vertices(skerry):
     assert rows(found) == rows(whole_table(skerry.url, table, **options))
 
 
-@pytest.mark.parametrize("options", [{}, {"id_column": "name", "max_shared": 3}], ids=str)
+@pytest.mark.parametrize("options", [{"missing": 1}, {"id_column": "name", "max_shared": 3}],
+                         ids=str)
 def test_records_are_linked_across_parts(skerry, options):
     random = np.random.default_rng(6)
     table = pd.DataFrame({"name": [f"r{n}" for n in random.integers(0, 70, 80)],

@@ -82,9 +82,17 @@ def _labelled(work: Work, turn: int, pairs: pd.DataFrame) -> pd.DataFrame:
         turn, lambda calls: calls.label(edges=edges, **end_options(form))))
 
 
+def _is_ascending(form: Form, forest: pd.DataFrame) -> bool:
+    """Whether it is plain to see that each vertex is there once, and in the engine's order."""
+    listed = forest[form.names[0]].values
+    return len(form.names) == 1 and not form.has_objects and bool((listed[:-1] < listed[1:]).all())
+
+
 def merge(work: Work, turn: int, forests: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """One forest, with each vertex once and in order."""
     waiting = list(forests)
+    if len(waiting) == 1 and _is_ascending(work.form, waiting[0]):
+        return waiting[0]
     while True:
         count = max(2, np.count_nonzero(np.cumsum(list(map(len, waiting))) <= MOST_MERGED_ROWS))
         merged = _labelled(work, turn, pd.concat(

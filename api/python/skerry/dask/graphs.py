@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from dask.delayed import Delayed
 
+from .._edge_lists import are_tuples
 from .._graphs import has_keys
 from .._options import as_list, as_text
 from . import contraction, ids, parts, records
@@ -65,7 +66,7 @@ def _forests(edges: Any, fleet: Fleet, options: dict[str, Any], num_vertices: in
         raise ValueError("num_vertices goes with neither vertices nor link_by")
     reader, tables = Reader(fleet, options), parts.parts_of(edges)
     most = parts.request_size(fleet, at_least(parts.FEWEST_EDGES, "part_size", part_size))
-    is_keyed = bool(tables) and has_keys(options)
+    is_keyed = bool(tables) and not are_records and (has_keys(options) or are_tuples(vertices))
     if are_records:
         tables = records.opened(options, tables)
         reads = [task(records.read, reader, turn, most)(part) for turn, part in enumerate(tables)]

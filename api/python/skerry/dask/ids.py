@@ -35,8 +35,9 @@ class Seen(NamedTuple):
     column: int
     side: int  # of a bipartite graph, or else 0
     # Text, a number, digits (from a file, which may be either) or an object. Integers may also be
-    # negative, unsigned (past int64) or huge (past 64 bits).
+    # negative, unsigned (past int64) or huge (past 64 bits). Each part adds its `dtype`.
     kind: str
+    dtype: Any = None  # pandas' own, if the objects are all times
 
 
 def column_of(ids: _ids.Ids) -> pd.Series:
@@ -92,9 +93,10 @@ def routes(ids: Sequence[pd.Series]) -> NDArray[np.uint32]:
 
 def codes(ids: Sequence[pd.Series]) -> Array:
     """Numbers the distinct ids in their order of appearance."""
-    found = ids[0].factorize()[0]
+    found = pd.factorize(ids[0].values)[0]
     for column in ids[1:]:
-        found = pd.factorize(found.astype(np.int64) * len(column) + column.factorize()[0])[0]
+        pairs = found.astype(np.int64) * len(column) + pd.factorize(column.values)[0]
+        found = pd.factorize(pairs)[0]
     return np.asarray(found, np.intp)
 
 
@@ -134,9 +136,13 @@ def _kinds(column: pd.Series, number: str) -> set[str]:
 def survey(ids: dict[str, pd.Series], is_typed: bool) -> set[Seen]:
     sides = {0: slice(None)} if "side" not in ids else \
         {side: ids["side"].to_numpy() == side for side in (0, 1)}
-    return {Seen(place, side, kind) for place, column in enumerate(ids.values())
+    seen = {Seen(place, side, kind) for place, column in enumerate(ids.values())
             for side, rows in sides.items()
             for kind in _kinds(column[rows], "number" if is_typed else "digits")}
+    inferred = [column.infer_objects().dtype if column.dtype == object else column.dtype
+                for column in ids.values()]
+    return seen | {Seen(place, 0, "dtype", dtype if dtype.kind in "Mm" else None)
+                   for place, dtype in enumerate(inferred)}
 
 
 @dataclass(frozen=True)
@@ -173,6 +179,10 @@ class Form:
             return "object"
         return "uint64" if "unsigned" in kinds else "int64"
 
+    def _type_of_times(self, place: int) -> Any:
+        dtypes = {seen.dtype for seen in self.seen if seen.column == place and seen.kind == "dtype"}
+        return dtypes.pop() if len(dtypes) == 1 else None
+
     def _ending(self, place: int, side: int, is_typed: bool) -> str:
         if Seen(place, side, "text") not in self.seen:
             return BARE_AND_LAST if place == len(self.names) - 1 else BARE
@@ -185,7 +195,7 @@ class Form:
 
     def encoded(self, ids: Sequence[pd.Series], is_typed: bool = True) -> list[pd.Series]:
         """Those of one part, in the types of the whole."""
-        result = []
+        result: list[pd.Series] = []
         for place, column in enumerate(ids):
             if self._type(place) != "text":
                 result.append(column if column.dtype == self._type(place)
@@ -234,10 +244,12 @@ class Form:
 
     def decoded(self, ids: Sequence[pd.Series], absent: Array | None = None) -> list[pd.Series]:
         """As the caller gave them. With `absent`, in types that can hold its nulls."""
-        result = []
+        result: list[pd.Series] = []
         for place, column in enumerate(ids):
             if self._has_endings(place):
                 column = pd.Series(list(map(_without_ending, column.tolist())), dtype=object)
+            elif (dtype := self._type_of_times(place)) is not None:
+                column = column.astype(dtype)
             elif not isinstance(column.dtype, np.dtype):
                 column = _arrow.installed().array(column).to_pandas()
             if absent is not None and column.dtype.kind in "iu":
@@ -253,7 +265,7 @@ class Form:
         if len(ids) == 1:
             return np.asarray(ids[0].values.argsort())
         if self.has_objects:
-            return np.lexsort([column.factorize(sort=True)[0] for column in reversed(ids)])
+            return np.lexsort([pd.factorize(column.values, sort=True)[0] for column in ids[::-1]])
         return np.argsort(np.array([json.dumps(key, separators=(",", ":"), ensure_ascii=False)
                                     for key in zip(*(column.tolist() for column in ids))], object))
 

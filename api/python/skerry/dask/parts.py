@@ -54,6 +54,8 @@ class Reader:
         """Of what has rows to cut. A file that only the engine can read stays whole."""
         if is_file(part) and file_kind(part):
             part = _rows_of_file(part, most)
+        elif isinstance(part, np.ndarray) and part.ndim == len(part) == 2 and part.shape[1] > 3:
+            part = part.T
         is_rows = isinstance(part, (np.ndarray, list, pd.DataFrame, pd.Series)) or \
             hasattr(type(part), "slice") and hasattr(type(part), "__len__")
         for rows in forests.slices(part, most) if is_rows else [part]:

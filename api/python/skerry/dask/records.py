@@ -18,7 +18,7 @@ from .. import _arrow
 from .._arrow_files import file_kind, open_file
 from .._inputs import is_file
 from .._tables import _links, _place_of, is_table, open_table
-from . import forests, ids
+from . import forests, ids, parts
 from .contraction import partitions_for
 from .forests import Work
 from .parts import Read, Reader
@@ -78,8 +78,17 @@ def opened(options: dict[str, Any], tables: Sequence[Delayed]) -> list[Delayed]:
     return [task(_numbered, start)(part) for start, part in zip(starts, records)]
 
 
+def _linked(reader: Reader, turn: int, table: pd.DataFrame, owner: str,
+            links: list[list[str]]) -> Read:
+    """Row numbers, which must ascend, are not sent as ids, since `missing` may list some."""
+    if "id_column" in reader.options:
+        return reader.label(turn, table, id_column=owner, link_by=links)
+    numbers = ids.column_of(table[owner].to_numpy())
+    return reader.label(turn, table, link_by=links)._replace(vertices={"vertex": numbers})
+
+
 def read(reader: Reader, turn: int, most: int, records: Records) -> list[Read]:
-    reads = [reader.label(turn, rows, id_column=ID, link_by=records.links)
+    reads = [_linked(reader, turn, rows, ID, records.links)
              for rows in forests.slices(records.table, max(1, most // len(records.links)))]
     if "max_shared" not in reader.options:
         return reads
@@ -138,9 +147,10 @@ def _link(work: Work, options: dict[str, Any], turn: int, holders: pd.DataFrame)
         return forests.side_by_side([_link(work, options, turn, holders[half])
                                      for half in (lower, ~lower)])
     table = holders.drop(columns="route").reset_index(drop=True)
-    asked = {name: options[name] for name in ("max_shared", "missing") if name in options}
-    return forests.forest_of(form, work.fleet.ask(turn, lambda calls: calls.label(
-        table, id_column=form.names[0], link_by=[tuple(table.columns[1:])], **asked)))
+    if "id_column" not in options:
+        table = table.sort_values("vertex")
+    found = _linked(Reader(work.fleet, options), turn, table, "vertex", [list(table.columns[1:])])
+    return parts.forest(form, 0, [found])
 
 
 def across_parts(work: Work, options: dict[str, Any], records: Sequence[Delayed]) -> list[Delayed]:

@@ -66,12 +66,12 @@ def _cluster_with_scipy(table: Any) -> Array:
 
 
 def _check(result: Any, ids: Array, expected: Array) -> None:
-    order = np.argsort(ids)
-    require(np.array_equal(result.vertices, ids[order]), "the vertices are the records")
+    """`ids` ascend, and `expected` has the component of each."""
+    require(np.array_equal(result.vertices, ids), "the vertices are the records")
     scipys_for_ours = np.empty(result.count, expected.dtype)
-    scipys_for_ours[result.labels] = expected[order]
+    scipys_for_ours[result.labels] = expected
     require(result.count == expected.max() + 1
-            and np.array_equal(scipys_for_ours[result.labels], expected[order]),
+            and np.array_equal(scipys_for_ours[result.labels], expected),
             "the clusters are scipy's")
 
 
@@ -83,11 +83,14 @@ def records(bench: Bench) -> Iterator[Row]:
     table = customers(bench.sizes.text_edges)
     options = {"id_column": "id", "link_by": LINKS, "max_shared": MAX_SHARED}
     scipy_ms, expected = _timed(bench, lambda: _cluster_with_scipy(table))
+    order = np.argsort(table["id"].to_numpy())
+    ids, expected = table["id"].to_numpy()[order], expected[order]
     csv = importlib.import_module("pyarrow.csv")
 
     def measure(work: str, skerry: Any, data: Any, peer_ms: float) -> Row:
+        skerry.label(data, **options)  # a first call may take so long that it would be the only one
         ms, result = _timed(bench, lambda: skerry.label(data, **options))
-        _check(result, table["id"].to_numpy(), expected)
+        _check(result, ids, expected)
         row = _row(f"{len(table):,} records, {work}", ms, [Peer("pyarrow and scipy", peer_ms)], 10)
         row.more = {"Of that on the device, ms": f"{result.timing_ms['compute']:.0f}"}
         return row

@@ -7,7 +7,7 @@
 #include "api/core/runs/runs.h"
 #include "pipelines/gpu/exchange.h"
 
-enum { ALIGNMENT = 256, SPARE_PLACES = 3, SMALLEST_KEPT = 512 << 10, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 256, SPARE_PLACES = 16, SMALLEST_KEPT = 128 << 10, HUGE_PAGE = 2 << 20 };
 
 struct block {
     atomic_size_t holders;

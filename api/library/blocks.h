@@ -9,7 +9,7 @@ struct block;
 struct gpu_array;
 
 // New pages take longer to fault in than to fill, so the last large block that was dropped is kept
-// for each of a call's first few outputs. `place` says which this is. NULL if there is no memory.
+// for each of a call's first outputs. `place` says which this is. NULL if there is no memory.
 struct block *block_new(size_t size, size_t place);
 // Takes over a result on the device, even if there is no memory and it returns NULL.
 struct block *block_on_device(struct gpu_array *array);

@@ -6,8 +6,6 @@ static const struct gpu_kernel sum_totals = {.name = "sum_totals",
                                              .shader = &shader_prefix_sum_across_blocks};
 static const struct gpu_kernel add_totals = {.name = "add_totals",
                                              .shader = &shader_prefix_sum_add_blocks};
-static const struct gpu_kernel assign_labels = {
-    .name = "assign_labels", .shader = &shader_numbering_assign_labels, .resumable = true};
 static const struct gpu_kernel inherit_labels = {.name = "inherit_labels",
                                                  .shader = &shader_numbering_inherit_labels,
                                                  .group_size = 64,
@@ -70,6 +68,10 @@ struct root_ranks rank_packed_roots(struct gpu_run *run, gpu_address roots, uint
 void number_forest(struct gpu_run *run, gpu_address parents, uint32_t count, enum forest_kind kind,
                    struct labelling *out)
 {
+    const struct gpu_kernel assign_labels = {.name = "assign_labels",
+                                             .shader = &shader_numbering_assign_labels,
+                                             .constants = {kind == FOREST_OF_GRAPH},
+                                             .resumable = true};
     uint32_t pair_count = (uint32_t)divide_up(count, 2ULL * PACKED_ROOTS);
     struct forest_args args = {.ranks.roots = gpu_alloc_words(run, 2ULL * pair_count),
                                .parents = parents,

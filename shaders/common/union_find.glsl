@@ -38,12 +38,24 @@ void unite(uint a, uint b)
 }
 
 #ifdef CACHED_PARENT
+void jump_from(uint node, uint parent, uint most_jumps)
+{
+    for (uint jump = 0; jump < most_jumps; jump++) {
+        uint up = PARENT(parent);
+        if (up == parent)
+            break;
+        PARENT(node) = parent = up;
+    }
+}
+
 // An entry in the cache may be stale, but is still an ancestor. Climbing there first spares the top
 // of a large tree from being read in device memory by everyone.
 //
 // Both ends climb at once, so that their loads overlap and they stop where they meet. Where the
 // cache shows two roots, the compare-and-swap is the only visit to device memory.
-void climb_and_unite(uint a, uint b, uint most_hops)
+// Roots that are hooked at the same time can form a long chain, which each shortens by up to
+// `most_jumps` jumps of its own pointer.
+void climb_and_unite(uint a, uint b, uint most_hops, uint most_jumps)
 {
     bool at_roots = false;
     for (uint hop = 0; hop < most_hops && !at_roots && a != b; hop++) {
@@ -60,6 +72,7 @@ void climb_and_unite(uint a, uint b, uint most_hops)
             a = atomicCompSwap(PARENT(high), high, b);
             if (a == high) {
                 ON_HOOK(high);
+                jump_from(high, b, most_jumps);
                 break;
             }
             below = uvec2(high, NONE);

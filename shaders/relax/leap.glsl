@@ -1,6 +1,8 @@
 // Carries distances along a straight passage, many tiles at once. What it writes are lengths of
 // real paths, and it queues the tiles that it crosses, so they mend whatever it leaves too great.
 
+layout(constant_id = 0) const bool LEAPS = false; // without, the kernel is a little quicker
+
 const uint WIDEST_PASSAGE = 32, LONGEST_LEAP = 4096;
 const uint LOOK_BACK = 40; // how much of the next window lies before the place where a leap ends
 const uint LEAP_LOADS = 8;
@@ -16,7 +18,7 @@ struct passage {
 passage find_passage(bool may_leap)
 {
     passage found = passage(NONE, 0, 0);
-    if (!may_leap)
+    if (!LEAPS || !may_leap)
         return found;
     uint count = 0;
     [[unroll]] for (uint way = 0; way < 4; way++) {

@@ -3,7 +3,7 @@
 #include "shaders/common/image_args.h"
 #include "shaders/numbering/args.h"
 
-#define BORDER_SHARERS 4U // invocations that share a word on the top edge of a flat tile
+#define BORDER_SHARERS 2U // invocations that share a word on the top edge of a flat tile
 
 // A node is a run of pixels within one 32-pixel word: word * MAX_RUNS + its ordinal there.
 // So nodes ascend in raster order, and a component's smallest holds its first pixel.
@@ -18,6 +18,7 @@ struct run_forest {
 struct link_args {
     STRUCT(run_forest) forest;
     STRUCT(pixel_source) source;
+    uint32_t top_items; // the invocations of join_tiles that take the top edges of flat tiles
 };
 
 struct write_args {

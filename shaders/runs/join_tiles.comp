@@ -9,7 +9,7 @@
 #include "shaders/runs/links.glsl"
 #include "shaders/runs/forest.glsl"
 
-const uint CACHED_HOPS = 8;
+const uint CACHED_HOPS = 8, MOST_JUMPS = 12;
 
 uvec3 own_position;
 uvec2 last_united = uvec2(NONE);
@@ -35,8 +35,9 @@ void unite_runs(uint own_ordinal, ivec3 offset, uint ordinal)
 {
     uvec2 pair = uvec2(forest_node(own_word, own_position, own_ordinal),
                        forest_node(own_word + words_across(offset), own_position + offset, ordinal));
+    // Jumping costs a visit to memory, which a top row's many links would feel.
     if (pair != last_united)
-        climb_and_unite(pair.x, pair.y, CACHED_HOPS);
+        climb_and_unite(pair.x, pair.y, CACHED_HOPS, VOLUME || own_place.y == 0 ? 0 : MOST_JUMPS);
     last_united = pair;
 }
 
@@ -44,30 +45,26 @@ void unite_runs(uint own_ordinal, ivec3 offset, uint ordinal)
 // In a flat tile only the top row and the sides are visited; runs.c counts them the same way.
 uint choose_word()
 {
-    uint index = item_index(), row, column, pixels = NONE;
+    uint index = item_index(), height = args.forest.height, row_words = args.forest.row_words;
+    uint row, pixels = NONE;
     if (VOLUME) {
-        row = index / args.forest.row_words;
-        column = index % args.forest.row_words;
+        row = index / row_words;
+        own_position = uvec3(index % row_words, row % height, row / height % args.forest.depth);
+    } else if (index < args.top_items) {
+        uint word = index / BORDER_SHARERS, band = word / row_words, bands = divide_up(height, TILE_ROWS);
+        uint item = item_of(band, bands);
+        own_position = uvec3(word - band * row_words, (band - item * bands) * TILE_ROWS, 0);
+        row = item * height + own_position.y;
+        pixels = NONE >> (32 - 32 / BORDER_SHARERS) << index % BORDER_SHARERS * (32 / BORDER_SHARERS);
     } else {
-        uint height = args.forest.height, bands = divide_up(height, TILE_ROWS);
-        uint rows = args.forest.word_count / args.forest.row_words;
-        uint on_top = rows / height * bands * args.forest.row_words * BORDER_SHARERS;
-        if (index < on_top) {
-            uint word = index / BORDER_SHARERS, band = word / args.forest.row_words;
-            row = band / bands * height + band % bands * TILE_ROWS;
-            column = word % args.forest.row_words;
-            pixels = NONE >> (32 - 32 / BORDER_SHARERS) << index % BORDER_SHARERS * (32 / BORDER_SHARERS);
-        } else {
-            uint sides = REACH > 1 ? 2 : 1, side = (index - on_top) % sides;
-            uint seam = (index - on_top) / sides, seams = (args.forest.row_words - 1) / TILE_WORDS;
-            row = seam / seams;
-            column = (seam % seams + 1) * TILE_WORDS - side;
-            pixels = row % height % TILE_ROWS == 0 ? 0 : NONE;
-        }
+        uint sides = REACH > 1 ? 2 : 1, side = (index - args.top_items) % sides;
+        uint seam = (index - args.top_items) / sides, seams = (row_words - 1) / TILE_WORDS;
+        row = seam / seams;
+        own_position = uvec3((seam - row * seams + 1) * TILE_WORDS - side,
+                             row - item_of(row, height) * height, 0);
+        pixels = own_position.y % TILE_ROWS == 0 ? 0 : NONE;
     }
-    own_word = row * args.forest.row_words + column;
-    own_position = uvec3(column, row % args.forest.height,
-                         VOLUME ? row / args.forest.height % args.forest.depth : 0);
+    own_word = row * row_words + own_position.x;
     own_place = own_position % tile_size();
     return pixels;
 }

@@ -41,13 +41,15 @@ bool is_wanted(ivec3 offset)
     return is_in_own_tile(offset);
 }
 
-// Both ends climb two steps, and the larger takes the other as its parent if that is smaller.
+// Both ends climb four steps, and the larger takes the other as its parent if that is smaller.
 // Unless it was a root, its former parent is then left to be united (Komura, 2015).
 void unite_runs(uint own_ordinal, ivec3 offset, uint ordinal)
 {
     uint a = local_index * LOCAL_STRIDE + own_ordinal, b = index_at(offset) * LOCAL_STRIDE + ordinal;
     do {
-        uvec2 up = uvec2(parents[parents[a]], parents[parents[b]]);
+        uvec2 up = uvec2(a, b);
+        [[unroll]] for (uint step = 0; step < 4; step++)
+            up = uvec2(parents[up.x], parents[up.y]);
         uint high = max(up.x, up.y);
         b = min(up.x, up.y);
         if (high == b)

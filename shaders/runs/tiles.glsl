@@ -34,6 +34,14 @@ int words_across(ivec3 offset)
     return (offset.z * int(args.forest.height) + offset.y) * int(args.forest.row_words) + offset.x;
 }
 
+// Which image of a batch, or which layer of a volume. A single one is spared the division.
+uint item_of(uint index, uint count_in_item)
+{
+    [[dont_flatten]] if (index >= count_in_item)
+        return index / count_in_item;
+    return 0;
+}
+
 struct tile {
     uvec3 corner;   // within its image
     uint first_row; // counting through all planes and images
@@ -42,7 +50,8 @@ struct tile {
 tile tile_at(uint index)
 {
     uvec3 counts = (image_size() + tile_size() - 1) / tile_size();
-    uint band = index / counts.x, layer = band / counts.y, item = VOLUME ? layer / counts.z : layer;
+    uint band = index / counts.x, layer = item_of(band, counts.y);
+    uint item = VOLUME ? layer / counts.z : layer;
     uvec3 corner = uvec3(index - band * counts.x, band - layer * counts.y,
                          VOLUME ? layer - item * counts.z : 0) * tile_size();
     return tile(corner, (item * args.forest.depth + corner.z) * args.forest.height + corner.y);

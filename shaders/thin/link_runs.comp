@@ -45,5 +45,6 @@ void run()
     if (IN_ORDER)
         link_in_one_loop(links, own, other);
     for (; !IN_ORDER && links != 0; links &= links - 1)
-        climb_and_unite(run_in(own, findLSB(links)), run_in(other, findLSB(links)), CACHED_HOPS);
+        climb_and_unite(run_in(own, findLSB(links)), run_in(other, findLSB(links)),
+                        CACHED_HOPS, 0);
 }

@@ -31,6 +31,10 @@ static const struct gpu_kernel seed_tiles = {.name = "seed_tiles",
                                              .shader = &shader_relax_seed_tiles};
 static const struct gpu_kernel relax_tiles = {
     .name = "relax_tiles", .shader = &shader_relax_tiles, .group_size = 4 * TILE_SIDE};
+static const struct gpu_kernel relax_passages = {.name = "relax_tiles",
+                                                 .shader = &shader_relax_tiles,
+                                                 .group_size = 4 * TILE_SIDE,
+                                                 .constants = {true}};
 
 static struct relax_state read_state(struct gpu_run *run, const struct relax_args *args)
 {
@@ -58,14 +62,15 @@ static void extend_links(struct gpu_run *run, struct relax_args *args, uint32_t 
 }
 
 // Returns the number of steps.
-static uint32_t relax(struct gpu_run *run, const struct gpu_kernel *kernel,
-                      const struct relax_args *args)
+static uint32_t relax(struct gpu_run *run, const struct relax_args *args, bool is_thin)
 {
-    struct relax_state state;
+    struct relax_state state = {.may_leap = is_thin};
     gpu_dispatch(run, &plan_relaxation, args, 1);
     do {
+        const struct gpu_kernel *by_tiles = state.may_leap ? &relax_passages : &relax_tiles;
         for (unsigned i = 0; i < STEPS_IN_BATCH; i++) {
-            gpu_dispatch_indirect(run, kernel, args, args->state);
+            gpu_dispatch_indirect(run, args->by_tiles ? by_tiles : &relax_junctions, args,
+                                  args->state);
             gpu_dispatch(run, &plan_relaxation, args, 1);
         }
         state = read_state(run, args);
@@ -79,17 +84,17 @@ static uint32_t relax_by_junctions(struct gpu_run *run, struct relax_args *args,
     args->links = gpu_alloc(run, (uint64_t)corridor_count * LINKS_BYTES);
     gpu_dispatch(run, &link_corridors, args, args->pixel_count);
     extend_links(run, args, corridor_count);
-    uint32_t steps = relax(run, &relax_junctions, args);
+    uint32_t steps = relax(run, args, false);
     gpu_dispatch(run, &fill_corridors, args, args->pixel_count);
     gpu_free(run, args->links);
     return steps;
 }
 
-static uint32_t relax_by_tiles(struct gpu_run *run, struct relax_args *args)
+static uint32_t relax_by_tiles(struct gpu_run *run, struct relax_args *args, bool is_thin)
 {
     args->by_tiles = true;
     gpu_dispatch(run, &seed_tiles, args, args->pixel_count);
-    return relax(run, &relax_tiles, args);
+    return relax(run, args, is_thin);
 }
 
 enum way { BY_LEVELS, BY_JUNCTIONS, BY_TILES };
@@ -135,7 +140,7 @@ bool finish_by_relaxing(struct gpu_run *run, const struct partial_search *partia
     if (way == BY_JUNCTIONS)
         search->iterations += relax_by_junctions(run, &args, corridor_count);
     else if (way == BY_TILES)
-        search->iterations += relax_by_tiles(run, &args);
+        search->iterations += relax_by_tiles(run, &args, partial->frontier_size <= THIN_FRONTIER);
     gpu_free(run, args.queued);
     gpu_free(run, args.corridors);
     gpu_free(run, args.ranks);

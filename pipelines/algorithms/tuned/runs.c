@@ -46,15 +46,20 @@ static uint64_t count_tiles(const struct device_image *image)
            divide_up(image->depth, tile.planes) * image->items;
 }
 
+static uint64_t count_top_items(const struct device_image *image)
+{
+    uint64_t bands = divide_up(image->height, tiling_for(image).rows) * image->items;
+    return bands * image->row_words * BORDER_SHARERS;
+}
+
 // In the order that join_tiles takes them: the tiles' top rows, then their sides.
 static uint64_t count_border_items(const struct device_image *image)
 {
     struct tiling tile = tiling_for(image);
     if (image->volume)
         return image->word_count;
-    uint64_t tops = divide_up(image->height, tile.rows) * image->row_words * BORDER_SHARERS;
     uint64_t seams = (uint64_t)image->height * ((image->row_words - 1) / tile.words);
-    return (tops + seams * (image->reach > 1 ? 2 : 1)) * image->items;
+    return count_top_items(image) + seams * (image->reach > 1 ? 2 : 1) * image->items;
 }
 
 static struct run_forest make_forest(struct gpu_run *run, const struct device_image *image,
@@ -130,7 +135,8 @@ static void label_in_tiles(struct gpu_run *run, const struct device_image *image
     struct image_planes planes =
         packs ? (struct image_planes){.foreground = gpu_alloc_words(run, image->word_count)}
               : pack_image(run, image);
-    struct link_args links = {make_forest(run, image, planes), image->source};
+    struct link_args links = {make_forest(run, image, planes), image->source,
+                              (uint32_t)count_top_items(image)};
     gpu_dispatch_groups(run, &label_tiles, &links, count_tiles(image));
     gpu_dispatch(run, &join_tiles, &links, count_border_items(image));
     wrap_faces(run, image, &links);

@@ -3,6 +3,7 @@
 Half of the edges are random among half of the vertices, which makes one giant component and is the
 worst case for contraction. The others lie within clusters of ten, as in de-duplication. The ids
 are scattered, and the edges come in random order. scipy's answer is computed in another process.
+Then it times the levels of a deep search. With --fits, it times a graph that fits one request.
 """
 
 from __future__ import annotations
@@ -31,6 +32,7 @@ from daemon import Daemon  # noqa: E402
 from skerry.dask import contraction  # noqa: E402
 
 CLUSTER = 10
+LEVELS = 40
 SCATTER = 2_147_483_659  # a prime, so multiplying by it permutes the ids
 
 
@@ -86,6 +88,38 @@ def report_rounds(start: float) -> None:
     contraction._round = reported
 
 
+def time_levels(urls: list[str]) -> None:
+    path = np.arange(LEVELS + 1)
+    start = time.perf_counter()
+    found = skerry.dask.bfs([np.stack([path[:-1], path[1:]], axis=1)], urls, source=0).compute()
+    seconds = time.perf_counter() - start
+    if sorted(found.values.tolist()) != [[vertex, vertex] for vertex in path]:
+        raise SystemExit("the distances along a path are wrong")
+    print(f"A search along a path in one partition: {1000 * seconds / LEVELS:.0f} ms a level",
+          flush=True)
+
+
+def time_what_fits(edges: int) -> None:
+    import pyarrow as pa
+
+    ends = np.random.default_rng(0).integers(0, edges // 2, (2, edges)) * SCATTER
+    with Daemon() as daemon:
+        client = skerry.Client(daemon.url)
+        for kind in (pa.int64(), pa.large_string()):
+            table = pa.table([pa.array(end).cast(kind) for end in ends], ["source", "target"])
+            parts = [table[start:start + edges // 8] for start in range(0, edges, edges // 8)]
+            for _ in range(2):  # the second run is warm
+                start = time.perf_counter()
+                whole = client.label(table)
+                middle = time.perf_counter()
+                labels, _ = skerry.dask.components(parts, daemon.url)
+                end = time.perf_counter()
+            if not np.array_equal(labels, whole.labels):
+                raise SystemExit("the parts' labels are not those of the whole")
+            print(f"{edges:,} pairs of {kind} on {client.info()['device']}: one request "
+                  f"{middle - start:.2f} s, components {end - middle:.2f} s", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edges", type=int, default=100_000_000)
@@ -94,7 +128,10 @@ def main() -> None:
     parser.add_argument("--parts", type=int, default=25)
     parser.add_argument("--workers", type=int, default=max(1, len(os.sched_getaffinity(0)) // 2))
     parser.add_argument("--threads", type=int, default=2, help="for each worker")
+    parser.add_argument("--fits", type=int, metavar="EDGES")
     given = parser.parse_args()
+    if given.fits:
+        return time_what_fits(given.fits)
 
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
@@ -132,6 +169,8 @@ def main() -> None:
         if sum(wrong) or len(result) != np.count_nonzero(expected >= 0):
             raise SystemExit(f"{sum(wrong):,} of {len(result):,} rows are not scipy's")
         print(f"All {len(result):,} representatives are scipy's.", flush=True)
+        del result
+        time_levels([daemon.url for daemon in daemons])
 
 
 if __name__ == "__main__":

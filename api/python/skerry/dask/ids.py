@@ -77,14 +77,14 @@ def differing(ids: Sequence[pd.Series], others: Sequence[pd.Series]) -> Array:
 
 def hashes(ids: Sequence[pd.Series], salt: int = 0) -> NDArray[np.uint64]:
     """The same in every process."""
-    mixed = np.full(len(ids[0]), salt, np.uint64)
+    mixed: Any = pd.util.hash_array(np.array([salt], np.uint64))
     for column in ids:
         values = column.to_numpy()
         if values.dtype == object:
             texts = values if _is_text(column) else np.array(list(map(str, values)), object)
             values = pd.util.hash_array(texts, categorize=False)
-        mixed = pd.util.hash_array(pd.util.hash_array(values) + mixed)
-    return mixed
+        mixed = pd.util.hash_array(values.view(np.uint64) + mixed)
+    return np.asarray(mixed)
 
 
 def routes(ids: Sequence[pd.Series]) -> NDArray[np.uint32]:

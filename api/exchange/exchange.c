@@ -97,7 +97,7 @@ bool exchange_read(struct exchange *exchange)
 bool exchange_run(struct exchange *exchange)
 {
     struct call *call = exchange->call;
-    struct api_timing *timing = exchange->timing;
+    struct stage_times *timing = exchange->timing;
     exchange->has_run = (!call->must_load || (call_load(call) && plan(exchange))) && call_run(call);
     call_unload(call);
     timing->queue += call->device_timing.wait_ms;

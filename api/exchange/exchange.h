@@ -31,7 +31,7 @@ struct question {
 };
 
 // In milliseconds. The front end sets `receive`, and adds to `queue`; the steps below add the rest.
-struct api_timing {
+struct stage_times {
     double receive, decode, queue, upload, compute, download, encode, total;
 };
 
@@ -40,7 +40,7 @@ struct exchange {
     struct engine *engine;
     struct arena *arena;
     const struct question *question;
-    struct api_timing *timing;
+    struct stage_times *timing;
 
     struct call *call;
     struct decoding decoding;

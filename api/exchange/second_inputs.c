@@ -6,7 +6,7 @@
 
 #include "api/core/options/option_table.h"
 #include "api/formats/decode/files/files.h"
-#include "api/formats/decode/graph/id_part.h"
+#include "api/formats/decode/files/id_part.h"
 #include "api/formats/decode/picture/align.h"
 
 bool add_listed_vertices(struct decoding *decoding, struct call *call)
@@ -136,21 +136,17 @@ static bool read_pixel_places(struct decoding *decoding, struct call *call, enum
     struct second_input *second = &call->seconds[part];
     struct bytes file = decoding->parts[part].file;
     struct options options = {0};
-    if (file.data && file.size > 0 &&
-        file.data[0] == '[') { // a JSON list reads as it does in a JSON body
+    // A JSON list reads as it does in a JSON body.
+    if (file.data && file.size > 0 && file.data[0] == '[') {
         bool read = options_set_json(&options, call->arena, option_name(OPTION_SOURCE),
                                      (const char *)file.data, file.size);
         second->places = options.source;
         return read;
     }
     options = options_for_image(call);
-    size_t earlier_warnings = call->warnings.count;
     struct input *input = read_image(decoding, call, &options, &decoding->parts[part]);
     if (!input || !heed_readers_options(call->arena->failure, &options, &input->raster))
         return false;
-    // The last warning is then that there is one row, which is odd for an image but not for a list.
-    if (input->raster.shape[0] == 1 && call->warnings.count > earlier_warnings)
-        call->warnings.count--;
     second->raster = &input->raster;
     bool is_text = strcmp(input->format, "edges") == 0;
     find_axis_columns(is_text ? file : (struct bytes){0}, call->input.raster.rank,

@@ -1,7 +1,5 @@
 #include "api/exchange/summary.h"
 
-#include "api/core/plan/operations.h"
-
 // Proxies refuse long headers. So a summary in ASCII keeps as many warnings as fit in this, and has
 // `counts` only for a small batch.
 enum { MAX_HEADER_WARNINGS = 2 << 10, MAX_HEADER_COUNTS = 100 };
@@ -57,8 +55,7 @@ void print_summary_start(struct printer *printer, const struct call *call)
         print_json_count(printer, "num_vertices", graph->vertex_count);
         print_json_count(printer, "num_edges", graph->edge_count);
         print_ignored_values(printer, &call->input.ids);
-        if (call->job.kind == JOB_SEARCH || call->operation == &export_operation)
-            print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
+        print_text(printer, graph->directed ? ",\"directed\":true" : ",\"directed\":false");
         return;
     }
     print_json_key(printer, "shape");
@@ -79,7 +76,7 @@ static const struct {
 } stages[] = {
 #define STAGE(name)                                                                                \
     {                                                                                              \
-#name, offsetof(struct api_timing, name)                                                   \
+#name, offsetof(struct stage_times, name)                                                  \
     }
     STAGE(receive), STAGE(decode),   STAGE(queue),  STAGE(upload),
     STAGE(compute), STAGE(download), STAGE(encode), STAGE(total),
@@ -95,7 +92,7 @@ static void print_milliseconds(struct printer *printer, double ms)
         print_char(printer, (char)('0' + ticks / place % 10));
 }
 
-void print_stages(struct printer *printer, const struct api_timing *timing, const char *link,
+void print_stages(struct printer *printer, const struct stage_times *timing, const char *link,
                   const char *separator)
 {
     for (size_t i = 0; i < sizeof stages / sizeof *stages; i++) {

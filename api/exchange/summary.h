@@ -13,7 +13,7 @@ void print_summary_end(struct printer *printer, const struct exchange *exchange)
 void print_summary(struct printer *printer, const struct exchange *exchange);
 
 // Each stage's name, then `link`, then its time, with `separator` between stages.
-void print_stages(struct printer *printer, const struct api_timing *timing, const char *link,
+void print_stages(struct printer *printer, const struct stage_times *timing, const char *link,
                   const char *separator);
 
 // Opens the object that describes a resident graph.

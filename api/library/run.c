@@ -23,7 +23,7 @@ struct running {
     struct arena arena;
     struct gpu_exchange on_device;
     struct question question;
-    struct api_timing timing;
+    struct stage_times timing;
 };
 
 static bool is_stopped(void *context)

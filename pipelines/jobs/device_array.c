@@ -1,6 +1,6 @@
 #include "pipelines/jobs/device_array.h"
 
-#include "pipelines/jobs/task.h"
+#include "pipelines/jobs/task/task.h"
 #include "shaders.h"
 #include "shaders/strided/args.h"
 

@@ -1,7 +1,7 @@
 // Which requests are about a graph's edges.
 #pragma once
 
-#include "pipelines/jobs/job.h"
+#include "pipelines/question/job.h"
 
 // Such a request needs all the edges, in their order, even those that min_weight leaves out.
 static inline bool asks_about_edges(unsigned fields, unsigned measures)

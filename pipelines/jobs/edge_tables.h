@@ -1,7 +1,7 @@
 // Tables that are made on the device, in a piece for each threshold.
 #pragma once
 
-#include "pipelines/jobs/task.h"
+#include "pipelines/jobs/task/task.h"
 #include "pipelines/passes/edge_lists.h"
 
 // Words on the device, to be joined end to end.

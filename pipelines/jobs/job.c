@@ -1,5 +1,5 @@
 // Hands each job to the file that carries it out, and says how large one can be.
-#include "pipelines/jobs/task.h"
+#include "pipelines/jobs/task/task.h"
 
 bool job_run(struct gpu_device *device, const struct job *job, struct arena *arena,
              struct result *result, struct gpu_timing *timing)

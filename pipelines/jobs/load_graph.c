@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "pipelines/jobs/task.h"
+#include "pipelines/jobs/task/task.h"
 #include "pipelines/passes/ids.h"
 #include "pipelines/passes/records.h"
 

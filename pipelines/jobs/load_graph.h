@@ -2,8 +2,8 @@
 // can tell: the ids in their order, or how many edges reach min_weight.
 #pragma once
 
-#include "pipelines/jobs/job.h"
 #include "pipelines/passes/weights.h"
+#include "pipelines/question/job.h"
 #include "pipelines/values/vertex_ids.h"
 
 struct graph_load {

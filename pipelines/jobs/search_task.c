@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "pipelines/jobs/measure/otsu.h"
+#include "pipelines/jobs/image/otsu.h"
 #include "shaders.h"
 
 static const struct gpu_kernel place_sources = {.name = "place_sources",

@@ -1,7 +1,7 @@
 // What a single search and separate ones share.
 #pragma once
 
-#include "pipelines/jobs/task.h"
+#include "pipelines/jobs/task/task.h"
 
 struct search_input {
     struct grid grid;       // of an image

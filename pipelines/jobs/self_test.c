@@ -1,7 +1,7 @@
 // Known answers, to prove that the device and its driver work before any caller relies on them.
 #include <string.h>
 
-#include "pipelines/jobs/job.h"
+#include "pipelines/question/job.h"
 
 enum { SIDE = 288, PIXELS = SIDE * SIDE, CHAIN = 300 }; // larger than a tile and a workgroup
 

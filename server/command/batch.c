@@ -96,7 +96,7 @@ struct file_task {
     struct outcome *outcome;
     struct arena arena;
     struct question question;
-    struct api_timing timing;
+    struct stage_times timing;
 };
 
 static bool read_file(struct file_task *task, const char *path, struct source *source)
@@ -177,7 +177,7 @@ static void answer(struct batch *batch, size_t index, struct outcome *outcome)
 static void join_answer(struct batch *batch, struct outcome *outcome)
 {
     if (batch->command->form != OUTPUT_CSV) {
-        output_write(&batch->shared, (struct api_part){outcome->text, outcome->size},
+        output_write(&batch->shared, (struct body_part){outcome->text, outcome->size},
                      &batch->shared_failure);
         return;
     }

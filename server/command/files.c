@@ -147,7 +147,7 @@ bool output_open(struct output_file *output, const char *path, bool gzipped,
     return true;
 }
 
-bool output_write(struct output_file *output, struct api_part part, struct failure *failure)
+bool output_write(struct output_file *output, struct body_part part, struct failure *failure)
 {
     return (output->gzip.memory ? gzip_write(&output->gzip, part.data, part.size)
                                 : write_all(output, part.data, part.size)) ||

@@ -22,6 +22,6 @@ bool output_is_gzipped(const char *path);
 // follow.
 bool output_open(struct output_file *output, const char *path, bool gzipped,
                  struct failure *failure);
-bool output_write(struct output_file *output, struct api_part part, struct failure *failure);
+bool output_write(struct output_file *output, struct body_part part, struct failure *failure);
 // Puts the file in its place if it is `whole`, and otherwise removes it and returns false.
 bool output_close(struct output_file *output, bool whole, struct failure *failure);

@@ -10,7 +10,7 @@ struct csv_table {
 };
 
 struct cells {
-    struct api_part *items; // as they are written, quotes and all
+    struct body_part *items; // as they are written, quotes and all
     size_t count;
 };
 
@@ -43,14 +43,14 @@ static const char *read_row(const char *at, struct cells *row)
         const char *start = at;
         for (; quoted || (*at != ',' && *at != '\n'); at++)
             quoted ^= *at == '"';
-        row->items[row->count++] = (struct api_part){start, (size_t)(at - start)};
+        row->items[row->count++] = (struct body_part){start, (size_t)(at - start)};
         more = *at == ',';
     }
     return at;
 }
 
 // The count if it is not there.
-static size_t place_of(const struct cells *cells, struct api_part name)
+static size_t place_of(const struct cells *cells, struct body_part name)
 {
     size_t place = 0;
     while (place < cells->count && (cells->items[place].size != name.size ||
@@ -90,8 +90,15 @@ static bool write_rows(const struct csv_table *table, const struct cells *headin
 {
     const char *at = read_row(table->text, row), *end = table->text + table->size;
     size_t *places = arena_alloc(arena, headings->count * sizeof *places), lines = 0;
-    for (size_t i = 0; places && i < headings->count; i++)
+    bool has_all_in_order = places != NULL;
+    for (size_t i = 0; places && i < headings->count; i++) {
         places[i] = place_of(row, headings->items[i]);
+        has_all_in_order &= places[i] == i && i < row->count;
+    }
+    if (has_all_in_order) {
+        arena_free(arena, places);
+        return output_write(output, (struct body_part){at, (size_t)(end - at)}, arena->failure);
+    }
     for (const char *each = at; each < end; each++)
         lines += *each == '\n';
     char *text = arena_alloc(arena, table->size + lines * headings->count), *out = text;
@@ -102,7 +109,7 @@ static bool write_rows(const struct csv_table *table, const struct cells *headin
         out = print_row(out, row, places, headings->count);
     }
     bool written =
-        output_write(output, (struct api_part){text, (size_t)(out - text)}, arena->failure);
+        output_write(output, (struct body_part){text, (size_t)(out - text)}, arena->failure);
     arena_free(arena, text);
     arena_free(arena, places);
     return written;
@@ -123,7 +130,7 @@ bool joined_table_write(const struct joined_table *joined, struct output_file *o
     }
     for (size_t i = 0; written && i < headings.count; i++)
         written = output_write(output, headings.items[i], arena->failure) &&
-                  output_write(output, (struct api_part){i + 1 < headings.count ? "," : "\n", 1},
+                  output_write(output, (struct body_part){i + 1 < headings.count ? "," : "\n", 1},
                                arena->failure);
     for (const struct csv_table *table = joined->first; written && table; table = table->next)
         written = write_rows(table, &headings, &row, output, arena);

@@ -61,7 +61,7 @@ static bool put_file(struct engine *engine, const char *path, uint64_t size, con
 {
     struct question question = {&put_operation, name, .condition.if_none_match = "*",
                                 .advise = advise_operator};
-    struct api_timing timing = {0};
+    struct stage_times timing = {0};
     struct exchange exchange = {engine, arena, &question, .timing = &timing};
     bool done =
         read_whole(path, size, engine->settings.limits.max_body, arena, &question.main.file) &&

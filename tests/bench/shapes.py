@@ -56,7 +56,8 @@ def shapes(bench: Bench) -> Iterator[Row]:
                 ("labels", "npy", _equal_to(_numbered_in_each(labels) if batch else labels)),
                 ("stats", "npz", _sizes_of(labels))]:
             timing = bench.measure(
-                image.request(fields=fields, output=output, batch=str(batch).lower()), check)
+                image.request(fields=fields, output=output, batch=str(batch).lower(),
+                              connectivity=6 if len(shape) - batch == 3 else 4), check)
             target = of_square[fields] * MOST_TIMES_THE_SQUARE if fields in of_square else None
             of_square.setdefault(fields, timing.compute)
             yield Row(f"{image}{' as a batch' * batch}, {fields}", timing.compute, target=target,

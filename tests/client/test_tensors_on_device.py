@@ -200,7 +200,8 @@ def test_a_second_card_serves_its_own_tensors(pretend, switches):
 
 def test_a_dropped_result_is_not_used_again_while_a_stream_may_read_it(engine, pretend, switches):
     def address():
-        return engine.label(pretend.put(LARGE)).labels.managed.data
+        labels = engine.label(pretend.put(LARGE)).labels  # `managed` is freed with it
+        return labels.managed.data
 
     with_idle_streams = {address() for _ in range(6)}
     (switches / "side-stream").touch()

@@ -6,7 +6,7 @@
 
 #include "api/formats/common/runs_header.h"
 #include "api/formats/decode/files/files.h"
-#include "api/formats/decode/graph/id_part.h"
+#include "api/formats/decode/files/id_part.h"
 
 #ifndef READER
 #define READER "any"

@@ -14,7 +14,7 @@ LAYERS = ["shaders/", "pipelines/values/", "pipelines/gpu/", "pipelines/", "api/
 OWNERS = {
     r"vulkan/": "pipelines/gpu/",
     r"microhttpd\.h": "server/daemon/http/",
-    r"(cjson/|cJSON)": ("api/exchange/", "server/daemon/describe/"),
+    r"(cjson/|cJSON)": ("api/formats/", "api/exchange/", "server/daemon/describe/"),
     r"(png\.h|tiff|jpeglib|jerror|libdeflate|isa-l|zstd|zip\.h|zlib|expat|nifti)": "api/formats/",
 }
 
@@ -38,7 +38,7 @@ def objection(source, header, quoted):
 
 def test_the_rules_catch_each_kind_of_breach():
     assert objection("api/core/a.c", "server/daemon/observe/log.h", True)
-    assert objection("pipelines/gpu/a.c", "pipelines/jobs/job.h", True)
+    assert objection("pipelines/gpu/a.c", "pipelines/question/job.h", True)
     assert objection("pipelines/a.c", "pipelines/../api/skerry.h", True)
     assert objection("pipelines/a.c", "pipelines/gpu/internal.h", True)
     assert objection("pipelines/a.c", "vulkan/vulkan.h", False)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "api/core/common/parallel.h"
 #include "pipelines/values/key_spelling.h"
+#include "pipelines/values/parallel.h"
 
 // As Python's json.dumps escapes them, so that a client can spell a key.
 static const char ESCAPED[] = "\"\\\b\f\n\r\t", LETTERS[] = "\"\\bfnrt";

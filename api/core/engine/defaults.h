@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/core/common/limits.h"
-#include "pipelines/jobs/job.h"
+#include "pipelines/question/job.h"
 
 // Physical memory, or the tightest limit of the process's control groups if that is less.
 uint64_t defaults_host_memory(void);

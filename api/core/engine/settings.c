@@ -14,7 +14,7 @@
 
 const struct setting engine_setting_table[] = {
     {"device", "WHICH", SETTING_TEXT, AT(gpu.selector), "auto",
-     .help = "auto, gpu, cpu, an index, or part of a name"},
+     .help = "auto, gpu, cpu, cuda:N, an index, or part of a name"},
     {"max-body", "SIZE", SETTING_SIZE, AT(limits.max_body), ANY_SIZE,
      .help = "Largest body, packed or unpacked"},
     {"max-pixels", "SIZE", SETTING_SIZE, AT(limits.max_pixels), ANY_INDEX,

@@ -1,7 +1,7 @@
 // The option table: every option of every route, declared once.
 #pragma once
 
-#include "pipelines/jobs/job.h"
+#include "pipelines/question/job.h"
 
 enum option {
     // How the body is read.

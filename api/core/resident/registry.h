@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "api/core/resident/version.h"
-#include "pipelines/jobs/resident.h"
+#include "pipelines/jobs/task/resident.h"
 
 enum { MAX_GRAPH_NAME = 128 };
 

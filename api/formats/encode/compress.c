@@ -23,7 +23,7 @@ enum {
 
 static void copy_range(const struct reply_body *body, uint64_t start, size_t size, uint8_t *to)
 {
-    for (const struct api_part *part = body->parts; size > 0; part++) {
+    for (const struct body_part *part = body->parts; size > 0; part++) {
         if (start >= part->size) {
             start -= part->size;
             continue;
@@ -128,7 +128,7 @@ static bool try_compressing(struct reply_body *body, enum coding coding)
         return false;
     }
     uint8_t *trimmed = arena_resize(body->arena, packed, size);
-    body->parts[0] = (struct api_part){trimmed ? trimmed : packed, size};
+    body->parts[0] = (struct body_part){trimmed ? trimmed : packed, size};
     body->count = 1;
     body->size = size;
     return true;

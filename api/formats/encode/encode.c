@@ -8,13 +8,13 @@ bool body_add(struct reply_body *body, const void *data, size_t size)
         return true;
     if (body->count == body->capacity) {
         size_t capacity = body->capacity ? 2 * body->capacity : 16;
-        struct api_part *parts = arena_resize(body->arena, body->parts, capacity * sizeof *parts);
+        struct body_part *parts = arena_resize(body->arena, body->parts, capacity * sizeof *parts);
         if (!parts)
             return false;
         body->parts = parts;
         body->capacity = capacity;
     }
-    body->parts[body->count++] = (struct api_part){data, size};
+    body->parts[body->count++] = (struct body_part){data, size};
     body->size += size;
     return true;
 }

@@ -5,7 +5,7 @@
 #include "api/core/common/warnings.h"
 #include "api/core/options/options.h"
 
-struct api_part {
+struct body_part {
     const void *data;
     size_t size;
 };
@@ -14,7 +14,7 @@ struct api_part {
 // Start one as {.arena = ...}.
 struct reply_body {
     struct arena *arena;
-    struct api_part *parts;
+    struct body_part *parts;
     size_t count, capacity;
     uint64_t size; // of all the parts
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipelines/jobs/edit/edit.h"
-#include "pipelines/jobs/task.h"
+#include "pipelines/jobs/task/task.h"
 
 // A task and what it points to. It must stay where edit_begin put it.
 struct edit_task {

@@ -241,8 +241,8 @@ static void *on_url(void *context, const char *url, struct MHD_Connection *conne
 // The parts are sent from where they lie, and so stay until on_completed.
 static enum MHD_Result queue_reply(struct request *request, struct MHD_Connection *connection)
 {
-    _Static_assert(sizeof(struct api_part) == sizeof(struct MHD_IoVec) &&
-                       offsetof(struct api_part, size) == offsetof(struct MHD_IoVec, iov_len),
+    _Static_assert(sizeof(struct body_part) == sizeof(struct MHD_IoVec) &&
+                       offsetof(struct body_part, size) == offsetof(struct MHD_IoVec, iov_len),
                    "a reply's parts are passed as the library's own");
     request_seal(request, request->server->draining);
     const struct reply *reply = &request->reply;

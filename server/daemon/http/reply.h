@@ -14,7 +14,7 @@ struct reply {
     unsigned status;
     struct header headers[MAX_OWN_HEADERS]; // Content-Type among them
     size_t header_count;
-    const struct api_part *parts;
+    const struct body_part *parts;
     size_t part_count;
     char tag[sizeof(struct graph_version) + 2]; // the value of ETag
 };

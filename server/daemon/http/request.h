@@ -53,7 +53,7 @@ struct request {
     const char *algorithm;
 
     struct reply reply;
-    struct api_part only_part; // for a reply that the server writes itself
+    struct body_part only_part; // for a reply that the server writes itself
     struct problem problem;
     struct header headers[MAX_REPLY_HEADERS]; // the reply's and the server's own
     size_t header_count;
@@ -62,7 +62,7 @@ struct request {
 
     uint64_t received, in_transit;           // the latter as its budget counts it
     double started, received_at, replied_at; // in clock_seconds()
-    struct api_timing timing;
+    struct stage_times timing;
 };
 
 // NULL when out of memory.

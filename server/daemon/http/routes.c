@@ -15,7 +15,7 @@ extern const struct embedded_file page_files[]; // those of server/daemon/page/
 bool request_reply_with(struct request *request, unsigned status, const char *content_type,
                         const void *data, size_t size)
 {
-    request->only_part = (struct api_part){data, size};
+    request->only_part = (struct body_part){data, size};
     request->reply = (struct reply){.status = status,
                                     .headers = {{"Content-Type", content_type}},
                                     .header_count = 1,

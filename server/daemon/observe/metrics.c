@@ -41,7 +41,7 @@ static void observe(struct histogram *histogram, double milliseconds)
 
 static void observe_stages(struct metrics *metrics, const struct request_outcome *outcome)
 {
-    const struct api_timing *timing = outcome->timing;
+    const struct stage_times *timing = outcome->timing;
     const double stage_ms[STAGE_COUNT] = {timing->receive, timing->decode,   timing->queue,
                                           timing->upload,  timing->compute,  timing->download,
                                           timing->encode,  outcome->send_ms, outcome->total_ms};

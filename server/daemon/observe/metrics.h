@@ -12,7 +12,7 @@ struct request_outcome {
     const char *algorithm; // NULL unless one ran and its answer was delivered
     unsigned status;
     uint64_t bytes_in, bytes_out;
-    const struct api_timing *timing; // NULL unless it was a job whose answer was delivered
+    const struct stage_times *timing; // NULL unless it was a job whose answer was delivered
     double send_ms, total_ms;
 };
 

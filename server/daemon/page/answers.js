@@ -65,19 +65,12 @@ async function readPlanes(question, watch) {
   return { planes: [single ?? blue], isGreyInColour: !single && blue.some(Boolean) };
 }
 
-// Only a search says which way it takes the edges, so this one goes nowhere.
-async function isDirected(question, watch) {
-  const nowhere = withOptions({ ...question, route: "bfs" }, { source: 0, skip_missing: true, max_depth: 0 });
-  return Boolean((await unlessUnsuited(ask(nowhere, "none", watch)))?.directed);
-}
-
 export async function readInput(question, watch) {
   if (!question.file.size) throw new Refusal(400, "The file is empty.");
   // Only the daemon can tell an image from a graph.
-  const { shape } = await ask(question, "none", watch), { file } = question;
+  const { shape, directed } = await ask(question, "none", watch), { file } = question;
   const isRecords = hasOption(question, "link_by");
-  if (!shape)
-    return { file, kind: "graph", isRecords, isDirected: !isRecords && await isDirected(question, watch) };
+  if (!shape) return { file, kind: "graph", isRecords, isDirected: directed };
   const batch = question.options.some(([name, value]) => name === "batch" && value !== "false");
   const input = { file, kind: "image", shape, batch, isVolume: shape.length - batch === 3 };
   if (!product(shape) || product(shape) > MOST_PIXELS) return input;

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "api/formats/decode/array/array.h"
 #include "api/formats/decode/picture/picture.h"
+#include "api/formats/decode/stored_array.h"
 
 static bool asks_for_flat(const struct options *options)
 {

@@ -8,8 +8,8 @@
 
 #include "api/formats/decode/array/masked.h"
 #include "api/formats/decode/array/npy.h"
+#include "api/formats/decode/array/sparse.h"
 #include "api/formats/decode/container/inflate.h"
-#include "api/formats/decode/graph/sparse.h"
 #include "api/formats/decode/readers.h"
 
 enum {
@@ -83,7 +83,8 @@ static bool inflate_member(struct decoding *decoding, struct member *member, uin
     arena_free(decoding->arena, (void *)member->bytes.data);
     uint8_t *data = arena_alloc_staged(decoding->arena, size);
     member->bytes = (struct bytes){data, size};
-    if (data && size == member->size && inflates_briefly(member->packed.size, size) &&
+    if (data && size == member->size &&
+        inflates_briefly(decoding->arena, member->packed.size, size) &&
         inflate_at_once(DEFLATE_BARE, member->packed, data, size))
         return true;
     struct inflater inflater;

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/core/common/parallel.h"
 #include "api/formats/common/runs_header.h"
 #include "api/formats/decode/array/array.h"
+#include "pipelines/values/parallel.h"
 
 static const uint64_t CHUNK_WORDS = 1 << 17; // of 64 pixels, that a thread counts the runs in
 

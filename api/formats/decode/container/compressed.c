@@ -138,7 +138,8 @@ static bool reserve_gzip_size(struct bytes body, struct unpacked *output)
 
 static bool inflate_only_member(struct bytes body, struct unpacked *output)
 {
-    if (!output->staged || !inflates_briefly(body.size, output->capacity) ||
+    if (!output->staged ||
+        !inflates_briefly(output->decoding->arena, body.size, output->capacity) ||
         !inflate_at_once(DEFLATE_GZIP, body, output->data, output->capacity - 1))
         return false;
     output->size = output->capacity - 1;

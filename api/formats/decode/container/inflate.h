@@ -3,16 +3,20 @@
 #pragma once
 
 #include "api/formats/decode/decode.h"
+#include "pipelines/values/clock.h"
 
 enum { DEFLATE_BEST_RATIO = 1032 };
 
 enum deflate_wrapper { DEFLATE_BARE, DEFLATE_ZLIB, DEFLATE_GZIP };
 
-// Whether inflate_at_once takes only a moment. The packed size counts too, since a block may be
-// empty.
-static inline bool inflates_briefly(uint64_t packed_size, uint64_t size)
+// Whether inflate_at_once is sure to end before the deadline, or a moment after it. The packed size
+// counts too, since a block may be empty: hostile data take about 0.1 s for each MiB.
+static inline bool inflates_briefly(const struct arena *arena, uint64_t packed_size, uint64_t size)
 {
-    return packed_size <= 16 << 20 && size <= 256 << 20;
+    const double ample_seconds = 5;
+    double deadline = arena->watch ? arena->watch->deadline : 0;
+    bool has_time = deadline == 0 || deadline > clock_seconds() + ample_seconds;
+    return packed_size <= (has_time ? 16U : 4U) << 20 && size <= 256 << 20;
 }
 
 // True only for a sound stream that uses all of `packed` and gives just `size` bytes. For any

@@ -1,6 +1,6 @@
 #include "api/formats/decode/graph/pieces.h"
 
-#include "api/core/common/parallel.h"
+#include "pipelines/values/parallel.h"
 
 // The same for any number of cores, so that every machine reads a body the same way.
 enum { MAX_PIECES = 32 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/formats/decode/graph/graph_builder.h"
-#include "api/formats/decode/json/json_scanner.h"
+#include "api/formats/decode/table/json_scanner.h"
 
 enum json_key {
     KEY_IMAGE,

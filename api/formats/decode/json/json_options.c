@@ -1,6 +1,6 @@
 // Options as a JSON body gives them. Numbers keep their digits.
 #include "api/core/options/option_value.h"
-#include "api/formats/decode/json/json_scanner.h"
+#include "api/formats/decode/table/json_scanner.h"
 
 // No item is longer than its JSON, so `out` cannot outrun the scanner.
 struct copier {

@@ -6,10 +6,10 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
-#include "api/formats/decode/array/array.h"
 #include "api/formats/decode/picture/exif.h"
 #include "api/formats/decode/picture/picture.h"
 #include "api/formats/decode/readers.h"
+#include "api/formats/decode/stored_array.h"
 
 // Each scan of a progressive file is a pass over the picture, for as little as ten bytes.
 enum { MAX_SCANS = 100 };

@@ -1,11 +1,11 @@
 // NIfTI-1 and -2 in one file. libnifti2 interprets the header, and the voxels are used where they
 // lie. x varies fastest, so the axes are time, z, y and x: the reverse of nibabel's.
 #include "api/formats/common/nifti_types.h"
-#include "api/formats/decode/array/array.h"
 #include "api/formats/decode/picture/calibration.h"
 #include "api/formats/decode/picture/nifti_geometry.h"
 #include "api/formats/decode/picture/picture.h"
 #include "api/formats/decode/readers.h"
+#include "api/formats/decode/stored_array.h"
 
 union header {
     nifti_1_header one;

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "api/formats/common/png_hooks.h"
-#include "api/formats/decode/array/array.h"
 #include "api/formats/decode/container/inflate.h"
 #include "api/formats/decode/picture/exif.h"
 #include "api/formats/decode/picture/png_data.h"
 #include "api/formats/decode/readers.h"
+#include "api/formats/decode/stored_array.h"
 
 enum { CHUNK_HEADER_SIZE = 8, CHECKSUM_SIZE = 4 };
 

@@ -110,7 +110,7 @@ static bool prepare_slab(struct png_data *data, bool interlaced)
 {
     size_t stride = data->picture->stored_row_size + 1, rows = data->picture->row_count;
     size_t size = rows * stride;
-    if (!interlaced && inflates_briefly(data->packed_size, size) &&
+    if (!interlaced && inflates_briefly(data->arena, data->packed_size, size) &&
         arena_can_charge(data->arena, (size + data->packed_size) * ROOM_PER_BYTE)) {
         if (!(data->slab = arena_alloc_staged(data->arena, stride + size + data->packed_size)))
             return false;

@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "api/formats/decode/array/array.h"
 #include "api/formats/decode/picture/picture.h"
 #include "api/formats/decode/readers.h"
+#include "api/formats/decode/stored_array.h"
 
 struct pnm_header {
     unsigned kind; // the digit after the P

@@ -1,6 +1,6 @@
 #include "api/formats/decode/table/json_rows.h"
 
-#include "api/formats/decode/json/json_scanner.h"
+#include "api/formats/decode/table/json_scanner.h"
 
 enum { LONGEST_KEY = 256 }; // a longer one names no column
 

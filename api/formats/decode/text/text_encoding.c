@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 #include <unistr.h>
 
-#include "api/core/common/parallel.h"
 #include "api/formats/decode/text/text.h"
+#include "pipelines/values/parallel.h"
 
 enum { BLOCK = 1 << 20 };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/formats/decode/array/array.h"
+#include "api/formats/decode/stored_array.h"
 
 // A plane that lies in this file.
 struct own_plane {

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/formats/decode/array/array.h"
 #include "api/formats/decode/readers.h"
+#include "api/formats/decode/stored_array.h"
 #include "api/formats/decode/tiff/geotiff.h"
 #include "api/formats/decode/tiff/tiff_blocks.h"
 #include "api/formats/decode/tiff/tiff_reading.h"

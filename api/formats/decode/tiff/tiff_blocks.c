@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/formats/decode/array/array.h"
+#include "api/formats/decode/stored_array.h"
 
 enum {
     // Tiles that overhang, and samples that are dropped, cost time though they give no pixels.

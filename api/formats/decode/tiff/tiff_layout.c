@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/formats/decode/array/array.h"
 #include "api/formats/decode/array/colour_axis.h"
+#include "api/formats/decode/stored_array.h"
 #include "api/formats/decode/tiff/ome.h"
 
 enum { MAX_AXES = 12, CJSON_BYTES_PER_BYTE = 48 };

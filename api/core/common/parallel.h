@@ -1,3 +1,0 @@
-#pragma once
-
-#include "pipelines/values/parallel.h"

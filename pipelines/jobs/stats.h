@@ -1,6 +1,0 @@
-#pragma once
-
-#include "pipelines/jobs/task.h"
-
-// Lays an image's downloaded component records out as the columns of `stats`.
-bool task_add_stats(struct task *task, const uint32_t *records, uint32_t count);

@@ -21,6 +21,7 @@ from .. import _ids
 from .._calls import Calls
 from .._errors import BadInput, SkerryError
 from .._options import as_list
+from ..engine import engine
 from . import forests, ids, parts
 from .contraction import partitions_for
 from .fleet import Fleet, Urls
@@ -183,7 +184,8 @@ def _remove(fleet: Fleet, prefix: str) -> None:
                 with contextlib.suppress(SkerryError):  # another worker may have been quicker
                     calls.delete_graph(graph.name)
 
-    list(fleet.ask_each(remove))
+    if fleet.urls or engine._shared:  # no engine is opened only to be found empty
+        list(fleet.ask_each(remove))
 
 
 def _levels(search: Search, edges: list[Delayed], sources: pd.DataFrame, max_depth: int | None,

@@ -60,15 +60,16 @@ void unite_runs(uint own_ordinal, ivec3 offset, uint ordinal)
     } while (a != b);
 }
 
-// Every run publishes how far it has come, which shortens the way for those below it.
+// Every run publishes how far it has come, which shortens the way for those below it. As a
+// do-while loop, SwiftShader loses `up` in the invocations that finish first.
 uint jump_to_root(uint node)
 {
-    uint up = parents[node], below;
-    do {
+    uint up = parents[node];
+    for (uint below = NONE; up != below;) {
         below = parents[up];
         up = parents[below];
         parents[node] = up;
-    } while (up != below);
+    }
     return up;
 }
 

@@ -1,8 +1,8 @@
 // An image on the device, and its bit planes.
 #pragma once
 
-#include "pipelines/jobs/job.h"
 #include "pipelines/passes/run_planes.h"
+#include "pipelines/question/job.h"
 #include "shaders/common/image_args.h"
 
 // An uploaded image or volume, or a batch of them, with at least one pixel.

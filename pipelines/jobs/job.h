@@ -1,3 +1,0 @@
-#pragma once
-
-#include "pipelines/question/job.h"

@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
+from client_package import package
 from daemon import PROGRAM, ROOT
 
 SAMPLES = ROOT / "docs" / "samples"
@@ -36,6 +37,16 @@ def test_commands_print_what_is_shown(skerry, tmp_path, page):
         assert printed == shown, command
     for picture in tmp_path.glob("*.png"):
         Image.open(picture).load()
+
+
+def test_the_splink_recipe_joins_each_record_to_its_cluster(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    page, scope = (ROOT / "docs" / "recipes" / "records.md").read_text(), {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], scope)
+    assert scope["skerry"] is package
+    joined = scope["joined"].sort_values(scope["key"])
+    assert len(joined) == len(scope["records"])
+    assert joined["label"].tolist() == [0, 1, 2, 3, 1, 0, 0]  # as the page's curl command prints
 
 
 def test_the_cells_are_scipys(skerry):

@@ -63,7 +63,18 @@ done
 
 "$root/tests/smoke.sh" "http://$address"
 inside --env "SKERRY_LISTEN=$address" "$container" skerry health
+
+count=$(inside "$container" skerry label - --device auto --threshold 80 --min-size 20 \
+    <"$root/docs/samples/cells.png" | jq .count)
+[[ $count == 40 ]] || fail "the command found $count cells, not 40"
+
+# During the drain delay, a balancer is told to go elsewhere, but what it still sends is answered.
+status_of() { curl --silent --noproxy '*' --output /dev/null --write-out '%{http_code}' "$@"; }
 stop_daemon
+sleep 1
+[[ $(status_of "http://$address/readyz") == 503 ]] || fail "/readyz is not 503 after SIGTERM"
+[[ $(status_of "http://$address/label" -d '{"image": [[1]]}') == 200 ]] ||
+    fail "it took no job during the drain delay"
 wait "$runner" || fail "it did not exit with 0 on SIGTERM: $(cat "$work/log")"
 runner=
 echo "image: $image passed"

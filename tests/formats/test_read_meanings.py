@@ -180,6 +180,7 @@ def test_one_file_of_an_ome_set(skerry):
 
 @pytest.mark.parametrize("name, file", [
     ("DICOM", bytes(128) + b"DICM\2\0\0\0UL\4\0"), ("BMP", pillow(MASK, "BMP")),
+    ("DICOM", b"II*\0T\x18\x08".ljust(128, b"\0") + b"DICM\2\0\0\0UL\4\0"),
     ("MHA", b"ObjectType = Image\nNDims = 2\nElementDataFile = LOCAL\n\0\1"),
     ("MRC", struct.pack("<4i", 4, 4, 4, 2).ljust(208, b"\0") + b"MAP DD".ljust(816, b"\0")),
     ("WebP", pillow(noise((9, 13)), "WEBP")), ("CZI", b"ZISRAWFILE".ljust(99, b"\0")),

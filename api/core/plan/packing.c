@@ -16,9 +16,6 @@ static bool needs_only_a_mask(const struct call *call)
     const struct pixel_rule *rule = &job->rule;
     bool measures_itself = job->measure.kinds & ~(unsigned)MEASURE_SHAPE && !job->measure.intensity;
     bool keeps_nan_apart = rule->invert && dtypes[job->raster->dtype].kind == 'f';
-    // NaN is never filled and never grown into, which a mask cannot say.
-    keeps_nan_apart |= dtypes[job->raster->dtype].kind == 'f' &&
-                       (rule->largest_hole || option_given(&call->options, OPTION_EXPAND));
     return !rule->by_value && !rule->has_threshold && !rule->no_background &&
            rule->background.real == 0 && !(job->fields & FIELD_CLEANED) && !measures_itself &&
            !keeps_nan_apart;

@@ -16,7 +16,6 @@ from ._tensors import is_tensor, to_numpy
 
 # The options of a labelling that suit a graph as well as an image.
 OPTIONS_OF_BOTH = {"fields", "min_size", "max_size", "largest", "algorithm", "profile"}
-FOREGROUND_OPTIONS = {"threshold", "background", "mode"}
 ID_TYPES = ("int32", "uint32", "int64", "uint64")
 # Pillow's modes whose arrays say all that the picture does, and those that a PNG can hold.
 GREY_MODES = ("1", "L", "I", "F", "I;16", "I;16L", "I;16B", "I;16N")
@@ -87,8 +86,9 @@ def main_input(data: Any, options: dict[str, Any], plain_array: bool, may_be_pai
     """Changes `options` to suit the input."""
     if is_picture(data):
         options.setdefault("input", "image")
-        if data.format in ("JPEG", "MPO") and not options.keys() & FOREGROUND_OPTIONS:
-            options["threshold"] = "otsu"  # as for its file, whose black is never quite 0
+        is_mask = options.get("mode", "binary") == "binary" and "background" not in options
+        if data.format in ("JPEG", "MPO") and is_mask:
+            options.setdefault("threshold", "otsu")  # as for its file, whose black is never quite 0
         return _from_picture(data)
     pixels = _pixels(data)
     if may_be_pairs and not plain_array and options.keys() <= OPTIONS_OF_BOTH:

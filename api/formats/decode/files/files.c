@@ -179,7 +179,8 @@ static const char *sniff_format(struct decoding *decoding, struct bytes body)
     const char *name = name_by_magic(decoding->options, body);
     if (implies_raw(decoding->options, body, name))
         return "raw";
-    if (name)
+    // The first 128 bytes of a DICOM file are free, and are often left over from a TIFF's header.
+    if (name && !(strcmp(name, "tiff") == 0 && is_dicom(body)))
         return name;
     return check_not_foreign(decoding->arena->failure, body) ? sniff_text_format(decoding, body)
                                                              : NULL;

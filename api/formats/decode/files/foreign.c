@@ -7,6 +7,8 @@
         offset, text, sizeof(text) - 1                                                             \
     }
 
+#define DICOM AT(128, "DICM\2\0")
+
 #define AS_PICTURE "Save it as PNG or TIFF"
 #define AS_SCAN "Convert it to NIfTI, TIFF or npy"
 #define AS_OME "Export it as OME-TIFF"
@@ -23,7 +25,7 @@ static const struct foreign_format {
     struct signature signatures[2];
     const char *name, *advice;
 } foreign_formats[] = {
-    {{AT(128, "DICM\2\0")}, "a DICOM file", "Convert its series to NIfTI, as dcm2niix does"},
+    {{DICOM}, "a DICOM file", "Convert its series to NIfTI, as dcm2niix does"},
     {{AT(0, "ObjectType = ")}, "a MetaImage (MHA) file", AS_SCAN},
     {{AT(208, "MAP "), AT(13, "\0\0")}, "an MRC volume", AS_SCAN},
     {{AT(0, "NRRD000")}, "an NRRD volume", AS_SCAN},
@@ -61,6 +63,11 @@ static bool has_signature(struct bytes body, struct signature signature)
     return signature.size == 0 ||
            (body.size >= signature.offset + signature.size &&
             memcmp(body.data + signature.offset, signature.bytes, signature.size) == 0);
+}
+
+bool is_dicom(struct bytes body)
+{
+    return has_signature(body, (struct signature)DICOM);
 }
 
 bool check_not_foreign(struct failure *failure, struct bytes body)

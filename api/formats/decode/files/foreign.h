@@ -5,3 +5,5 @@
 
 // False, with `failure` told why, if the body is such a file.
 bool check_not_foreign(struct failure *failure, struct bytes body);
+
+bool is_dicom(struct bytes body);

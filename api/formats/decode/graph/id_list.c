@@ -92,17 +92,25 @@ char *write_integer(char *out, struct integer_id id)
     return mempcpy(out, at, (size_t)(end - at));
 }
 
-// R writes an exponent only where that is shorter. Six digits or more may have been rounded.
+// A float is exact if it shows its units, as MATLAB's 1.2000000e+01 does. R writes fewer digits,
+// but only where that is shorter, and then six or more may have been rounded.
 bool parse_id(struct span text, struct integer_id *id)
 {
     struct number number;
     if (ids_parse_integer(text.text, text.size, id))
         return true;
-    if (text.size < 5 || text.size > sizeof "-1.2345e+14" - 1U - (text.text[0] != '-') ||
-        memcmp(text.text + text.size - 4, "e+", 2) != 0 || !parse_decimal(text, &number) ||
-        fabs(number.real) >= 1e15 || number.real != floor(number.real))
+    const char *end = text.text + text.size;
+    if (text.size < 5 || (end[-4] | 0x20) != 'e' || end[-3] != '+' ||
+        !parse_decimal(text, &number) || fabs(number.real) >= 1e15 ||
+        number.real != floor(number.real))
         return false;
     *id = (struct integer_id){(uint64_t)(int64_t)number.real, number.real < 0};
     char digits[INTEGER_DIGITS];
-    return (size_t)(write_integer(digits, *id) - digits) > text.size;
+    size_t plain_size = (size_t)(write_integer(digits, *id) - digits);
+    size_t shown = text.size - 4 - (memchr(text.text, '.', text.size) != NULL);
+    shown -= id->bits != 0 && text.text[id->negative] == '0'; // as in Fortran's 0.15E+02
+    bool shows_every_digit = shown >= plain_size;
+    bool is_shorter = end[-4] == 'e' && plain_size > text.size &&
+                      text.size - id->negative <= sizeof "1.2345e+14" - 1;
+    return shows_every_digit || is_shorter;
 }

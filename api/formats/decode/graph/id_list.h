@@ -76,5 +76,5 @@ enum { INTEGER_DIGITS = 20 }; // at most, with the sign
 
 // Returns the end of the digits.
 char *write_integer(char *out, struct integer_id id);
-// What ids_parse_integer takes, and R's 1e+05 for 100000.
+// What ids_parse_integer takes, R's 1e+05 for 100000, and floats that show every digit.
 bool parse_id(struct span text, struct integer_id *id);

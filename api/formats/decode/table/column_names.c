@@ -123,7 +123,8 @@ bool names_are_a_pair(struct span first, struct span second)
         {"l", "r"},           {"x", "y"},          {"i", "j"},
         {"left", "right"},    {"first", "second"}, {"old", "new"},
         {"source", "target"}, {"src", "dst"},      {"from", "to"},
-        {"parent", "child"},  {"child", "parent"}, {"origin", "destination"}};
+        {"parent", "child"},  {"child", "parent"}, {"origin", "destination"},
+        {"origin", "dest"},   {"orig", "dest"}};
     char letters[2][LONGEST_NAME];
     size_t written_size = first.size;
     first = plain_name(first, letters[0]);
@@ -137,5 +138,26 @@ bool names_are_a_pair(struct span first, struct span second)
             column_role(stem) & ANY_VERTEX)
             return true;
     }
+    return false;
+}
+
+bool names_go_together(struct span first, struct span second)
+{
+    // An empty name is a bare "id".
+    static const char *const pairs[][2] = {
+        {"origin", "dest"},      {"origin", "destination"}, {"sender", "receiver"},
+        {"sender", "recipient"}, {"parent", "child"},       {"", "parent"},
+        {"", "manager"},         {"employee", "manager"},   {"user", "friend"},
+        {"user", "follower"},    {"author", "coauthor"},    {"ego", "alter"}};
+    char letters[2][LONGEST_NAME];
+    struct span names[2] = {plain_name(first, letters[0]), plain_name(second, letters[1])};
+    for (unsigned side = 0; side < 2; side++)
+        if (names[side].size == 0 || span_is(names[side], "name"))
+            return false;
+    strip_id_words(&names[0]);
+    strip_id_words(&names[1]);
+    for (size_t i = 0; i < 2 * (sizeof pairs / sizeof *pairs); i++)
+        if (span_is(names[0], pairs[i / 2][i % 2]) && span_is(names[1], pairs[i / 2][1 - i % 2]))
+            return true;
     return false;
 }

@@ -23,5 +23,8 @@ enum column_role column_role(struct span name);
 // Whether they differ only by their sides, as "gene1" and "gene2" or "left_id" and "right_id" do.
 bool names_are_a_pair(struct span first, struct span second);
 
+// Whether they are usual names for the two ends of one relation, as "sender" and "recipient" are.
+bool names_go_together(struct span first, struct span second);
+
 // Whether the name has this word in it, in either case.
 bool name_mentions(struct span name, const char *word);

@@ -182,6 +182,22 @@ static void take_first_two(const struct choice *choice, size_t ends[2])
     ends[1] = choice->count < 2 ? 1 : choice->columns[1];
 }
 
+// Sets `ends` if just one pair of neighbouring columns has names that go together.
+static bool find_couple(const struct picker *picker, const struct choice *choice, size_t ends[2])
+{
+    const size_t *found = NULL;
+    for (const size_t *at = choice->columns; at + 1 < choice->columns + choice->count; at++) {
+        if (!names_go_together(column_name(picker, at[0]), column_name(picker, at[1])))
+            continue;
+        if (found)
+            return false;
+        found = at;
+    }
+    if (found)
+        memcpy(ends, found, 2 * sizeof *ends);
+    return found != NULL;
+}
+
 static bool guess_by_names(const struct picker *picker, const struct choice *candidates,
                            size_t ends[2])
 {
@@ -205,6 +221,8 @@ static bool guess_by_names(const struct picker *picker, const struct choice *can
         memcpy(ends, pair, sizeof pair);
         return true;
     }
+    if (pairs == 0 && find_couple(picker, candidates, ends))
+        return true;
     // Two ids are sure if they come first, and neither is a row's bare "id".
     if (ids.count == 2 && ids.columns[1] == ends[1] &&
         !span_is(column_name(picker, ends[0]), "id") &&

@@ -91,6 +91,18 @@ static void admit_marked_rows(const struct options *options, struct table_sample
     sample_again(sample);
 }
 
+// Such as "a,b,w" above rows of four numbers, which are then too long. Prose has ", " or fewer
+// parts.
+static bool is_list_of_names(const struct table_sample *sample, const struct table_row *row)
+{
+    for (size_t i = 0; i < row->count && i < MAX_COLUMNS; i++) {
+        struct span name = row_text(row, i);
+        if (!is_word(name) || is_digit(*name.text) || (i > 0 && name.text[-1] == ' '))
+            return false;
+    }
+    return row->count > 2 && sample->table.delimiter != ' ';
+}
+
 static bool is_title(const struct table_sample *sample, const struct table_row *row,
                      bool numeric_table)
 {
@@ -105,7 +117,9 @@ static bool is_title(const struct table_sample *sample, const struct table_row *
                (next < sample->count &&
                 judge_first_row(sample, next, (size_t[]){0, 1}) == IS_HEADER);
     if (numeric_table)
-        return row->count != sample->width;
+        return row->count != sample->width &&
+               !(next < sample->count && starts_with_numbers(row + 1) &&
+                 is_list_of_names(sample, row));
     return row->count > sample->width && is_word(third) && third.text[0] != '{';
 }
 

@@ -144,6 +144,23 @@ static bool is_last_total(const struct row_reader *reader, const struct cell *ce
            is_number(row_text(&reader->row, reader->row.used - 1));
 }
 
+// "#3,4" among numbers is as likely to be an edge that was put aside as one from the id "#3".
+static bool check_not_put_aside(const struct row_reader *reader)
+{
+    const struct graph_rules *rules = &reader->piece->builder->rules;
+    const size_t *cells = reader->layout->columns->cells;
+    struct span first = row_text(&reader->row, 0);
+    if (!(reader->table.marked.numeric_columns & 1) || rules->rows != ROW_EDGE ||
+        rules->cells.exact || (cells[0] != 0 && cells[rules->parts] != 0) ||
+        first.text != reader->row.start || is_number(first) ||
+        !is_number(without_comment_mark(first)))
+        return true;
+    return failure_set(reader->arena->failure, FAILURE_AMBIGUOUS,
+                       "Line %" PRIu64 " may be a comment, or an edge with the id \"%.*s\". Put a "
+                       "space after the mark if it is a comment, or else give ids=string.",
+                       reader->row.line, SPAN_QUOTE(first));
+}
+
 static bool add_row(struct row_reader *reader)
 {
     const struct layout *layout = reader->layout;
@@ -161,7 +178,8 @@ static bool add_row(struct row_reader *reader)
         *line = *line ? *line : row->line;
         return true;
     }
-    if (row->count != layout->width && !check_width(reader))
+    if ((row->count != layout->width && !check_width(reader)) ||
+        (!is_digit(*row->start) && !check_not_put_aside(reader)))
         return false;
     builder->place = row->line;
     if (columns->has_direction)

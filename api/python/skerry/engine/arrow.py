@@ -7,6 +7,8 @@ import itertools
 from ctypes import POINTER, c_char_p, c_int64, c_void_p
 from typing import Any, Iterator
 
+import numpy as np
+
 from .._inputs import LEFT_OUT, TEXT, Chunk, Column, Columns, Text
 from .library import Lease, Release
 
@@ -14,8 +16,7 @@ NULLABLE = 2
 FORMATS = {("i", 1): b"c", ("i", 2): b"s", ("i", 4): b"i", ("i", 8): b"l",
            ("u", 1): b"C", ("u", 2): b"S", ("u", 4): b"I", ("u", 8): b"L",
            ("f", 2): b"e", ("f", 4): b"f", ("f", 8): b"g",
-           ("b", 1): b"C",  # Arrow's own booleans are bits
-           (TEXT, 4): b"u", (TEXT, 8): b"U",
+           ("b", 1): b"b", (TEXT, 4): b"u", (TEXT, 8): b"U",
            (LEFT_OUT, 0): b"+s"}  # a struct with no fields, which the library passes over
 
 
@@ -61,8 +62,14 @@ def _slice(chunk: Chunk, start: int, length: int) -> Array:
                numbers.ctypes.data - chunk.first_bit * numbers.itemsize]
     if isinstance(values, Text):
         buffers.append(values.data.ctypes.data - int(values.offsets[0]))
-    return Array(length, 0 if chunk.validity is None else -1, chunk.first_bit + start,
-                 len(buffers), buffers=_pointers(buffers), release=KEEP)
+    offset, bits = chunk.first_bit + start, None
+    if numbers.dtype == bool:  # Arrow's booleans are bits
+        bits = np.packbits(np.pad(numbers[start:start + length], (offset % 8, 0)), None, "little")
+        buffers[1] = bits.ctypes.data - offset // 8
+    array = Array(length, 0 if chunk.validity is None else -1, offset, len(buffers),
+                  buffers=_pointers(buffers), release=KEEP)
+    array.kept = bits
+    return array
 
 
 def _slices(column: Column, lengths: list[int]) -> Iterator[Array]:

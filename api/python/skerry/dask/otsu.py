@@ -1,6 +1,6 @@
 """Otsu's threshold of a whole array. The engines count each chunk's bins, and their sum is scored.
 
-The bins and the arithmetic are those of pipelines/jobs/measure/otsu.c, so ties go the same way.
+The bins and the arithmetic are those of pipelines/jobs/image/otsu.c, so ties go the same way.
 """
 
 from __future__ import annotations

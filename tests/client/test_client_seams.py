@@ -67,12 +67,15 @@ def image_case(random):
     if rank == 3 and not is_search and random.random() < 0.3:
         options["batch"], rank = True, 2
     options["connectivity"] = pick(random, {2: [4, 8], 3: [6, 18, 26]}[rank])
+    if not is_search and random.random() < 0.2:
+        options["spacing"] = ",".join(["2", "0.5", "3"][:rank])
     if is_search:
         open_places = np.ma.filled(image == 1, False)
         options.update(pick(random, FOREGROUNDS), fields=some(random, SEARCH_FIELDS, 0.5) or "none",
                        source=open_places & (random.random(shape) < 0.2))
         if random.random() < 0.5:
             options["avoid"] = ~options["source"] & (random.random(shape) < 0.2)
+        options.update(some(random, [("max_depth", 3), ("skip_missing", True)], 0.2))
         return "bfs", image, options
     for name in some(random, LABEL_OPTIONS, 0.15):
         options[name] = pick(random, LABEL_OPTIONS[name])
@@ -103,7 +106,8 @@ def table_case(random):
         return "label", table, options | {
             "link_by": pick(random, ["source", "source,target", "source:target"]),
             "fields": ["labels", *some(random, ["stats", "representatives"], 0.5)]}
-    options = dict(some(random, [("directed", True), ("min_weight", 0.7), ("ids", "string")], 0.3))
+    options = dict(some(random, [("directed", True), ("min_weight", 0.7), ("ids", "string")],
+                        0.3))
     if kind == "bfs":
         options.update(some(random, [("avoid", name(3)), ("skip_missing", True), ("max_depth", 2),
                                      ("direction", "in")], 0.3))

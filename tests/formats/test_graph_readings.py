@@ -87,6 +87,11 @@ def brief(value):
     # Floats that show every digit, as MATLAB, C's %e and a spreadsheet write them.
     ("1.0000000e+00 1.2345678e+07 / -3.000000e+02 1.0000000e+00", {}, "-300 1 12345678"),
     ("1E+00,1.004E+03", {}, "1 1004"),
+    # Blanks link no records.
+    ('e,n / " ",1 / " ",2 / x,3 / x,4', {"link_by": "e"}, "0|1|2 3"),
+    ("e,n /  ,1 /  ,2 / x,3 / x,4", {"link_by": "e", "ids": "string"}, "0|1|2 3"),
+    ('{"e":" "} / {"e":" "} / {"e":"x"} / {"e":"x"}', {"link_by": "e"}, "0|1|2 3"),
+    (columns_body({"e": ["  ", "  ", "x", "x"]}), {"link_by": "e"}, "0|1|2 3"),
     # One stray id.
     ("1,2.0 / 2,3.0 / x,4.0", {}, "'1' '2' '3'|'4' x"),
     ("source,target / 1.0,1.1 / 1.1,beta", {}, "'1.0' '1.1' beta"),
@@ -110,6 +115,11 @@ def test_the_file_says_what_it_means(skerry, body, options, expected):
     assert clusters(reply) == expected and "warnings" not in reply
 
 
+def test_a_record_whose_ends_are_null_is_no_edge(skerry):
+    body = lines('{"u":1,"v":2,"w":1} / {"u":null,"v":null,"w":1} / {} / {"v":3}')
+    assert clusters(skerry.label(body).json()) == "1 2|3"
+
+
 @pytest.mark.parametrize("body, options, choices", [
     ("source,target / a,n/a / b,n/a", {}, {"missing=n/a": "a|b", "missing=none": "a b n/a"}),
     ('"source","target" / "a","NULL"', {}, {"missing=NULL": "a", "missing=none": "NULL a"}),
@@ -127,6 +137,8 @@ def test_the_file_says_what_it_means(skerry, body, options, expected):
     ("id,user,item / 1,2,3", {}, {"columns=id,user": "1 2", "columns=id,item": "1 3",
                                   "columns=user,item": "2 3"}),
     ("source,target / 1,2 / #3,4", {}, {"ids=string": "#3 '4'|'1' '2'"}),
+    ('{"source":1,"target":2} / {"src":3,"dst":4}', {}, {"columns=source,target": "1 2"}),
+    ('{"u":1,"v":2} / ' * 50 + '{"id":3}', {}, {"columns=u,v": "1 2"}),
     ("u,v,w / 1,2,0,9 / 3,4,0,5", {}, {"columns=0,1": "1 2|3 4"}),
     ("source,from,to / web,a,b", {}, {"columns=source,from": "a web", "columns=source,to": "b web",
                                       "columns=from,to": "a b"}),
@@ -182,6 +194,7 @@ METIS = "6 7\n2 3\n1 3\n1 2 4\n3 5 6\n4 6\n4 5\n"
     ('{"source": 1, "target": 2}\n{"source": 1, "tar', 400, "cut short"),
     ('[{"source": 1, "target": 2}, ', 400, "cut short"),
     ('[{"source": 1, "target": [2]}]', 422, '"target"'),
+    ('// saved today\n[{"source":1,"target":2}]\n', 400, "JSON"),
     ('[{"source": 1}]', 400, "two keys"),
 ], ids=brief)
 def test_what_cannot_be_read_rightly_is_refused(skerry, body, status, words):

@@ -73,9 +73,20 @@ static enum cell_verdict judge_integer(const struct cell_rules *rules, struct ce
     return ID_INTEGER;
 }
 
+static inline bool is_only_blanks(struct span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (!is_blank(text.text[i]))
+            return false;
+    return true;
+}
+
 static inline enum cell_verdict judge_text(const struct cell_rules *rules, unsigned column,
                                            struct cell cell)
 {
+    // Forms and columns of fixed width hold blanks where there is no value.
+    if (rules->link_columns >> column & 1 && is_only_blanks(cell.text))
+        return ID_MISSING;
     if (rules->knows_missing || !is_null_word(cell.text))
         return ID_TEXT;
     if (cell.kind == CELL_BARE || cell.kind == CELL_NUMBER)

@@ -91,7 +91,8 @@ static bool looks_like_commented_json(const struct arena *arena, struct span tex
     if (!strchr("#/`", text.text[0]) || !next_content_line(&lines, "#/*`", &line) ||
         !next_word(&line, &word))
         return false;
-    return span_is(word, "{") || span_starts_with(word, "{\"");
+    return span_is(word, "{") || span_starts_with(word, "{\"") || span_is(word, "[") ||
+           span_starts_with(word, "[{");
 }
 
 static const char *sniff(struct decoding *decoding, struct span text)

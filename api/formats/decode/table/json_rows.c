@@ -66,7 +66,7 @@ bool read_json_row(struct table *table, struct table_row *row)
     row->start = table->at;
     row->count = row->used = keys->count;
     for (size_t i = 0; i < keys->count; i++)
-        row->fields[i] = (struct table_field){.cell.text = {"", 0}};
+        row->fields[i] = (struct table_field){.cell.text = {row->start, 0}};
     size_t column = 0;
     for (bool more = json_open(&json, '{', "a record"); more;
          more = json_next(&json, '}'), column++) {
@@ -81,6 +81,11 @@ bool read_json_row(struct table *table, struct table_row *row)
     bool read = json_ok(&json) && end_record(table, &json);
     table->at = gives_up_at(table->arena, table->line++) ? table->end : json.at;
     return read;
+}
+
+bool json_row_has_key(const struct table_row *row, size_t column)
+{
+    return column < row->count && row_text(row, column).text != row->start;
 }
 
 size_t find_json_row(struct span text, size_t at)

@@ -17,3 +17,6 @@ bool unescape_json_field(const struct table *table, struct scratch *scratch, str
 bool start_json_rows(struct table *table, struct table_row *keys);
 // Adds a key that only later records have, if any does.
 void add_later_key(const struct table *table, struct table_row *keys, struct span key);
+
+// Tells a key that the record lacks from one whose value is null.
+bool json_row_has_key(const struct table_row *row, size_t column);

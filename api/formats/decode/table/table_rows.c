@@ -161,6 +161,24 @@ static bool check_not_put_aside(const struct row_reader *reader)
                        reader->row.line, SPAN_QUOTE(first));
 }
 
+// A record with the key of neither end may be an edge under other keys, or a vertex.
+static bool check_has_ends(const struct row_reader *reader)
+{
+    const struct graph_builder *builder = reader->piece->builder;
+    const struct table_row *row = &reader->row;
+    const size_t *cells = reader->layout->columns->cells;
+    if (builder->rules.rows != ROW_EDGE || json_row_has_key(row, cells[0]) ||
+        json_row_has_key(row, cells[1]) || row->start[1] == '}' ||
+        asked_columns(builder->decoding->options).sources.count > 0)
+        return true;
+    const struct table_row *names = &reader->layout->header->names;
+    return failure_set(
+        reader->arena->failure, FAILURE_AMBIGUOUS,
+        "Record %" PRIu64 " has neither of the keys that hold the other records' ends. "
+        "If such records do not matter, give columns=%.*s,%.*s.",
+        row->line, SPAN_QUOTE(row_text(names, cells[0])), SPAN_QUOTE(row_text(names, cells[1])));
+}
+
 static bool add_row(struct row_reader *reader)
 {
     const struct layout *layout = reader->layout;
@@ -179,7 +197,8 @@ static bool add_row(struct row_reader *reader)
         return true;
     }
     if ((row->count != layout->width && !check_width(reader)) ||
-        (!is_digit(*row->start) && !check_not_put_aside(reader)))
+        (reader->table.json_keys ? !check_has_ends(reader)
+                                 : !is_digit(*row->start) && !check_not_put_aside(reader)))
         return false;
     builder->place = row->line;
     if (columns->has_direction)

@@ -6,6 +6,8 @@ ctypes releases the GIL for each call. `library` is None where pip had no compil
 from __future__ import annotations
 
 import ctypes
+import functools
+import sys
 from ctypes import c_bool, c_size_t, c_uint, c_void_p
 from pathlib import Path
 from typing import Any
@@ -56,9 +58,16 @@ def address(array: NDArray[Any] | None) -> int | None:
     return None if array is None else array.ctypes.data
 
 
+@functools.lru_cache(maxsize=1)
+def _most_threads() -> int:
+    cores = int(library.runs_threads(sys.maxsize))
+    return cores - cores // 4
+
+
 def threads_for(size: int) -> int:
-    """For work on this many bytes."""
-    return int(library.runs_threads(size))
+    """For work on this many bytes. Workers spin between packing and painting, so a quarter of the
+    cores is left for the transfer and for a daemon on this host."""
+    return min(int(library.runs_threads(size)), _most_threads())
 
 
 def touch(memory: NDArray[Any]) -> None:

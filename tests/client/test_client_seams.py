@@ -191,3 +191,10 @@ def test_a_jpeg_from_pillow_is_read_as_its_file_is(client, options):
     Image.fromarray(np.pad(np.full((9, 9), 255, "u1"), 11)).save(file, "JPEG")
     counts = [client.label(data, **options).count for data in (file.getvalue(), Image.open(file))]
     assert counts[0] == counts[1] and (counts[0] == 1) == ("threshold" not in options)
+
+
+def test_white_is_255_in_a_one_bit_picture_from_pillow(client):
+    from PIL import Image
+
+    picture = Image.fromarray(np.array([[True, False, True]]))
+    assert client.label(picture, threshold=128).labels.tolist() == [[1, 0, 2]]

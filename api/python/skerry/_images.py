@@ -18,7 +18,7 @@ from ._tensors import is_tensor, to_numpy
 OPTIONS_OF_BOTH = {"fields", "min_size", "max_size", "largest", "algorithm", "profile"}
 ID_TYPES = ("int32", "uint32", "int64", "uint64")
 # Pillow's modes whose arrays say all that the picture does, and those that a PNG can hold.
-GREY_MODES = ("1", "L", "I", "F", "I;16", "I;16L", "I;16B", "I;16N")
+GREY_MODES = ("L", "I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
 
 

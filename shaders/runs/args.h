@@ -3,8 +3,6 @@
 #include "shaders/common/image_args.h"
 #include "shaders/numbering/args.h"
 
-#define BORDER_SHARERS 2U // invocations that share a word on the top edge of a flat tile
-
 // A node is a run of pixels within one 32-pixel word: word * MAX_RUNS + its ordinal there.
 // So nodes ascend in raster order, and a component's smallest holds its first pixel.
 struct run_forest {

@@ -9,7 +9,9 @@
 #include "shaders/runs/links.glsl"
 #include "shaders/runs/forest.glsl"
 
-const uint CACHED_HOPS = 8, MOST_JUMPS = 12;
+layout(constant_id = 7) const uint BORDER_SHARERS = 2; // of a word on the top edge of a flat tile
+
+const uint CACHED_HOPS = 8, MOST_JUMPS = VOLUME ? 0u : 12u;
 
 uvec3 own_position;
 uvec2 last_united = uvec2(NONE);
@@ -35,9 +37,8 @@ void unite_runs(uint own_ordinal, ivec3 offset, uint ordinal)
 {
     uvec2 pair = uvec2(forest_node(own_word, own_position, own_ordinal),
                        forest_node(own_word + words_across(offset), own_position + offset, ordinal));
-    // Jumping costs a visit to memory, which a top row's many links would feel.
     if (pair != last_united)
-        climb_and_unite(pair.x, pair.y, CACHED_HOPS, VOLUME || own_place.y == 0 ? 0 : MOST_JUMPS);
+        climb_and_unite(pair.x, pair.y, CACHED_HOPS, MOST_JUMPS);
     last_united = pair;
 }
 

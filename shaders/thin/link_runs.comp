@@ -6,11 +6,23 @@
 #define ARGS thin_args
 #include "shaders/common/kernel.glsl"
 #include "shaders/thin/links.glsl"
-#define CACHED_PARENT(node) VIEW(Words, args.parents).at[node]
 #define PARENT(node) args.parents.at[node]
 #include "shaders/common/union_find.glsl"
 
 const uint CACHED_HOPS = 6;
+
+// An ancestor, by way of the cache. In these long chains unite() then shortens more paths than
+// climb_and_unite() would, which the numbering gains from.
+uint climb(uint node)
+{
+    for (uint hop = 0; hop < CACHED_HOPS; hop++) {
+        uint up = VIEW(Words, args.parents).at[node];
+        if (up == node)
+            break;
+        node = up;
+    }
+    return node;
+}
 
 // One loop takes a step for whichever link is in hand, so that no invocation waits while another
 // climbs. The larger end hangs from the other if it is a root, and otherwise climbs and shortens
@@ -44,7 +56,9 @@ void run()
         links ^= first_links(own.starts, links);
     if (IN_ORDER)
         link_in_one_loop(links, own, other);
-    for (; !IN_ORDER && links != 0; links &= links - 1)
-        climb_and_unite(run_in(own, findLSB(links)), run_in(other, findLSB(links)),
-                        CACHED_HOPS, 0);
+    for (; !IN_ORDER && links != 0; links &= links - 1) {
+        uint a = climb(run_in(own, findLSB(links))), b = climb(run_in(other, findLSB(links)));
+        if (a != b)
+            unite(a, b);
+    }
 }

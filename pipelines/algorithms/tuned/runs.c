@@ -46,10 +46,16 @@ static uint64_t count_tiles(const struct device_image *image)
            divide_up(image->depth, tile.planes) * image->items;
 }
 
+// How many invocations share a word on a tile's top edge: more where the device has room for them.
+static uint32_t count_border_sharers(const struct device_image *image)
+{
+    return image->word_count < 1 << 19 ? 4 : 2;
+}
+
 static uint64_t count_top_items(const struct device_image *image)
 {
     uint64_t bands = divide_up(image->height, tiling_for(image).rows) * image->items;
-    return bands * image->row_words * BORDER_SHARERS;
+    return bands * image->row_words * count_border_sharers(image);
 }
 
 // In the order that join_tiles takes them: the tiles' top rows, then their sides.
@@ -128,7 +134,8 @@ static void label_in_tiles(struct gpu_run *run, const struct device_image *image
     bool packs = packs_by_words(image);
     struct gpu_kernel label_tiles =
         pass("label_tiles", &shader_runs_label_tiles, image, packs ? image->format : 1, packs);
-    struct gpu_kernel join_tiles = pass("join_tiles", &shader_runs_join_tiles, image, 0, 0);
+    struct gpu_kernel join_tiles =
+        pass("join_tiles", &shader_runs_join_tiles, image, 0, count_border_sharers(image));
     struct gpu_kernel write_labels =
         pass("write_labels", &shader_runs_write_labels, image, 0, image->width % 4 == 0);
 

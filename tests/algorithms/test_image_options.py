@@ -6,7 +6,8 @@ import skimage.measure
 from scipy import ndimage
 
 import option_oracles as oracle
-from image_cases import DTYPES, foreground_options, label_options, random_image, random_shape
+from image_cases import (DTYPES, as_volume, foreground_options, label_options, random_image,
+                         random_shape)
 from option_oracles import assert_same, pick, seeds
 
 
@@ -16,7 +17,7 @@ def test_labelling(skerry, seed):
     volume, batch = bool(rng.random() < 0.4), bool(rng.random() < 0.25)
     dtype = np.dtype(DTYPES[seed % len(DTYPES)])
     image, values = random_image(rng, dtype, random_shape(rng, volume, batch))
-    options = label_options(rng, values, volume, batch)
+    options = as_volume(image, label_options(rng, values, volume, batch))
     case = f"{dtype} {image.shape} of {np.unique(image)} with {options}"
     labels, counts, stats = oracle.label_image(image, options)
 

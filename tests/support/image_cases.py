@@ -93,8 +93,15 @@ def cleaning_options(rng, options, volume):
     return added
 
 
+def as_volume(image, options):
+    """The options, and for a volume that could be a colour picture, one that says it is not."""
+    could_be_colour = image.ndim == 3 and image.shape[-1] in (3, 4) and not options.get("batch")
+    return {"connectivity": 6, **options} if could_be_colour else options
+
+
 def check_labels_and_stats(skerry, image, options):
     """Returns the count."""
+    options = as_volume(image, options)
     case = f"{image.dtype} {image.shape} of {np.unique(image)} with {options}"
     labels, counts, stats = oracle.label_image(image, options)
     reply = skerry.label(image, input="image", fields="labels,stats", **options).json()

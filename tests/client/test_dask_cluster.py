@@ -1,5 +1,6 @@
 """skerry.dask on a cluster of worker processes, which loses daemons and workers on the way."""
 
+import gc
 import os
 import signal
 
@@ -20,8 +21,9 @@ LIMIT = ("--max-vertices", 500)
 
 @pytest.fixture(scope="module")
 def cluster():
+    status_page = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1",
-                                  dashboard_address=None) as cluster:
+                                  scheduler_kwargs=status_page) as cluster:
         with distributed.Client(cluster) as client:
             yield client
 
@@ -102,7 +104,10 @@ def test_representatives_outlive_a_daemon_and_a_worker(cluster, survivor, doomed
         package.Client(survivor.url).label(edges=pairs)
     strike_at_call(2, monkeypatch, package.dask.contraction, cluster, doomed)
     found = package.dask.representatives(da.from_array(pairs, chunks=(500, 2)),
-                                         [doomed.url, survivor.url]).compute()
+                                         [doomed.url, survivor.url])
+    gc.collect()  # the frame alone must hold what it needs
+    distributed.wait(found := found.persist())
+    found = found.compute()
     assert doomed.process.poll() is not None and "path=/label status=200" in doomed.log()
     assert sorted(found.values.tolist()) == sorted(
         [vertex, min(component)] for component in nx.connected_components(nx.Graph(pairs.tolist()))

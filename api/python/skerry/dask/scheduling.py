@@ -68,8 +68,15 @@ def persist(collections: Sequence[Any], progress: bool = False, **options: Any) 
 
 
 def keep(tasks: Sequence[Delayed], progress: bool = False) -> list[Delayed]:
-    """Starts the tasks, whose values then stay on the workers."""
-    return persist(tasks, progress, optimize_graph=False)
+    """Runs the tasks, whose values then stay on the workers.
+
+    It waits, so that the caller holds their inputs until they have been used. A cluster cancels
+    tasks whose inputs it has forgotten.
+    """
+    kept = persist(tasks, progress, optimize_graph=False)
+    if kept and _cluster() is not None:
+        sys.modules["distributed"].wait(kept)
+    return kept
 
 
 def gather(tasks: Sequence[Delayed]) -> list[Any]:
@@ -103,8 +110,11 @@ def _own_types() -> Any:
 def as_frame(tables: Sequence[Delayed], empty: Any) -> Any:
     import dask.dataframe as dd
 
+    kept = keep(tables)
+    if _cluster() is not None:  # futures spare Dask the merging of graphs
+        kept = [sys.modules["distributed"].futures_of(table)[0] for table in kept]
     with _own_types():
-        return dd.from_delayed(list(tables), meta=empty, verify_meta=False)
+        return dd.from_delayed(kept, meta=empty, verify_meta=False)
 
 
 def shuffle(tables: Sequence[Delayed], empty: Any, count: int) -> list[Delayed]:
@@ -112,7 +122,7 @@ def shuffle(tables: Sequence[Delayed], empty: Any, count: int) -> list[Delayed]:
     if len(tables) == count == 1:
         return list(tables)
     with _own_types():
-        frame = as_frame(keep(tables), empty.assign(**{ROUTE: 0}).astype({ROUTE: "uint32"}))
+        frame = as_frame(tables, empty.assign(**{ROUTE: 0}).astype({ROUTE: "uint32"}))
         parameters = inspect.signature(frame.shuffle).parameters
         # The other methods cannot carry every type of id, or cannot leave one machine.
         method = {"shuffle_method" if "shuffle_method" in parameters else "shuffle": "tasks"}

@@ -20,9 +20,8 @@ struct union_args {
     Words plan;
     Words in_giant; // a bit for each vertex that is known to be in the giant component
     uint32_t vertex_count, edge_count;
-    uint32_t block_stride;              // the sample is one in this many blocks of edges
-    uint32_t group_count;               // of link_edges
-    uint32_t first_vertex, vertex_span; // the part of `in_giant` that a pass looks at
+    uint32_t block_stride; // the sample is one in this many blocks of edges
+    uint32_t group_count;  // of link_edges
 };
 
 #endif

@@ -1,6 +1,6 @@
 // Unites the ends of each edge that is not in the sample, if one lies outside the giant component.
 // That takes two loads from a bitmap for most edges, so the time goes with how much of the bitmap
-// stays in the nearest cache. A pass may therefore look at only a part of it.
+// stays in the nearest cache.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "shaders/common/prelude.glsl"
@@ -14,11 +14,6 @@ layout(buffer_reference, std430, buffer_reference_align = 8) coherent buffer Pas
     uvec2 at[];
 };
 
-bool is_in_part(uint vertex)
-{
-    return vertex - args.first_vertex < args.vertex_span;
-}
-
 void run()
 {
     uint block = block_of_group(divide_up(args.edge_count, SAMPLE_BLOCK));
@@ -30,7 +25,7 @@ void run()
         edges[i] = VIEW(PassingPairs, args.edges).at[min(first + i * GROUP_SIZE, args.edge_count - 1)];
     [[unroll]] for (uint i = 0; i < 2 * EDGES_EACH; i++) {
         uint end = edges[i / 2][i % 2];
-        words[i / 2][i % 2] = is_in_part(end) ? args.in_giant.at[end / 32] : NONE;
+        words[i / 2][i % 2] = end < args.vertex_count ? args.in_giant.at[end / 32] : NONE;
     }
     [[unroll]] for (uint i = 0; i < EDGES_EACH; i++) {
         uvec2 ends = edges[i], inside = words[i] >> ends % 32 & 1;
@@ -38,8 +33,7 @@ void run()
         if (check_edge(ends, index, args.vertex_count, args.first_bad_edge))
             wanted |= (inside.x & inside.y ^ 1) << i;
         // The giant's root stands for an end in it, which saves a step of the climb.
-        uvec2 looked_up = uvec2(is_in_part(ends.x), is_in_part(ends.y));
-        edges[i] = mix(ends, uvec2(giant), bvec2(inside & looked_up));
+        edges[i] = mix(ends, uvec2(giant), bvec2(inside));
     }
     for (; wanted != 0; wanted &= wanted - 1) {
         uvec2 ends = edges[0];

@@ -134,7 +134,7 @@ def run_section(bench: Bench, name: str) -> tuple[list[Row], bool]:
 
 
 def main_rows(results: dict[str, list[Row]]) -> list[Row]:
-    return [row for name in ("python", "python-tables") for row in results.get(name, [])]
+    return [row for name in ("arrays", "tensors", "files") for row in results.get(name, [])]
 
 
 def run(flags: argparse.Namespace, url: str) -> bool:

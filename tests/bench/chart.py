@@ -23,7 +23,7 @@ def svg(rows: list[Row], device: str) -> str:
         f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>',
         '<text x="12" y="22" font-size="15" font-weight="bold">'
         f'Skerry and the fastest peer on {escape(device)}</text>',
-        '<text x="12" y="40">Whole calls from Python, host memory to host memory. '
+        '<text x="12" y="40">Whole calls: arrays, then tensors on the GPU, then files. '
         'Shorter is better, and each pair has its own scale.</text>']
     for index, (work, ms, peer) in enumerate(pairs):
         y, scale = TOP + ROW_HEIGHT * index, LONGEST_BAR / max(ms, peer.ms)

@@ -11,10 +11,6 @@
 #include "shaders/union_find/args.h"
 
 enum { EDGE_BLOCK = 256, SAMPLED_EDGES_PER_VERTEX = 2 };
-enum {
-    CACHED_VERTICES = 8 * 288 << 10,
-    MOST_PARTS = 2
-}; // whose bits about fill an H100's L1 cache
 
 static const struct gpu_kernel make_roots = {.name = "make_roots",
                                              .shader = &shader_union_find_make_roots};
@@ -51,16 +47,6 @@ static const struct gpu_kernel link_other_neighbours = {
     .shader = &shader_union_find_link_other_neighbours,
     .resumable = true};
 
-// Reading the edges again for each part pays only where memory is fast and the nearest cache is
-// large, and Vulkan tells neither. The cards with the most memory have both.
-static uint32_t count_bitmap_parts(const struct gpu_info *info, uint32_t vertex_count)
-{
-    uint64_t parts = divide_up(vertex_count, CACHED_VERTICES);
-    bool pays =
-        !info->shares_host_memory && info->memory_bytes >= 64ULL << 30 && parts <= MOST_PARTS;
-    return pays ? (uint32_t)parts : 1;
-}
-
 static void link_edge_list(struct gpu_run *run, struct union_args args, uint32_t sample_stride)
 {
     if (sample_stride <= 1) {
@@ -77,11 +63,7 @@ static void link_edge_list(struct gpu_run *run, struct union_args args, uint32_t
     gpu_dispatch(run, &flatten, &args, args.vertex_count);
     gpu_dispatch_groups(run, &find_giant, &args, 1);
     gpu_dispatch(run, &mark_giant, &args, bitmap_words);
-    uint32_t parts = count_bitmap_parts(gpu_run_info(run), args.vertex_count);
-    for (; parts > 0; parts--, args.first_vertex += args.vertex_span) {
-        args.vertex_span = (args.vertex_count - args.first_vertex) / parts;
-        gpu_dispatch_groups(run, &link_outside_giant, &args, blocks);
-    }
+    gpu_dispatch_groups(run, &link_outside_giant, &args, blocks);
 }
 
 static void link_rows(struct gpu_run *run, struct union_args args, const struct device_graph *graph)

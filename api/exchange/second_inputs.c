@@ -120,7 +120,7 @@ static void find_axis_columns(struct bytes table, unsigned rank, unsigned column
     const char *axes = rank == 3 ? "zyx" : "yx";
     const uint8_t *text = table.data;
     unsigned named[MAX_RANK] = {0}, count = 0, seen = 0;
-    for (size_t i = 0; i + 1 < table.size && text[i] != '\n' && text[i] != '\r'; i++) {
+    for (size_t i = 0; text && i + 1 < table.size && text[i] != '\n' && text[i] != '\r'; i++) {
         const char *axis = isalpha(text[i]) ? strchr(axes, tolower(text[i])) : NULL;
         if (axis && (i == 0 || !isalpha(text[i - 1])) && !isalpha(text[i + 1])) {
             named[axis - axes] = count++;

@@ -69,9 +69,9 @@ static struct span value_at(const struct slice *slice, int64_t row)
         type = type->dictionary;
         array = array->dictionary;
     }
-    if (!has_value(type, array, at))
+    const char *values = has_value(type, array, at) ? array->buffers[1] : NULL;
+    if (!values)
         return (struct span){0};
-    const char *values = array->buffers[1];
     if (is_format(type, "b"))
         return (struct span){bit_at(values, at) ? "\1" : "", 1};
     if (is_format(type, "vu")) {

@@ -61,7 +61,7 @@ static bool add_location(struct reply *reply, const struct call *call)
     char *location = arena_alloc(call->arena, size);
     if (!location)
         return false;
-    snprintf(location, size, "/graphs/%s", call->held->name);
+    snprintf(location, size, "/graphs/%s", call->graph_name);
     reply_add_header(reply, "Location", location);
     return true;
 }

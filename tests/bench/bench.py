@@ -134,7 +134,10 @@ def run_section(bench: Bench, name: str) -> tuple[list[Row], bool]:
 
 
 def main_rows(results: dict[str, list[Row]]) -> list[Row]:
-    return [row for name in ("arrays", "tensors", "files") for row in results.get(name, [])]
+    """The whole calls on `cells`, whether Skerry wins them or not."""
+    return [dataclasses.replace(row, work=f"{kind}: {row.work}")
+            for kind, name in [("Array", "arrays"), ("Tensor", "tensors"), ("File", "files")]
+            for row in results.get(name, []) if " cells" in row.work and "Pillow" not in row.work]
 
 
 def run(flags: argparse.Namespace, url: str) -> bool:

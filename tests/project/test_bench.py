@@ -31,7 +31,7 @@ def test_every_section_gives_rows(tmp_path):
     assert printed.count("\n### ") == len(sections) >= 18
     assert len(sections["images"]) == 16
     chart = ElementTree.parse(tmp_path / "chart.svg").getroot()
-    assert "128² cells" in chart.itertext()
+    assert "Array: 128² cells" in chart.itertext()
 
 
 def test_one_workload_on_a_running_daemon(skerry):

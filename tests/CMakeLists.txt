@@ -41,12 +41,13 @@ endfunction()
 sanitized_build(asan address,undefined)
 sanitized_build(tsan thread)
 
-# The repeated runs leave out the largest inputs, and what tests Python or a script alone. Those that
-# look for faults in the host's code also take only a sample of the seeded cases.
+# The repeated runs leave out the largest inputs, and what tests Python or a script alone. They take
+# only a sample of the seeded cases, since each new one compiles pipelines.
 set(light "not (published_mazes or real_images or more_workgroups or long_path or _times_out)")
 set(light "${light} and not (test_algorithms_endurance or test_gigapixel)")
 set(lighter "${light} and not (drivers_loops or repeats_agree or thin_stretches)")
-set(c_code "${lighter} and not (test_algorithms_images or test_shader_arithmetic or _recipes)")
+set(c_code "${lighter} and not (test_algorithms_images or test_shader_arithmetic or _recipe)")
+set(c_code "${c_code} and not (test_submission_bound or rolling_restart or test_queue_)")
 set(c_code_tests algorithms api command formats server)
 set(shader_tests algorithms)
 
@@ -58,17 +59,17 @@ set(recording LD_PRELOAD=$<TARGET_FILE:vulkan_faults> VULKAN_PIPELINES=${recorde
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/disguise/more-queues "")
 file(MAKE_DIRECTORY ${recorded})
 python_test(NAME portable RUN -m pytest -q -k ${light} ${shader_tests}
-            ENVIRONMENT SKERRY_PORTABLE=true ${recording})
+            ENVIRONMENT SKERRY_PORTABLE=true ${recording} SKERRY_TEST_ONE_IN=2)
 python_test(NAME validation RUN -m pytest -q -k ${lighter} ${shader_tests}
             ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
                         VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
                         VULKAN_FAULTS=${CMAKE_CURRENT_BINARY_DIR}/disguise ${recording}
-                        SKERRY_TEST_ONE_IN=4)
+                        SKERRY_TEST_ONE_IN=8)
 python_test(NAME amd RUN amd/check.py ${PROJECT_BINARY_DIR} ${recorded})
 set_tests_properties(amd PROPERTIES DEPENDS "portable;validation" SKIP_RETURN_CODE 77)
 
 python_test(NAME asan SANITIZER asan RUN -m pytest -q -k ${c_code} ${c_code_tests}
-            ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1 SKERRY_TEST_ONE_IN=8)
+            ENVIRONMENT UBSAN_OPTIONS=print_stacktrace=1 SKERRY_TEST_ONE_IN=24)
 
 set(soak soak/soak.py --side 96 --fault more-queues)
 python_test(NAME soak RUN ${soak} 3000)

@@ -15,6 +15,7 @@ def pytest_collection_modifyitems(config, items):
         if item.path.parent == Path(__file__).parent:
             cases[item.path.name, item.originalname].append(item)
     dropped = {item for (_, name), group in cases.items() if len(group) >= MANY
-               for item in random.Random(name).sample(group, len(group) - len(group) // one_in)}
+               for item in random.Random(name).sample(
+                   group, len(group) - max(1, len(group) // one_in))}
     config.hook.pytest_deselected(items=list(dropped))
     items[:] = [item for item in items if item not in dropped]
